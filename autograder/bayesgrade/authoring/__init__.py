@@ -1,0 +1,1 @@
+"""From an assignment folder to a suite, a kit and a Gradescope bundle."""

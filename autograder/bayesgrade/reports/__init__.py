@@ -1,0 +1,1 @@
+"""A Result as Gradescope JSON, terminal text or HTML."""

@@ -1,0 +1,107 @@
+"""What marking gives, and all that a report knows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
+"""When a student sees something, earliest first. These are Gradescope's words."""
+
+Reveals = Literal["marks", "hint", "input", "expected"]
+"""The most that a note gives away. Whatever student code says on a hidden case is `input`."""
+
+
+@dataclass(frozen=True)
+class Show:
+    """When a student sees each part of a question's graded feedback."""
+
+    marks: Visibility = "after_published"
+    hint: Visibility = "after_published"
+    input: Visibility = "after_published"
+    expected: Visibility = "after_published"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table to look at. `marked` holds the (row, column) of each cell to point out."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    marked: tuple[tuple[int, int], ...] = ()
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Lines of the student's own text, numbered from `first`, with the line `marked` at fault."""
+
+    lines: tuple[str, ...]
+    first: int = 1
+    marked: int | None = None
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence or two of feedback, in plain text, and what to look at beside it."""
+
+    text: str
+    reveals: Reveals = "expected"
+    exhibits: tuple[Grid | Excerpt, ...] = ()
+
+
+@dataclass(frozen=True)
+class Practice:
+    """What a student may see at once: public cases in full, and whether an answer could be read.
+
+    `passed` and `failed` are about public cases, `read` and `unread` about a graded answer, and
+    `unchecked` is for work that the self-test has nothing to say about.
+    """
+
+    status: Literal["passed", "failed", "read", "unread", "unchecked"]
+    notes: tuple[Note, ...] = ()
+    mistakes: tuple[str, ...] = ()
+
+    @property
+    def needs_work(self) -> bool:
+        return self.status in ("failed", "unread")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A question's mark. It is `pending` when a person has to give it, a `fault` when we failed."""
+
+    score: float
+    notes: tuple[Note, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    status: Literal["marked", "pending", "fault"] = "marked"
+
+
+@dataclass(frozen=True)
+class QuestionResult:
+    id: str
+    title: str
+    marks: float
+    show: Show
+    practice: Practice
+    verdict: Verdict | None
+    """None in a self-test, which has no key."""
+
+
+@dataclass(frozen=True)
+class Result:
+    title: str
+    questions: tuple[QuestionResult, ...]
+    notices: tuple[str, ...] = ()
+    """About the submission as a whole, and safe to show at once."""
+    staff: tuple[str, ...] = ()
+    """For staff alone."""
+    seconds: float = 0.0
+
+    @property
+    def score(self) -> float:
+        return round(sum(each.verdict.score for each in self.questions if each.verdict), 4)
+
+    def marks(self, status: str) -> float:
+        """The marks on offer in the questions whose verdict has this status."""
+        chosen = [each for each in self.questions if each.verdict and each.verdict.status == status]
+        return round(sum(each.marks for each in chosen), 4)

@@ -1,0 +1,1 @@
+"""Runs student code, and gives back plain data and printed text."""

@@ -1,0 +1,77 @@
+"""A compiled assignment: versioned JSON that holds every case and expected value."""
+
+import json
+from dataclasses import dataclass, field, replace
+
+from bayesgrade import records
+from bayesgrade.errors import UserError
+from bayesgrade.intake.submission import Wanted
+from bayesgrade.result import Show
+from bayesgrade.values import Json
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Question:
+    """`public` and `key` are the dumped `Public` and `Key` records of the module named `kind`."""
+
+    id: str
+    kind: str
+    title: str
+    marks: float
+    public: Json
+    key: Json
+    show: Show = field(default_factory=Show)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How student code is run."""
+
+    seconds: float = 10.0
+    """The time limit of one call."""
+    frames: bool = False
+    """Whether factors are passed as DataFrames."""
+    forbidden: tuple[str, ...] = ()
+    parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The parameter names of each function that `run.sh` may answer in place of Python."""
+
+
+@dataclass(frozen=True)
+class Key:
+    """What the graded side holds besides each question's own key."""
+
+    seed: int
+    solution: str = ""
+    """The model solution's source, which stands in for a student's wrong operation."""
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    title: str
+    wanted: Wanted
+    rules: Rules
+    questions: tuple[Question, ...]
+    key: Key | None
+
+    def public(self) -> "Suite":
+        """The suite for the student's kit: this one without its keys."""
+        questions = tuple(replace(question, key=None) for question in self.questions)
+        return replace(self, questions=questions, key=None)
+
+
+def write_suite(suite: Suite) -> bytes:
+    return json.dumps({"format": FORMAT, **records.dump(suite)}, separators=(",", ":")).encode()
+
+
+def read_suite(stored: bytes, origin: str) -> Suite:
+    try:
+        data = json.loads(stored)
+        version = data.pop("format")
+        if version != FORMAT:
+            raise UserError(f"{origin}: suite format {version} needs a newer bayesgrade")
+        return records.load(Suite, data)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise UserError(f"{origin}: the suite is damaged ({error}); build it again") from error

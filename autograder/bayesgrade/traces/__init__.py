@@ -1,0 +1,1 @@
+"""Reads a printed trace of variable elimination, and checks it as a proof."""

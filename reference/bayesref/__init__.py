@@ -1,0 +1,1 @@
+"""Model solutions, their test cases and the known mistakes. Students never receive these."""

@@ -1,0 +1,20 @@
+"""A Markov decision process, as plain dictionaries."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+State = Hashable
+
+
+@dataclass(frozen=True)
+class MDP:
+    """`rewards[state]`, and `transitions[state][action][next_state]`, a probability.
+
+    A terminal state has no actions: its entry in `transitions` is `{}`.
+
+    >>> MDP({"in": 1.0, "out": 0.0}, {"in": {"leave": {"out": 1.0}}, "out": {}}).rewards["in"]
+    1.0
+    """
+
+    rewards: dict[State, float]
+    transitions: dict[State, dict[str, dict[State, float]]]
