@@ -1,0 +1,3 @@
+from bayesgrade.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,50 @@
+"""A Bayesian network, which may also hold decisions and utilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from bayeskit.factor import Factor
+
+BOOLEAN = ("0", "1")
+
+
+@dataclass(frozen=True)
+class Node:
+    """A variable, its parents and its table.
+
+    `table` is flat: a row for each setting of the parents, the last parent changing fastest, and in
+    each row a probability for each state. A utility node has no states, and one number a row.
+    A decision has no table, and its parents are what is known when it is taken.
+    """
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    table: Sequence[float]
+    kind: Literal["chance", "decision", "utility"] = "chance"
+
+
+@dataclass(frozen=True)
+class Network:
+    """Nodes by name. In a factor, a state is its index in the node's `states`."""
+
+    nodes: dict[str, Node]
+
+    def factor(self, name: str) -> "Factor":
+        """A chance node's table over the node and then its parents; a utility's over its parents."""
+        import numpy as np
+
+        from bayeskit.factor import Factor
+
+        node = self.nodes[name]
+        shape = [len(self.nodes[parent].states) for parent in node.parents]
+        if node.kind == "utility":
+            return Factor(node.parents, np.reshape(node.table, shape))
+        rows = np.reshape(node.table, [*shape, len(node.states)])
+        return Factor([name, *node.parents], np.moveaxis(rows, -1, 0))
+
+    def factors(self) -> "list[Factor]":
+        """The `factor_list` of variable elimination."""
+        return [self.factor(name) for name, node in self.nodes.items() if node.kind == "chance"]
