@@ -1,0 +1,52 @@
+"""`kind = "query"`: write down the probability that a question in words asks for."""
+
+from typing import Annotated
+
+import msgspec
+
+from bayesgrade import records
+from bayesgrade.authoring.kinds import Attempt, Entry, Part
+from bayesgrade.authoring.source import Source
+from bayesgrade.hints import Hint
+from bayesgrade.questions.query import Key, Misreading, Public
+from bayesgrade.result import Note
+from bayesgrade.suite import Question
+from bayeskit.expression import ExpressionError, Query, read_query, states_of, write_query
+from bayeskit.network import Network
+from bayesref.mistakes.answers import misread_queries
+
+
+class Spec(Entry, tag="query", kw_only=True):
+    marks: Annotated[float, msgspec.Meta(ge=0)]
+    network: str
+    ask: str
+
+
+def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
+    network = source.network(spec.network, id)
+    try:
+        query = read_query(spec.ask, states_of(network))
+    except ExpressionError as error:
+        raise source.error(id, str(error), "ask") from None
+    return [query_part(id, spec.title, spec.marks, query, network)]
+
+
+def query_part(id: str, title: str, marks: float, query: Query, network: Network) -> Part:
+    """The question whose answer is `query`. Students see the title, so it must not hold that."""
+    states = states_of(network)
+    misreadings = tuple(
+        Misreading(wrong, Hint(mistake.id, f"{mistake.finding} {mistake.hint}"))
+        for mistake, wrong in misread_queries(query, states)
+    )
+    public, key = records.dump(Public(states)), records.dump(Key(query, misreadings))
+    written = write_query(query, states)
+    return Part(
+        Question(id, "query", title or "The query", marks, public, key),
+        form="Write the query in the form P(X=value | Y=value, Z=value).",
+        answer=written,
+        worked=(Note(f"The query is {written}."),),
+        rubric=((marks, "The right variable asked about, given exactly what is known"),),
+        attempts=tuple(
+            Attempt(each.hint.mistake, write_query(each.query, states)) for each in misreadings
+        ),
+    )

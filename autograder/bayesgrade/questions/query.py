@@ -1,0 +1,75 @@
+"""A query expression, compared by what it means."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from bayesgrade.hints import Hint
+from bayesgrade.questions.answers import Unreadable, practise_reading, reading
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, Verdict
+from bayesgrade.suite import Question
+from bayeskit.expression import Event, Query, States, plain, read_query, true_state, write_query
+
+
+@dataclass(frozen=True)
+class Public:
+    states: dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Misreading:
+    """The query that a known mistake makes of the question."""
+
+    query: Query
+    hint: Hint
+
+
+@dataclass(frozen=True)
+class Key:
+    query: Query
+    misreadings: tuple[Misreading, ...] = ()
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    states = public.states
+    return practise_reading(
+        work, question.id, partial(_read, states), lambda query: write_query(query, states)
+    )
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    states = public.states
+    try:
+        query = reading(work, question.id, partial(_read, states))
+    except Unreadable:
+        return Verdict(0)
+    if same_meaning(query, key.query, states):
+        return Verdict(question.marks)
+    if _asked(query, states) == _asked(key.query, states):
+        fault = "It asks about the right thing, but its evidence is not what the question gives."
+    else:
+        fault = "It does not ask about what the question asks about."
+    notes = [Note(f"You wrote {write_query(query, states)}. {fault}", "hint")]
+    hints = {each.hint for each in key.misreadings if same_meaning(query, each.query, states)}
+    named = list(hints) if len(hints) == 1 else []
+    notes += [hint.note() for hint in named]
+    notes.append(Note(f"Expected {write_query(key.query, states)}.", "expected"))
+    return Verdict(0, tuple(notes), tuple(hint.mistake for hint in named))
+
+
+def same_meaning(one: Query, other: Query, states: States) -> bool:
+    return one.given == other.given and _asked(one, states) == _asked(other, states)
+
+
+def _asked(query: Query, states: States) -> Event:
+    """Courses write P(X) both for a yes/no variable's distribution and for its being true."""
+    return {
+        name: () if some == (true_state(states[name]),) else some
+        for name, some in query.asked.items()
+    }
+
+
+def _read(states: States, text: str) -> Query:
+    # The query may go on "= 0.086" or "= P(A, B) / P(B)", which is working and is not marked here.
+    return read_query(re.split(r"(?<=[)\]])\s*[=≈]", plain(text), maxsplit=1)[0], states)
