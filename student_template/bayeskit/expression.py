@@ -117,9 +117,12 @@ def read_event(text: str, states: States) -> Event:
         name = choices[0][0]
         if any(other != name for other, _ in choices):
             raise ExpressionError(f'in {quote(term)}, "or" may only join states of one variable')
-        allowed = {state for _, some in choices for state in some}
-        if event.get(name):
-            allowed = allowed & set(event[name]) if allowed else set(event[name])
+        if len(choices) == 1 and name not in event:
+            event[name] = choices[0][1]
+            continue
+        allowed = {state for _, some in choices for state in some or (_true(name, states),)}
+        if name in event:
+            allowed &= set(event[name] or (_true(name, states),))
             if not allowed:
                 raise ExpressionError(f"{name} is given two different values")
         event[name] = tuple(sorted(allowed))

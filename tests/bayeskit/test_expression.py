@@ -42,7 +42,23 @@ def test_spellings_of_one_query_agree(text):
 
 @pytest.mark.parametrize(
     "term",
-    "¬M|~M|not M|NOT(M)|!M|-m|M=0|M=false|M = F|M≠1|M'|M^c|\\neg M|\\bar{M}|¬(M=1)".split("|"),
+    [
+        "¬M",
+        "~M",
+        "not M",
+        "NOT(M)",
+        "!M",
+        "-m",
+        "M=0",
+        "M=false",
+        "M = F",
+        "M≠1",
+        "M'",
+        "M^c",
+        "\\neg M",
+        "\\bar{M}",
+        "¬(M=1)",
+    ],
 )
 def test_spellings_of_false_agree(term):
     assert read_query(f"P(AS | {term})", STATES).evidence == {"M": 0}
