@@ -14,6 +14,10 @@ class Wanted:
     """Each text file by name, with the template that the kit gives for it, or "" if none."""
     elsewhere: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The functions of the course's other modules, to recognise another assignment's work."""
+    networks: tuple[str, ...] = ()
+    """Those of `texts` that may come as a BIF, XMLBIF, Hugin, Netica or GeNIe file instead."""
+    given: tuple[str, ...] = ()
+    """The names of the kit's own data files and pictures, which are never taken for work."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,9 @@ class Code:
 @dataclass(frozen=True)
 class Text:
     path: str
+    """As handed in, so a network's may end in `.bif` or `.bif.gz`."""
     text: str
+    """Inflated and decoded, with `\\n` line ends and no byte-order mark."""
 
 
 @dataclass(frozen=True)
@@ -63,3 +69,11 @@ class Submission:
     """Write-ups and pictures among `files`, for a person to mark."""
     notices: tuple[str, ...] = ()
     """Which files were marked, and what was passed over."""
+    refused: str = ""
+    """Why nothing of the upload was read; empty if it was."""
+    misnamed: dict[str, str] = field(default_factory=dict)
+    """Each wanted file that did not come under its own name: the path found, or "" if none.
+
+    The code is listed as `<module>.py`. Its notebook, `run.sh`, a network's other formats and
+    any subfolder count as the right name. An untouched starter file is not listed.
+    """

@@ -1,0 +1,92 @@
+"""The code of a Jupyter or Colab notebook."""
+
+import json
+import warnings
+from typing import Any, NamedTuple
+
+from bayesgrade.intake import limits
+from bayesgrade.intake.limits import MB, Unreadable
+from bayesgrade.intake.submission import Cell
+
+SKIPPED_TAGS = ("selftest", "skip-execution")
+_DAMAGED = "is damaged: it is not a whole notebook. Open it, save it and hand it in again"
+
+
+class Notebook(NamedTuple):
+    cells: tuple[Cell, ...]
+    """In the order to run them."""
+    written: dict[str, tuple[Cell, ...]]
+    """The cells that make up each file that `%%writefile` writes, by its path as typed."""
+
+
+def glance(text: str) -> str:
+    """All the code in one string, to tell whether the notebook is worth importing nbformat for."""
+    if len(text) > limits.MAX_NOTEBOOK_BYTES or (
+        text.count("{") + text.count("[") > limits.MAX_NOTEBOOK_PARTS
+    ):
+        raise Unreadable(
+            f"is too large (the limit is {limits.MAX_NOTEBOOK_BYTES // MB} MB). "
+            "Clear its outputs and save it again"
+        )
+    sources = []
+
+    def keep_code(part: dict[str, Any]) -> None:
+        if part.get("cell_type") == "code":
+            sources.append("".join(part.get("source", part.get("input", ""))))
+
+    try:
+        json.loads(text, object_hook=keep_code)
+    except (ValueError, TypeError, RecursionError):
+        raise Unreadable(_DAMAGED) from None
+    if len(sources) > limits.MAX_CELLS:
+        raise Unreadable(f"has more than {limits.MAX_CELLS:,} cells. Remove those you do not need")
+    return "\n".join(sources)
+
+
+def read_notebook(path: str, text: str) -> Notebook:
+    from bayesgrade.intake.cell_order import run_order
+    from bayesgrade.intake.magics import cell_magic, plain_python
+
+    code_cells = _code_cells(text)
+    own_check = any("def check(" in source for _, source, _ in code_cells)
+    cells: list[Cell] = []
+    counts: list[int | None] = []
+    written: dict[str, tuple[Cell, ...]] = {}
+    for number, source, count in code_cells:
+        label = f"{path}, cell {number}"
+        magic, arguments, body = cell_magic(source)
+        if magic in ("writefile", "file"):
+            target = " ".join(word for word in arguments if word[0] != "-").strip("\"'")
+            before = written.get(target, ()) if {"-a", "--append"} & set(arguments) else ()
+            written[target] = (*before, Cell(label, body))
+        elif (python := plain_python(source, own_check)).strip():
+            cells.append(Cell(label, python))
+            counts.append(count)
+    order = run_order([cell.text for cell in cells], counts)
+    return Notebook(tuple(cells[index] for index in order), written)
+
+
+def _code_cells(text: str) -> list[tuple[int, str, int | None]]:
+    """Each one's place among all the cells, its source and its execution count."""
+    try:
+        import nbformat
+    except ImportError:
+        raise Unreadable(
+            "is a notebook, and reading one needs nbformat. Run `pip install nbformat`"
+        ) from None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            # `nbformat.reads` would also validate: slow, and a breach of the schema harms no code.
+            notebook = nbformat.convert(nbformat.reader.reads(text), 4)
+        found = []
+        for number, cell in enumerate(notebook.cells, 1):
+            tags = cell.get("metadata", {}).get("tags") or ()
+            if cell.cell_type == "code" and not any(tag in tags for tag in SKIPPED_TAGS):
+                count = cell.get("execution_count")
+                source = cell.get("source", "").replace("\r\n", "\n")
+                source = source.encode(errors="replace").decode()
+                found.append((number, source, count if isinstance(count, int) else None))
+    except Exception:  # Unvalidated, a wrong shape surfaces as any error at all.
+        raise Unreadable(_DAMAGED) from None
+    return found
