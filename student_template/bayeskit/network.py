@@ -1,6 +1,6 @@
 """A Bayesian network, which may also hold decisions and utilities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -33,7 +33,7 @@ class Network:
     nodes: dict[str, Node]
 
     def factor(self, name: str) -> "Factor":
-        """A chance node's table over the node and then its parents; a utility's over its parents."""
+        """A chance node's table over itself and then its parents; a utility's over its parents."""
         import numpy as np
 
         from bayeskit.factor import Factor
@@ -48,3 +48,14 @@ class Network:
     def factors(self) -> "list[Factor]":
         """The `factor_list` of variable elimination."""
         return [self.factor(name) for name, node in self.nodes.items() if node.kind == "chance"]
+
+
+def find_cycle(parents: Mapping[str, Sequence[str]]) -> list[str]:
+    """A path along the arcs that ends where it starts, or [] if there is none."""
+    from graphlib import CycleError, TopologicalSorter
+
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        return list(error.args[1])
+    return []

@@ -1,0 +1,76 @@
+"""Matching the names of variables and states as people type them."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+QUOTED = r'"(?:[^"\\]|\\.)*"'
+"""A name that holds spaces or symbols is written as a JSON string."""
+
+_TRUTHS = dict.fromkeys(("1", "1.0", "1,0", "t", "true", "y", "yes"), True) | dict.fromkeys(
+    ("0", "0.0", "0,0", "f", "false", "n", "no"), False
+)
+
+
+def unquote(text: str) -> str:
+    """The name that `text` spells, without quotes or Markdown's emphasis."""
+    text = text.strip()
+    if re.fullmatch(QUOTED, text):
+        try:
+            return str(json.loads(text, strict=False))
+        except ValueError:
+            return text[1:-1]
+    return text.strip("*`'“”‘’").strip()
+
+
+def find_name(typed: str, valid: Collection[str]) -> str | None:
+    """The valid name that is meant. Case and spacing matter only where they tell two apart.
+
+    >>> find_name("bad weather", ["BadWeather"]), find_name("Rr", ["RR", "Rr", "rr"])
+    ('BadWeather', 'Rr')
+    """
+    if typed in valid:
+        return typed
+    for fold in (str.casefold, _squeezed):
+        wanted = fold(typed)
+        if found := [name for name in valid if fold(name) == wanted]:
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def truth(word: str) -> bool | None:
+    """What `1`, `T`, `no` and the like stand for."""
+    return _TRUTHS.get(word.casefold())
+
+
+def true_state(states: Sequence[str]) -> int | None:
+    """The index of the state that means true, if the states are true and false by any names."""
+    truths = [truth(state) for state in states]
+    return truths.index(True) if truths in ([True, False], [False, True]) else None
+
+
+def find_state(typed: str, states: Sequence[str]) -> int | None:
+    """The index of the state that is meant.
+
+    >>> find_state("T", ("0", "1")), find_state("0", ("yes", "no")), find_state("1", ("Low", "Hi"))
+    (1, 1, None)
+    """
+    if (name := find_name(typed, states)) is not None:
+        return states.index(name)
+    true, meant = true_state(states), truth(typed)
+    if true is None or meant is None:
+        return None
+    return true if meant else 1 - true
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """A suggestion to append to a message, or "" if nothing is close."""
+    from difflib import get_close_matches
+
+    by_fold = {each.casefold(): each for each in valid}
+    close = get_close_matches(name.casefold()[:100], by_fold, n=1, cutoff=0.5)
+    return f" Did you mean {by_fold[close[0]]}?" if close else ""
+
+
+def _squeezed(name: str) -> str:
+    return "".join(name.casefold().replace("_", " ").split())

@@ -1,0 +1,204 @@
+"""Cutting a network file into a block of lines for each variable."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from bayeskit.names import QUOTED, find_name, unquote
+from bayeskit.numbers import is_number
+
+LONGEST_LINE = 20_000
+
+FIELDS = {
+    "parent": "parents",
+    "parents": "parents",
+    "parent(s)": "parents",
+    "states": "states",
+    "values": "states",
+    "kind": "kind",
+    "rule": "rule",
+    "conditional probability distribution": "table",
+    "conditional probability table": "table",
+    "probability distribution": "table",
+    "distribution": "table",
+    "cpt": "table",
+    "cpd": "table",
+    "table": "table",
+    "probability": "table",
+    "probabilities": "table",
+    "utility": "utilities",
+    "utilities": "utilities",
+}
+_FIELD = re.compile(r"[*_]*([a-z() ]{3,45}?)[*_]*\s*(?:[:=：](?:\*\*|__)?|$)(.*)", re.IGNORECASE)
+_BULLET = re.compile(r"(?:[-*+•◦▪·–>]|\d{1,3}[.)])\s+(?=\S)")
+_DECORATION = re.compile(r"[-=_*|:+~.,;\s─-╿–—]*|```\w*")
+_UNCOMMENTED = re.compile(rf"(?:{QUOTED}|[^#]|(?<=[^\s,;|])#)*")
+_HEADING = re.compile(
+    rf"(?:(?:variable|node)\s*[:\s]\s*(?=[\w\"*`]))?((?:{QUOTED}|[^:(])+?)"
+    r"(?:\s*[:(].*|\s[-–—]\s.*)?",
+    re.IGNORECASE,
+)
+_NAMES = re.compile(rf"(?:{QUOTED}|[^,;|\t])+")
+STATEMENT = re.compile(
+    rf"(?:fragment\s+\w+\s*\(.*|end(?:\s+fragment)?|(?:{QUOTED}|[\w\s,])+=\s*\w+\s*\(.*\)"
+    r"|repeat\s+\w+\s*\(.*)",
+    re.IGNORECASE,
+)
+"""A line that opens, closes or uses a fragment."""
+
+
+class Fault(Exception):
+    """What is wrong at a line. The reader adds the file's name."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(cause)
+        self.line, self.cause = line, cause
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    bulleted: bool = False
+
+
+@dataclass(frozen=True)
+class Block:
+    """A variable's name, its `field: value` lines, and the lines of its table or rule."""
+
+    name: str
+    line: int
+    fields: dict[str, Line] = field(default_factory=dict)
+    body: list[Line] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    binding: dict[str, str] = field(default_factory=dict)
+    """Within a fragment, the network's name for each name that the block may use."""
+
+    @property
+    def variable(self) -> str:
+        return self.binding.get(self.name, self.name)
+
+
+def split_names(text: str) -> list[str]:
+    """The names in a list such as `B, E`, `[B, E]` or `B and E`."""
+    text = text.strip().rstrip(".")
+    if text[:1] + text[-1:] in ("[]", "()", "{}"):
+        text = text[1:-1]
+    text = re.sub(rf"({QUOTED})|\s(?:and|&)\s", lambda found: found[1] or ",", text)
+    return [unquote(name) for name in _NAMES.findall(text) if name.strip()]
+
+
+def read_blocks(text: str, known: Collection[str] = ()) -> list[Block | Line]:
+    """The blocks, and between them the lines that belong to none.
+
+    A block starts at the line above its first field, or at a line that is just a `known` name.
+    """
+    lines = _joined(list(_lines(text)))
+    fields = [_field(line) for line in lines] + [None]
+    items: list[Block | Line] = []
+    blocks: list[Block] = []
+    for at, line in enumerate(lines):
+        found = fields[at]
+        if found is None and STATEMENT.fullmatch(line.text):
+            items.append(line)
+            blocks = []
+        elif found is None and (names := _heading(line, bool(fields[at + 1]), known)):
+            blocks = [Block(name, line.number) for name in names]
+            items += blocks
+        elif found and blocks and _starts_another(found[0], blocks[0]):
+            items.append(line)
+            blocks = []
+        elif blocks:
+            for block in blocks:
+                _add(block, line, found)
+        else:
+            items.append(line)
+    return items
+
+
+def is_field(line: Line) -> bool:
+    return _field(line) is not None
+
+
+def _starts_another(key: str, block: Block) -> bool:
+    """Whether a field belongs to a next variable, whose name was left out."""
+    return key in block.fields and bool(block.body)
+
+
+def _add(block: Block, line: Line, found: tuple[str, str] | None) -> None:
+    if found is None:
+        block.body.append(line)
+        return
+    key, value = found
+    if key in block.fields and block.fields[key].text not in ("", "?", value):
+        block.faults.append(Fault(line.number, f"{block.name} has two '{key}:' lines."))
+    block.fields[key] = Line(line.number, value)
+    if value and key in ("table", "utilities", "rule"):
+        block.body.append(Line(line.number, value))
+
+
+def _field(line: Line) -> tuple[str, str] | None:
+    found = _FIELD.fullmatch(line.text)
+    key = found and FIELDS.get(" ".join(found[1].lower().split()))
+    if not found or not key:
+        return None
+    # A variable or a column may be called Utility or Table, so one word needs its colon.
+    if " " not in found[1].strip() and not re.search("[:=：]", line.text):
+        return None
+    return key, found[2].strip(" \t,;")
+
+
+def _heading(line: Line, above_field: bool, known: Collection[str]) -> list[str]:
+    if not above_field:
+        name = find_name(unquote(line.text.rstrip(":")), known) if known else None
+        return [name] if name else []
+    found = _HEADING.fullmatch(line.text)
+    last = re.split(r"[\s,;|]+", line.text.strip("| "))
+    is_row = (
+        len(last) > 1 and is_number(last[-1]) and not (len(last) == 2 and last[0][1:].isalpha())
+    )
+    if not found or line.text == "?" or is_number(line.text) or (is_row and ":" not in line.text):
+        return []
+    return split_names(found[1])
+
+
+def _lines(text: str) -> Iterator[Line]:
+    """The lines that say something, without comments, bullets and rulings."""
+    raw = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    for at, typed in enumerate(raw):
+        if len(typed) > LONGEST_LINE:
+            raise Fault(at + 1, f"this line is longer than {LONGEST_LINE} characters.")
+        line = typed.replace("\u00a0", " ").replace("\u200b", "").strip()
+        if line.startswith("#") and _is_markdown_heading(raw, at):
+            line = line.lstrip("#").strip()
+        elif "#" in line:
+            line = _UNCOMMENTED.match(line)[0].strip()  # type: ignore[index]
+        if not _DECORATION.fullmatch(line):
+            bullet = _BULLET.match(line)
+            line = line[bullet.end() :] if bullet else line
+            yield Line(at + 1, line.rstrip(",; \t").strip(), bool(bullet))
+
+
+def _is_markdown_heading(raw: list[str], at: int) -> bool:
+    """`## Rain` is a comment, except where the field below it has no other name to go with."""
+    if not re.fullmatch(r"#+\s*[*`]*\w+[*`:]*(?:\s+\(.*\))?", raw[at].strip()):
+        return False
+    below = next((line.strip() for line in raw[at + 1 : at + 4] if line.strip()), "")
+    above = raw[at - 1].strip() if at else ""
+    found = _field(Line(0, _BULLET.sub("", below, count=1)))
+    follows_name = re.fullmatch(rf"{QUOTED}|[^\W\d]\w*", above) or _field(Line(0, above))
+    return found is not None and found[0] in ("parents", "states", "kind") and not follows_name
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    """Put a bulleted list of parents or states on the line of its field."""
+    joined: list[Line] = []
+    listing = False
+    for line in lines:
+        found = _field(line)
+        if listing and line.bulleted and not found and len(joined[-1].text) < LONGEST_LINE:
+            joined[-1] = Line(joined[-1].number, f"{joined[-1].text} {line.text},")
+            continue
+        listing = found in (("parents", ""), ("states", "")) and not line.bulleted
+        joined.append(line)
+    return joined

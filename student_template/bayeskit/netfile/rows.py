@@ -1,0 +1,267 @@
+"""The header and rows of a table, whatever separates their cells."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bayeskit.names import QUOTED, find_name, find_state, nearest, true_state, unquote
+from bayeskit.netfile.blocks import Fault, Line, split_names
+from bayeskit.numbers import Number, NumberError, is_number, read_number
+
+_WHOLE = rf"{QUOTED}|\([^()]*\)"
+_SPLITTERS = [
+    re.compile(rf"(?:{_WHOLE}|{inside})+")
+    for inside in (r"[^|]", r"[^\t]", r"[^;]", r"\S| (?! )", r"[^,]|,(?! )", r"\S", r"[^,]")
+] + [re.compile(rf"(?:{_WHOLE}|[^\s,;|:&])+")]
+_VALUE_COLUMN = re.compile(r"p|pr|prob\.?|probs|probability|probabilities|u|utility|value", re.I)
+_PROBABILITY_OF = re.compile(r"(?:p|pr|prob|u)\s*\(([^|)]*)(?:\|([^)]*))?\)", re.IGNORECASE)
+_LITERAL = re.compile(r"(not\s+|[~¬!-]\s*)?([^=]+?)(?:\s*=+\s*(.+))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Family:
+    """What a table is about, by the names that it uses. `states` is empty until they are known."""
+
+    name: str
+    states: tuple[str, ...]
+    parents: dict[str, tuple[str, ...]]
+    utility: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    """One number, the parents' states as typed, and the variable's own state if it is named."""
+
+    line: int
+    setting: tuple[str, ...]
+    state: str | None
+    number: Number
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """Which column holds each parent, the variable itself, and the numbers for each state."""
+
+    parents: tuple[int, ...]
+    own: int | None
+    numbers: dict[int, str | None]
+
+    @property
+    def width(self) -> int:
+        return len(self.parents) + (self.own is not None) + len(self.numbers)
+
+
+def header_variables(name: str, body: Sequence[Line], variables: Collection[str]) -> list[str]:
+    """The other variables that the first line of a table names."""
+    words = re.findall(rf"{QUOTED}|\w+", body[0].text)
+    found = [find_name(unquote(word), variables) for word in words]
+    if len(words) > 1 and words[-1] == "P" and "P" in variables:
+        found.pop()
+    return [each for each in dict.fromkeys(found) if each is not None and each != name]
+
+
+def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | tuple[Line, Fault]]:
+    """Each number of the table; and each line that is not a row, with the reason."""
+    if not body:
+        return
+    if _statement(body[0]) or _is_headless(family, body[0]):
+        layouts = _usual_layouts(family)
+    else:
+        layouts, body = [_header(family, body[0])], body[1:]
+    splitters = list(_SPLITTERS)
+    for line in body:
+        try:
+            if statement := _statement(line):
+                yield _stated_row(family, line, *statement)
+            else:
+                layout, rows = _row(family, layouts, splitters, line)
+                layouts = [layout]
+                yield from rows
+        except Fault as fault:
+            yield line, fault
+
+
+def _cells(text: str, splitter: re.Pattern[str]) -> list[re.Match[str]]:
+    return [cell for cell in splitter.finditer(text) if cell[0].strip() not in ("", "->", "=", "→")]
+
+
+def _clean(cell: str) -> str:
+    return unquote(cell.strip().strip(",;:|"))
+
+
+def _is_headless(family: Family, line: Line) -> bool:
+    last = _cells(line.text, _SPLITTERS[-1])[-1:]
+    if not last or not is_number(_clean(last[0][0]).removesuffix("%") or "0"):
+        return False
+    try:
+        # States may be numbers, and a header may end with them.
+        layout = _header(family, line)
+    except Fault:
+        first = _clean(_cells(line.text, _SPLITTERS[-1])[0][0])
+        return find_name(first, [family.name, *family.parents]) is None
+    return not layout.parents and layout.own is None
+
+
+def _usual_layouts(family: Family) -> list[_Layout]:
+    """Without a header, the columns are in the order in which the block lists things."""
+    count = len(family.parents)
+    layouts = [_Layout(tuple(range(count)), None, {count: None})]
+    if not family.utility:
+        layouts.insert(0, _Layout(tuple(range(1, count + 1)), 0, {count + 1: None}))
+    if family.states and family.states != ("0", "1"):
+        layouts.insert(0, _Layout(tuple(range(count)), None, dict(enumerate(family.states, count))))
+    return layouts
+
+
+def _header(family: Family, line: Line) -> _Layout:
+    faults = []
+    for splitter in _SPLITTERS:
+        cells = [cell[0].strip().strip(",;:|") for cell in _cells(line.text, splitter)]
+        try:
+            return _layout(family, cells, line.number)
+        except Fault as fault:
+            faults.append(fault)
+    raise faults[-1]
+
+
+def _layout(family: Family, cells: list[str], line: int) -> _Layout:
+    columns: dict[str, int] = {}
+    numbers: dict[int, str | None] = {}
+    strangers = []
+    variables = [*family.parents] if family.utility else [family.name, *family.parents]
+    for at, cell in enumerate(cells):
+        name = find_name(unquote(cell), variables)
+        if name is not None and name not in columns:
+            columns[name] = at
+        elif find_state(unquote(cell), family.states) is not None and family.name not in columns:
+            numbers[at] = unquote(cell)
+        elif _VALUE_COLUMN.fullmatch(unquote(cell)) or (
+            family.utility and find_name(unquote(cell), [family.name]) is not None
+        ):
+            numbers[at] = None
+        elif (literal := _own_literal(family, cell)) is not None:
+            numbers[at] = literal or None
+        else:
+            strangers.append(unquote(cell))
+    if strangers:
+        parents = ", ".join(family.parents) or "none"
+        raise Fault(
+            line,
+            f"{family.name}'s table has a column '{strangers[0]}', which is not {family.name}, "
+            f"Prob or one of its parents ({parents}).{nearest(strangers[0], [*variables, 'Prob'])}",
+        )
+    if absent := [name for name in family.parents if name not in columns]:
+        raise Fault(line, f"{family.name}'s table has no column for its parent {absent[0]}.")
+    own = None if family.utility else columns.get(family.name)
+    if (own is not None and len(numbers) > 1) or (own is None and not numbers):
+        raise Fault(line, f"{family.name}'s table needs one column of numbers, headed Prob.")
+    if own is not None:
+        numbers = dict.fromkeys(numbers)
+    return _Layout(tuple(columns[name] for name in family.parents), own, numbers)
+
+
+def _own_literal(family: Family, cell: str) -> str | None:
+    """The state that a heading such as `P(A=1 | B)` or `A=1` is for; "" if it names none."""
+    inside = _PROBABILITY_OF.fullmatch(unquote(cell))
+    if inside and family.utility:
+        return ""
+    literal = _LITERAL.fullmatch((inside[1] if inside else cell).strip())
+    if not literal or find_name(unquote(literal[2]), [family.name]) is None:
+        return None
+    if not (inside or literal[1] or literal[3]):
+        return None
+    return unquote(literal[3] or ("false" if literal[1] else ""))
+
+
+def _row(
+    family: Family, layouts: list[_Layout], splitters: list[re.Pattern[str]], line: Line
+) -> tuple[_Layout, list[Row]]:
+    """Read a line by the first layout and separator that fit, a printed row label aside."""
+    faults = []
+    for labelled in (False, True) if len(layouts) == 1 else (False,):
+        for layout in layouts:
+            for at, splitter in enumerate(splitters):
+                cells = _cells(line.text, splitter)
+                if labelled:
+                    cells = cells[1:] if cells and cells[0][0].strip().isdigit() else []
+                try:
+                    rows = _fit(family, layout, line, cells)
+                except Fault as fault:
+                    faults.append(fault)
+                    continue
+                if rows:
+                    splitters.insert(0, splitters.pop(at))
+                    return layout, rows
+    count = len(_cells(line.text, _SPLITTERS[-1]))
+    if faults and any(count == layout.width for layout in layouts):
+        raise faults[0]
+    width = " or ".join(sorted({str(layout.width) for layout in layouts}))
+    raise Fault(
+        line.number, f"a row of {family.name}'s table has {width} entries, but this has {count}."
+    )
+
+
+def _fit(family: Family, layout: _Layout, line: Line, found: list[re.Match[str]]) -> list[Row]:
+    last = layout.width - 1
+    if len(found) <= last or (len(found) > layout.width and list(layout.numbers) != [last]):
+        return []
+    cells = [_clean(cell[0]) for cell in found[: layout.width]]
+    if len(found) > layout.width:
+        # The number may hold the separator, as in `0,05` or `2.6 x 10^-9`.
+        cells[last] = line.text[found[last].start() : found[-1].end()]
+        if re.fullmatch(r"[01][,\s]\d+", cells[last]) and not cells[last].startswith("0,"):
+            return []
+    setting = tuple(
+        _without_name(cells[at], name)
+        for at, name in zip(layout.parents, family.parents, strict=True)
+    )
+    own = None if layout.own is None else _without_name(cells[layout.own], family.name)
+    if not layout.numbers:
+        return [Row(line.number, setting, own, Number(Fraction(1), 0.0))]
+    return [
+        Row(line.number, setting, own if state is None else state, _number(family, cells[at], line))
+        for at, state in layout.numbers.items()
+    ]
+
+
+def _without_name(cell: str, name: str) -> str:
+    prefix, equals, state = cell.partition("=")
+    return state.strip() if equals and find_name(prefix.strip(), [name]) else cell
+
+
+def _number(family: Family, text: str, line: Line) -> Number:
+    try:
+        return read_number(text, probability=not family.utility)
+    except NumberError as error:
+        raise Fault(line.number, f"in {family.name}'s table, {error}.") from None
+
+
+def _statement(line: Line) -> tuple[str, str, str] | None:
+    """The three parts of `P(A=1 | B=0) = 0.2`."""
+    found = _PROBABILITY_OF.match(line.text)
+    rest = line.text[found.end() :].strip() if found else ""
+    if not found or rest[:1] not in ("=", ":"):
+        return None
+    return found[1], found[2] or "", rest[1:]
+
+
+def _stated_row(family: Family, line: Line, subject: str, given: str, number: str) -> Row:
+    def states(text: str, valid: dict[str, tuple[str, ...]], role: str) -> list[str]:
+        found = {}
+        for part in split_names(text.replace("∧", ",")):
+            literal = _LITERAL.fullmatch(part)
+            name = literal and find_name(unquote(literal[2]), valid)
+            if literal and name and not (literal[1] and literal[3]) and name not in found:
+                plain = not valid[name] or true_state(valid[name]) is not None
+                if literal[3] or plain:
+                    found[name] = unquote(literal[3] or ("false" if literal[1] else "true"))
+                    continue
+            raise Fault(line.number, f"'{part}' does not give a state of {role}.")
+        if absent := [name for name in valid if name not in found]:
+            raise Fault(line.number, f"this row does not give a state of {absent[0]}.")
+        return [found[name] for name in valid]
+
+    (own,) = states(subject, {family.name: family.states}, family.name)
+    setting = states(given, family.parents, f"a parent of {family.name}")
+    return Row(line.number, tuple(setting), own, _number(family, number, line))
