@@ -83,6 +83,11 @@ def distribution(numbers: Sequence[Number | None]) -> tuple[list[float], str]:
     return row, ""
 
 
+def row_fault(family: Family, setting: Sequence[int], line: int, wrong: str) -> Fault:
+    where = describe_setting(family, setting)
+    return Fault(line, f"{family.name}'s probabilities{f' for {where}' * bool(where)} {wrong}")
+
+
 def describe_setting(family: Family, setting: Sequence[int]) -> str:
     pairs = zip(family.parents.items(), setting, strict=True)
     return ", ".join(f"{name}={states[index]}" for (name, states), index in pairs)
@@ -118,8 +123,7 @@ def _assemble(
             raise Fault(line, f"{family.name}'s table has no row for {what}.")
         row, wrong = distribution(numbers)
         if wrong and not fault:
-            about = f"{family.name}'s probabilities{f' for {where}' * bool(where)}"
-            fault = Fault(min(row.line for row in rows.values()), f"{about} {wrong}")
+            fault = row_fault(family, setting, min(row.line for row in rows.values()), wrong)
         slack |= {len(values) + at: _rounding(numbers) for at in missing}
         values += row
     return tuple(values), slack, fault
