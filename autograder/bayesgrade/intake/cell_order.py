@@ -40,14 +40,16 @@ def run_order(texts: Sequence[str], counts: Sequence[int | None]) -> list[int]:
 
 def _names(text: str) -> tuple[set[str], set[str]]:
     """The names that a cell binds, and those that it needs as soon as it runs."""
-    bound = {d.name for d in find_definitions(text) if d.kind != "method"}
+    definitions = find_definitions(text)
+    bound = {each.name for each in definitions if each.kind not in ("method", "stub")}
+    stubs = {each.name for each in definitions if each.kind == "stub"}
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             symbols = symtable.symtable(text[:_LONGEST_ANALYSED], "cell", "exec").get_symbols()
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return bound, set()
-    bound |= {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+    bound |= {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()} - stubs
     used = {s.get_name() for s in symbols if s.is_referenced()}
     return bound, used - bound - vars(builtins).keys()
 

@@ -65,7 +65,7 @@ def choose_code(files: Mapping[str, bytes], found: Survey, wanted: Wanted) -> Ch
     unused = [
         source.title
         for source in (*found.sources, *found.closed)
-        if source.title not in used and source.holds(wanted.functions) and not _same(source, main)
+        if source.title not in used and source.holds(wanted.functions) and not source.same_as(main)
     ]
     if unused or scripts:
         notices.append(f"Also handed in, but not marked: {listed([*unused, *scripts])}.")
@@ -81,7 +81,7 @@ def _candidates(sources: Sequence[Source], imports: Imports, wanted: Wanted) -> 
         if origins and (expected or whole or not _other_assignment(source, wanted)):
             rank = (
                 (0, names.depth(source.path)) if expected else (1, 0),
-                (-len(origins), -sum(f in o.named("def") for f, o in origins.items())),
+                (-len(origins), -sum(f in o.kinds["def"] for f, o in origins.items())),
                 (expected and source.notebook, expected and bool(source.written_by)),
             )
             candidates.append(_Candidate(sum(rank, ()), source, origins))
@@ -116,32 +116,11 @@ def _rivals(
         for other in candidates
         if other.rank == best.rank
         and any(
-            not _same(best.origins[function], other.origins[function])
+            not best.origins[function].same_as(other.origins[function])
             for function in functions
             if function in best.origins and function in other.origins
         )
     ]
-
-
-def _same(one: Source, other: Source) -> bool:
-    """Whether two files are copies, or a notebook and its export."""
-    if one is other:
-        return True
-    if one.notebook == other.notebook:
-        return _lines(*(c.text for c in one.cells)) == _lines(*(c.text for c in other.cells))
-    bodies = [
-        {
-            found.name: _lines(cell.text[found.start : found.end])
-            for cell, found in source.definitions
-            if found.kind in ("def", "class")
-        }
-        for source in (one, other)
-    ]
-    return bodies[0] == bodies[1]
-
-
-def _lines(*texts: str) -> list[str]:
-    return [line.rstrip() for text in texts for line in text.split("\n") if line.strip()]
 
 
 def _repeats(main: Source, wanted: Wanted) -> list[str]:
@@ -150,7 +129,8 @@ def _repeats(main: Source, wanted: Wanted) -> list[str]:
         if found.kind == "def" and found.name in wanted.functions:
             cells.setdefault(found.name, {})[cell.label] = None
     return [
-        f"{function} is defined in {len(labels)} cells. Marked the one in {list(labels)[-1]}."
+        f"{function} is defined in {len(labels)} cells. Marked the one in {list(labels)[-1]}. "
+        "Delete the versions that you do not want."
         for function, labels in cells.items()
         if len(labels) > 1
     ]
@@ -158,7 +138,7 @@ def _repeats(main: Source, wanted: Wanted) -> list[str]:
 
 def _other_assignment(source: Source, wanted: Wanted) -> str:
     """The module of which the file holds more than it does of the wanted one, if any."""
-    written = source.named("def", "stub")
+    written = source.kinds["def"] | source.kinds["stub"]
     ours = len(written.intersection(wanted.functions))
     for module, functions in wanted.elsewhere.items():
         theirs = len(written.intersection(functions).difference(wanted.functions))
@@ -213,14 +193,14 @@ def _without_work(
     named = any(names.name_of(path) in _expected(wanted) for path in files)
     found_as = None if named else ""
     causes = list(found.unread.values())[:3]
-    stubs = [source.title for source in sources if source.named("stub") & set(wanted.functions)]
+    stubs = [source.title for source in sources if source.kinds["stub"] & set(wanted.functions)]
     for source in sources:
         if other := _other_assignment(source, wanted):
             causes.append(
                 f"{source.title} is work for another assignment ({other}.py). "
                 f"This one asks for {expected}."
             )
-        elif methods := [f for f in wanted.functions if f in source.named("method")]:
+        elif methods := [f for f in wanted.functions if f in source.kinds["method"]]:
             causes.append(
                 f"{source.title} has {listed(methods)} only inside a class. "
                 "Write each as a function at the top level of the file, as in the stubs."
@@ -241,11 +221,7 @@ def _without_work(
         titles = listed(source.title for source in sources)
         why = f"No function named {functions} is in {titles}. Start from the kit's {expected}."
     else:
-        other = " or run.sh" * wanted.program
-        why = (
-            f"No {expected}, notebook{other} was handed in. "
-            if other
-            else (f"No {expected} or notebook was handed in. ")
-        )
+        forms = [expected, "notebook", *["run.sh"] * wanted.program]
+        why = f"No {listed(forms, 'or')} was handed in. "
         why += f"The upload holds {listed(files)}." if files else "The upload holds no work."
     return Choice(no_code=why, found_as=found_as)

@@ -1,29 +1,35 @@
 """Bytes to text."""
 
 import io
+from codecs import BOM_UTF8
 
 from bayesgrade.intake.limits import Unreadable
 
-# Left to choose among all encodings, a detector takes a short English file for Baltic or Chinese.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NOT_TEXT = "is not plain text. Save it as plain text, in UTF-8"
 
 
 def decode_text(data: bytes) -> str:
-    """The text of a file, with Unix line ends."""
-    text = data.decode("utf-8-sig", "replace")
-    if "\ufffd" in text or "\0" in text:
-        # Imported only here, so that the student's kit reads UTF-8 without it.
-        try:
-            from charset_normalizer import from_bytes
-        except ImportError:
-            raise Unreadable(
-                "is not saved as UTF-8. Save it as UTF-8, or run `pip install charset-normalizer`"
-            ) from None
-        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
-        text = str(match)
-        if match is None or "\0" in text:
-            raise Unreadable("is not plain text. Save it as plain text, in UTF-8")
+    """The text of a file in UTF-8, UTF-16 or Windows-1252, with Unix line ends."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = _decode_legacy(data)
+    if "\0" in text:
+        raise Unreadable(_NOT_TEXT)
     return _with_unix_lines(text)
+
+
+def _decode_legacy(data: bytes) -> str:
+    # Imported only here: it is slow to load, and the student's kit reads UTF-8 without it.
+    try:
+        from ftfy import guess_bytes
+    except ImportError:
+        raise Unreadable("is not in UTF-8. Save it as UTF-8, or run `pip install ftfy`") from None
+    try:
+        # Text is written out again as UTF-8, which has no place for half a surrogate pair.
+        return guess_bytes(data.removeprefix(BOM_UTF8))[0].encode(errors="replace").decode()
+    except UnicodeError:
+        raise Unreadable(_NOT_TEXT) from None
 
 
 def decode_source(data: bytes) -> str:

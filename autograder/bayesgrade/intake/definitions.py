@@ -10,12 +10,13 @@ _LITERAL = re.compile(
 )
 _HEADER = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 _UNCLOSED = "\1"
+KINDS = ("def", "stub", "class", "method", "assigned", "imported")
 
 
 class Definition(NamedTuple):
     name: str
     kind: str
-    """`def`, `stub`, `class`, `method`, `assigned` or `imported`."""
+    """One of KINDS. A `stub` is a `def` whose body does nothing."""
     start: int
     end: int
     """The offsets of its text."""
@@ -116,7 +117,7 @@ def _bindings(statement: str, start: int, end: int) -> Iterator[Definition]:
         return
     *targets, value = statement.split("(")[0].split("=")
     # A number, a string or a list under a function's name is not that function.
-    if value.strip()[:1].isidentifier():
+    if all(targets) and value.strip()[:1].isidentifier():
         for target in targets:
             for name in map(str.strip, target.partition(":")[0].split(",")):
                 if name.isidentifier():

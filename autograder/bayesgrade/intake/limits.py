@@ -6,8 +6,11 @@ MAX_BYTES = 100 * MB
 """All files together, once unzipped."""
 MAX_FILES = 2_000
 """Files, folders and links."""
+MAX_LISTING = 100_000
+"""The names in one folder, counting those that are passed over."""
 MAX_DEPTH = 20
 """Folders within folders."""
+MAX_PATH_BYTES = 800
 MAX_ZIPS = 3
 """Zips within zips."""
 MAX_INDEX_BYTES = 16 * MB

@@ -11,7 +11,7 @@ _TIMED = re.compile(r"((?:[\w, ]+=\s*)?)%time\s+(.+)")
 _RUN = re.compile(r"%run\s+(?:-\w\s+)*[\"']?(?:\./)?([\w/]+)(?:\.py|\.ipynb)?[\"']?(?:\s|$)")
 _NOT_PYTHON = re.compile(
     r"[!%?]|[\w, .]+=\s*[!%]|[\w.*]+\?\??$"
-    r"|(?:pip|conda|cd|ls|cat|mkdir|matplotlib|load_ext|autoreload)\s+(?!if\b|in\b)[\w~/]"
+    r"|(?:pip|conda|cd|ls|cat|mkdir|matplotlib|load_ext|autoreload)\s+(?!(?:if|in|is|and|or|not)\b)[\w~/]"
     r"|(?:ls|pwd)$"
 )
 _SELF_TEST = re.compile(r"from\s+(?:check|_selftest)\b|import\s+check$|(?:check\.)?check\(")

@@ -4,9 +4,11 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from bayesgrade.intake import names
+from bayesgrade.intake.definitions import Definition
 from bayesgrade.intake.sources import Source
 from bayesgrade.intake.submission import Cell, Code, Module, Wanted
 
+_MOST_BINDINGS = 50
 _LIBRARIES = {"bayeskit", "numpy", "pandas", "__main__", *sys.stdlib_module_names}
 
 
@@ -34,7 +36,7 @@ class Imports:
         self._origins: dict[tuple[int, str], Source | None] = {}
 
     def _precedence(self, source: Source) -> tuple[bool, ...]:
-        untouched = bool(source.named("stub")) and not source.holds(self.functions)
+        untouched = bool(source.kinds["stub"]) and not source.holds(self.functions)
         renamed = names.name_of(source.path) != names.original_stem(source.path) + ".py"
         return source.notebook, untouched, renamed, bool(source.written_by)
 
@@ -51,15 +53,20 @@ class Imports:
         key = id(source), name
         if key not in self._origins and hops:
             self._origins[key] = None  # Modules may import each other.
-            for _, found in source.definitions:
-                if found.name == name and found.kind in ("def", "assigned"):
+            # An explicit binding is taken over a star import, wherever each stands.
+            for found in (*_last(source, "*"), *_last(source, name)):
+                if found.kind in ("def", "assigned"):
                     self._origins[key] = source
-                elif found.kind == "imported" and found.name in (name, "*"):
+                elif found.kind == "imported":
                     other = self.find(found.module, source)
                     original = name if found.name == "*" else found.original
                     if other and (origin := self.origin(other, original, hops - 1)):
                         self._origins[key] = origin
         return self._origins.get(key)
+
+
+def _last(source: Source, name: str) -> list[Definition]:
+    return source.bindings.get(name, [])[-_MOST_BINDINGS:]
 
 
 def assemble(main: Source, borrowed: dict[str, Source], imports: Imports, wanted: Wanted) -> Code:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from bayesgrade.intake.limits import MAX_DEPTH, Refused
+from bayesgrade.intake.limits import MAX_DEPTH, MAX_PATH_BYTES, Refused
 
 ARCHIVE_SUFFIXES = (".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 """Archives that are not opened."""
@@ -13,7 +13,7 @@ _CLUTTER = {
     *("thumbs.db", "desktop.ini"),
 }
 _ENVIRONMENT = {"bin", "etc", "include", "lib", "lib64", "man", "scripts", "share"}
-_COPY = r"(?i)^copy of |(?: ?\(\d+\)|[ _-]+copy(?: \d+)?|[ -]\d+)+$"
+_COPY = r"(?i)^copy of |(?: ?\(\d+\)|[ _-]+copy|[ -]\d+)+$"
 _LISTED = 6
 
 
@@ -39,7 +39,15 @@ def safe_parts(name: str) -> list[str]:
     return [part for part in parts if part not in ("", ".")]
 
 
-def check_depth(path: str) -> None:
+def portable(path: str) -> str:
+    """The path as any system can write it: on Windows `C:a` and `.. ` would leave the folder."""
+    plain = "".join(c if c.isprintable() and c not in ':*?"<>|\\' else "_" for c in path)
+    return "/".join(part.rstrip(". ") or "_" for part in plain.split("/"))
+
+
+def check_extent(path: str) -> None:
+    if len(path.encode(errors="replace")) > MAX_PATH_BYTES:
+        raise Refused(f"the path {shown(path)} is too long")
     if depth(path) > MAX_DEPTH:
         raise Refused(f"its folders are nested more than {MAX_DEPTH} deep, at {shown(path)}")
 

@@ -40,7 +40,8 @@ def glance(text: str) -> str:
         raise Unreadable(_DAMAGED) from None
     if len(sources) > limits.MAX_CELLS:
         raise Unreadable(f"has more than {limits.MAX_CELLS:,} cells. Remove those you do not need")
-    return "\n".join(sources)
+    # Without a statement between them, an indented cell would pass for the last one's body.
+    return "\n0\n".join(sources)
 
 
 def read_notebook(path: str, text: str) -> Notebook:

@@ -2,34 +2,64 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from bayesgrade.intake import limits, names
 from bayesgrade.intake.decoding import decode_source
-from bayesgrade.intake.definitions import Definition, find_definitions
+from bayesgrade.intake.definitions import KINDS, Definition, find_definitions
 from bayesgrade.intake.limits import MB, Refused, Unreadable
 from bayesgrade.intake.submission import Cell, Wanted
 
 _PYTHON = r"\.(py|ipynb)( ?\(\d+\))?(\.txt|\.json)?$"
 
 
-class Source(NamedTuple):
-    path: str
-    cells: tuple[Cell, ...]
-    definitions: tuple[tuple[Cell, Definition], ...]
-    notebook: bool = False
-    written_by: str = ""
-    """The notebook whose `%%writefile` cells these are."""
+class Source:
+    """A script or a notebook."""
+
+    def __init__(
+        self, path: str, cells: tuple[Cell, ...], notebook: bool = False, written_by: str = ""
+    ) -> None:
+        self.path, self.cells, self.notebook = path, cells, notebook
+        self.written_by = written_by
+        """The notebook whose `%%writefile` cells these are."""
+        self.definitions = [(cell, each) for cell in cells for each in find_definitions(cell.text)]
+        self.kinds: dict[str, set[str]] = {kind: set() for kind in KINDS}
+        """The names bound in each way."""
+        self.bindings: dict[str, list[Definition]] = {}
+        """By name, in order."""
+        for _, found in self.definitions:
+            self.kinds[found.kind].add(found.name)
+            self.bindings.setdefault(found.name, []).append(found)
 
     @property
     def title(self) -> str:
         return f"{self.path} (written by {self.written_by})" if self.written_by else self.path
 
-    def named(self, *kinds: str) -> set[str]:
-        return {found.name for _, found in self.definitions if found.kind in kinds}
-
     def holds(self, functions: Iterable[str]) -> bool:
-        return not self.named("def", "assigned").isdisjoint(functions)
+        return any(f in self.kinds["def"] or f in self.kinds["assigned"] for f in functions)
+
+    def same_as(self, other: "Source") -> bool:
+        """Whether the two are copies, or a notebook and its export."""
+        if self.notebook == other.notebook:
+            return self is other or self._code == other._code
+        return self._bodies == other._bodies
+
+    @cached_property
+    def _code(self) -> str:
+        return _tidy("\n".join(cell.text for cell in self.cells))
+
+    @cached_property
+    def _bodies(self) -> dict[str, str]:
+        return {
+            found.name: _tidy(cell.text[found.start : found.end])
+            for cell, found in self.definitions
+            if found.kind in ("def", "class")
+        }
+
+
+def _tidy(code: str) -> str:
+    return "\n".join(filter(None, map(str.rstrip, code.split("\n"))))
 
 
 class Survey(NamedTuple):
@@ -39,11 +69,6 @@ class Survey(NamedTuple):
     written: dict[str, bytes]
     """The files that notebooks write."""
     unread: dict[str, str]
-
-
-def source_of(path: str, cells: tuple[Cell, ...], notebook: bool = False, by: str = "") -> Source:
-    found = tuple((cell, each) for cell in cells for each in find_definitions(cell.text))
-    return Source(path, cells, found, notebook, by)
 
 
 def survey(files: Mapping[str, bytes], wanted: Wanted) -> Survey:
@@ -68,9 +93,9 @@ def survey(files: Mapping[str, bytes], wanted: Wanted) -> Survey:
                 f"it holds more than {limits.MAX_CODE_BYTES // MB} MB of Python, "
                 f"reached at {path}. Hand in only your own work"
             )
-        source = source_of(path, (Cell(path, text),), notebook)
+        source = Source(path, (Cell(path, text),), notebook)
         (found.closed if notebook else found.sources).append(source)
-    for glanced in [each for each in found.closed if _worth_opening(each, found, wanted)]:
+    for glanced in _worth_opening(found, wanted):
         try:
             _open(glanced.path, texts[glanced.path], found)
         except Unreadable as why:
@@ -95,39 +120,50 @@ def _python_paths(files: Mapping[str, bytes], wanted: Wanted) -> Iterable[str]:
             yield path
 
 
-def _worth_opening(notebook: Source, found: Survey, wanted: Wanted) -> bool:
-    code = notebook.cells[0].text
-    if "%%writefile" in code or "%%file" in code:
-        return True
-    if notebook.holds(wanted.functions):
-        return not any(
-            names.name_of(script.path) == f"{wanted.module}.py"
-            and names.depth(script.path) <= names.depth(notebook.path)
-            and script.named("def") >= set(wanted.functions)
-            for script in found.sources
-        )
-    run = rf"%run.*{re.escape(names.name_of(notebook.path))}"
-    return any(
-        "%run" in other.cells[0].text and re.search(run, other.cells[0].text)
-        for other in found.closed
-        if other.holds(wanted.functions)
-    )
+def _worth_opening(found: Survey, wanted: Wanted) -> list[Source]:
+    """The notebooks that may be marked, that one of those runs, or that write files."""
+    if not found.closed:
+        return []
+    finished = [
+        names.depth(script.path)
+        for script in found.sources
+        if names.name_of(script.path) == f"{wanted.module}.py"
+        and script.kinds["def"].issuperset(wanted.functions)
+    ]
+    deepest = min(finished, default=limits.MAX_DEPTH + 1)
+    worked = {
+        notebook
+        for notebook in found.closed
+        if notebook.holds(wanted.functions) and names.depth(notebook.path) < deepest
+    }
+    run = {
+        names.stem_of(path)
+        for notebook in worked
+        for path in re.findall(r"%run +(?:-\w +)*['\"]?(?:\./)?([\w/]+)", notebook.cells[0].text)
+    }
+    return [
+        notebook
+        for notebook in found.closed
+        if notebook in worked
+        or names.stem_of(notebook.path) in run
+        or any(magic in notebook.cells[0].text for magic in ("%%writefile", "%%file"))
+    ]
 
 
 def _open(path: str, text: str, found: Survey) -> None:
     from bayesgrade.intake.notebooks import read_notebook
 
     notebook = read_notebook(path, text)
-    found.sources.append(source_of(path, notebook.cells, notebook=True))
+    found.sources.append(Source(path, notebook.cells, notebook=True))
     for target, cells in notebook.written.items():
         try:
             parts = names.safe_parts(target)
         except Refused:
             # Such as Colab's `/content/ve.py`, which is beside the notebook there.
             parts = [names.name_of(target.replace("\\", "/"))]
-        if not parts or any(names.passed_over(p, ()) or not p or len(p) > 60 for p in parts):
+        if not 0 < len("".join(parts)) <= 60 or any(names.passed_over(p, ()) for p in parts):
             continue
-        place = names.folder_of(path) + names.shown("/".join(parts))
+        place = names.folder_of(path) + names.portable("/".join(parts))
         found.written[place] = "".join(c.text.strip("\n") + "\n" for c in cells).encode()
         if place.endswith(".py"):
-            found.sources.append(source_of(place, cells, by=path))
+            found.sources.append(Source(place, cells, written_by=path))

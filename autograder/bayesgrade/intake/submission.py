@@ -22,7 +22,7 @@ class Wanted:
 
 @dataclass(frozen=True)
 class Cell:
-    """Python source. A script is one cell; a notebook's have their magics blanked, line for line."""
+    """Python source. A script is one cell; a notebook's have magics blanked, line for line."""
 
     label: str
     """How feedback names it: `ve.py`, or `ve.ipynb, cell 3`. No two in a submission are equal."""

@@ -40,7 +40,9 @@ def find_texts(
         for path, data in source.items():
             if fit := _fit(path, wanted):
                 closeness, name = fit
-                fits[name].append(((closeness, names.depth(path), from_notebook), path, data))
+                other_format = _format(path) != names.suffix_of(name)
+                rank = closeness, other_format, names.depth(path), from_notebook
+                fits[name].append((rank, path, data))
     return {name: _choose(name, sorted(fits[name]), wanted) for name in wanted.texts}
 
 
@@ -49,7 +51,10 @@ def _words(stem: str) -> list[str]:
 
 
 def _format(path: str) -> str:
-    return names.suffix_of(path[:-3] if names.suffix_of(path) == ".gz" else path)
+    """The suffix, looking through what a gzipped or a twice-named network has after its own."""
+    suffix = names.suffix_of(path)
+    inner = names.suffix_of(path[: -len(suffix)]) if suffix in (".gz", ".txt") else ""
+    return inner if inner in NETWORK_SUFFIXES else suffix
 
 
 def _fit(path: str, wanted: Wanted) -> tuple[int, str] | None:
@@ -73,8 +78,10 @@ def _fit(path: str, wanted: Wanted) -> tuple[int, str] | None:
         starts = [i for i in range(len(words)) if words[i : i + len(asked)] == asked]
         if "".join(_words(names.stem_of(path))) in spellings:
             fits.append((_RESPELLED, 0, name))
-        elif "".join(_words(names.original_stem(path))) in spellings:
-            fits.append((_COPY, 0, name))
+        elif "".join(_words(names.original_stem(path))) in spellings or (
+            starts[:1] == [0] and "".join(_words(names.stem_of(path))[len(asked) :]).isdigit()
+        ):
+            fits.append((_COPY, -len(asked), name))
         elif starts:
             # The last name counts: `aria_answers.txt` holds answers.
             fits.append((_WITHIN, -starts[-1] - len(asked), name))
@@ -86,13 +93,20 @@ def _fit(path: str, wanted: Wanted) -> tuple[int, str] | None:
 def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: Wanted) -> Found:
     template = wanted.texts[name].split()
     filled: list[tuple[tuple[int, ...], Text]] = []
-    unread, blank = [], []
+    unread, outranked, blank = [], [], []
+    size = 0
     for rank, path, data in fits:
         try:
             text = _read(path, data, name)
-        except Unreadable as why:
-            unread.append(f"{path} {why}.")
+        except Unreadable as cause:
+            unread.append(f"{path} {cause}.")
+            if not filled:
+                outranked.append(unread[-1])
             continue
+        size += len(text)
+        if size > 2 * limits.MAX_TEXT_BYTES:
+            unread.append(f"Too many large files look like {name}. Hand in just one.")
+            break
         if rank[0] == _BY_FORMAT and _format(path) == ".xml" and "<bif" not in text.lower():
             continue  # A build file, such as pom.xml.
         if not text.strip():
@@ -100,7 +114,7 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
         elif text.split(maxsplit=len(template)) == template:
             blank.append(f"{path} is still the untouched template. Fill it in and save it.")
         else:
-            filled.append((rank[:1] if rank[0] > _RESPELLED else rank, Text(path, text)))
+            filled.append((rank[:2] if rank[0] > _RESPELLED else rank, Text(path, text)))
     if not filled:
         named = any(rank[0] == _EXACT for rank, _, _ in fits)
         why = " ".join([*unread[:2], *blank[:1]]) or f"No {name} was handed in."
@@ -119,6 +133,8 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
         )
         return Found(None, why, found_as=found_as)
     notices = [f"Read {best.path}" + ("." if own == name else f" as {name}.")]
+    if best_rank[0] > _RESPELLED:
+        notices += outranked[:2]
     if others:
         notices.append(f"Also handed in, but not read: {names.listed(p for _, p in others)}.")
     return Found(best, "", tuple(notices), found_as)

@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -31,7 +32,7 @@ class Upload:
         self._bytes = self._entries = self._index_bytes = 0
 
     def _count(self, path: str, size: int = 0) -> None:
-        names.check_depth(path)
+        names.check_extent(path)
         self._entries += 1
         self._bytes += size
         if self._entries > limits.MAX_FILES:
@@ -59,7 +60,9 @@ class Upload:
 
     def _add_folder(self, folder: str, prefix: str) -> None:
         with self._opening(prefix or folder), os.scandir(folder) as scan:
-            entries = {entry.name: entry for entry in scan}
+            entries = {entry.name: entry for entry in islice(scan, limits.MAX_LISTING + 1)}
+            if len(entries) > limits.MAX_LISTING:
+                raise Refused(f"it holds more than {limits.MAX_LISTING:,} files. {_ADVICE}")
             for name in sorted(entries):
                 if names.passed_over(name, entries):
                     continue
@@ -78,7 +81,8 @@ class Upload:
                 self._pass_over(path, _SPECIAL)
                 return
             zipped = names.suffix_of(path) == ".zip"
-            self._count(path, 0 if zipped else status.st_size)
+            if not (zipped and alone):
+                self._count(path, 0 if zipped else status.st_size)
             with open(location, "rb", opener=lambda p, f: os.open(p, f | _CAREFULLY)) as stream:
                 if zipped:
                     self._add_zip(stream, path, "" if alone else path + "/", 1)
@@ -123,11 +127,11 @@ class Upload:
             raise Refused(self.unread[self._broken_zips[0]].removesuffix("."))
         # The files are written out again for the student's code, so each must be writable.
         files: dict[str, bytes] = {}
-        folders = {folder for path in self.files for folder in names.folders_above(path)}
-        for path in sorted(self.files):
-            usable = path if path.isprintable() else "/".join(map(names.shown, path.split("/")))
+        portable = {path: names.portable(path) for path in sorted(self.files)}
+        folders = {folder for path in portable.values() for folder in names.folders_above(path)}
+        for path, usable in portable.items():
             sizes = [len(part.encode()) for part in usable.split("/")]
-            if path in folders or usable in files or max(sizes) > 255 or sum(sizes) > 800:
+            if usable in folders or usable in files or max(sizes) > 255:
                 self._pass_over(path, "has a name that cannot be used. Rename it")
             else:
                 files[usable] = self.files[path]
