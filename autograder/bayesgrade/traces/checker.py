@@ -1,0 +1,152 @@
+"""Checks a printed trace of variable elimination as a proof of the answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from bayesgrade.precision import Precision
+from bayesgrade.result import Note
+from bayesgrade.traces.plan import Plan, Stage, make_plan
+from bayesgrade.traces.reader import Printout, Step, explain_unreadable, read_printout
+from bayesgrade.traces.replay import replay
+from bayesgrade.traces.tables import PrintedTable
+from bayesgrade.traces.tally import Remark, Tally, tally
+from bayesgrade.values import Table
+
+_MAX_TRIES = 12
+"""In a printout of more queries than this, only the last may be marked with a slip in it."""
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What each stage is worth. Those that a problem lacks are left out of the total."""
+
+    evidence: float = 15
+    eliminations: float = 50
+    product: float = 15
+    final: float = 20
+
+
+@dataclass(frozen=True)
+class Problem:
+    tables: tuple[Table, ...]
+    query: tuple[str, ...]
+    order: tuple[str, ...]
+    evidence: dict[str, int]
+    answer: Table
+    """The true posterior, normalized."""
+    decimals: int = 3
+    weights: Weights = Weights()
+
+
+@dataclass(frozen=True)
+class Checked:
+    share: float
+    """From 0 to 1, and exactly 1 for a valid trace."""
+    valid_steps: int
+    """How many different restrictions, multiplications and sums were verified."""
+    notes: tuple[Note, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    stages: dict[Stage, float] = field(default_factory=dict)
+    """The share earned of each stage that the problem has."""
+
+
+def check_trace(
+    printed: str,
+    problem: Problem,
+    *,
+    by_hand: bool = False,
+    own_tables: tuple[Table, ...] = (),
+    returned: Table | None = None,
+) -> Checked:
+    """Mark the best query in `printed`.
+
+    A trace made `by_hand` may start from `own_tables`, the student's network. What a program
+    `returned` stands as its final factor if there was no step to print.
+    """
+    printout = read_printout(printed)
+    true_plan = _plan(problem.tables, problem)
+    plans = [true_plan]
+    if by_hand and own_tables:
+        plans.append(_plan(_respelled(own_tables, true_plan), problem))
+    precision = Precision(problem.decimals)
+    tries: list[tuple[float, Tally, Plan]] = []
+    for steps, may_slip in _queries(printout.steps):
+        for plan in plans:
+            state = replay(steps, plan, precision.margin(0))
+            marked = tally(state, true_plan, problem.answer, precision, returned)
+            share = _share(marked, problem.weights)
+            if share == 1 and not marked.wrong_steps:
+                return Checked(1.0, marked.valid_steps, stages=marked.stages)
+            if may_slip or not marked.wrong_steps:
+                tries.append((share, marked, plan))
+    share, marked, plan = max(tries, key=lambda each: (each[0], -each[1].wrong_steps))
+    notes = _notes(printout, marked, from_own_network=plan is not true_plan)
+    return Checked(share, marked.valid_steps, notes, marked.mistakes, marked.stages)
+
+
+def _plan(tables: tuple[Table, ...], problem: Problem) -> Plan:
+    return make_plan(tables, problem.answer.variables, problem.order, problem.evidence)
+
+
+def _respelled(tables: tuple[Table, ...], plan: Plan) -> tuple[Table, ...]:
+    names = {name.lower(): name for name in plan.sizes} | {name: name for name in plan.sizes}
+    return tuple(
+        replace(
+            each, variables=tuple(names.get(x) or names.get(x.lower(), x) for x in each.variables)
+        )
+        for each in tables
+    )
+
+
+def _share(marked: Tally, weights: Weights) -> float:
+    worth = {stage: float(getattr(weights, stage)) for stage in marked.stages}
+    total = sum(worth.values())
+    if not total:
+        return min(marked.stages.values())
+    return sum(worth[stage] * share for stage, share in marked.stages.items()) / total
+
+
+def _notes(printout: Printout, marked: Tally, from_own_network: bool) -> tuple[Note, ...]:
+    if unreadable := explain_unreadable(printout):
+        return (unreadable,)
+    remarks = list(marked.remarks)
+    if from_own_network:
+        remarks.append(
+            Remark(
+                "The trace starts from your own network, which is not the true one. Steps that "
+                "follow from it keep their marks, out of the steps that the true network needs."
+            )
+        )
+    remarks += [Remark(why, line) for line, why in printout.unread[:1]]
+    return tuple(
+        Note(text, "expected", (printout.excerpt(line),) if line else ()) for text, line in remarks
+    )
+
+
+def _queries(steps: Sequence[Step]) -> Iterator[tuple[Sequence[Step], bool]]:
+    """The whole printout, then each query in it, and whether it may be marked with a slip."""
+    yield steps, True
+    starts = []
+    wanted: set[object] = set()
+    for at in reversed(range(len(steps))):
+        step, result = steps[at], _content(steps[at].result)
+        if at + 1 < len(steps) and result not in wanted and _could_end(step):
+            starts.append(at + 1)
+        wanted.discard(result)
+        wanted.update(map(_content, step.inputs))
+    if starts:
+        for end, start in zip([len(steps), *starts], [*starts, 0], strict=True):
+            yield steps[start:end], len(starts) < _MAX_TRIES or end == len(steps)
+
+
+def _content(table: PrintedTable) -> object:
+    values = sorted(number.value for number in table.numbers)
+    return frozenset(name.lower() for name in table.columns), tuple(values)
+
+
+def _could_end(step: Step) -> bool:
+    """Whether a step's result is a distribution. It ends a query if no later step takes it up."""
+    if not step.result.columns or step.operations[0] == "restrict":
+        return False
+    total = sum(number.value for number in step.result.numbers)
+    return step.operations[0] == "normalize" or abs(total - 1) < 0.005

@@ -1,0 +1,212 @@
+"""Whether printed numbers lie within the bounds that earlier numbers allow.
+
+Cells are listed with the variables in alphabetical order, the last changing fastest.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from math import inf, isfinite, nan, prod
+from operator import mul
+from typing import NamedTuple
+
+from bayesgrade.traces.cells import Number
+from bayesgrade.traces.plan import Plan
+from bayesgrade.traces.tables import PrintedTable
+from bayesgrade.values import Table
+
+_NOISE = 1e-6
+"""Relative error that any number may have: enough for single-precision arithmetic."""
+
+_NO_ROW = Number(0.0, 0.0, "no row")
+
+
+class Misfit(Exception):
+    """A printed table is no table of this problem. The arguments are the reason and the line."""
+
+
+class Claim(NamedTuple):
+    """A printed table, in the problem's names."""
+
+    variables: tuple[str, ...]
+    values: list[float]
+    margins: list[float]
+    printed: PrintedTable
+    rows: tuple[int, ...]
+    """Which printed row each cell is, or -1."""
+
+    def source(self, cell: int) -> tuple[int, str]:
+        """A cell's line, and its text."""
+        row = self.rows[cell]
+        if row < 0:
+            return self.printed.line, _NO_ROW.text
+        return self.printed.row_lines[row], self.printed.numbers[row].text[:40]
+
+
+class Bounds(NamedTuple):
+    """`exact` is for work that keeps every digit. `low` and `high` also allow for work that goes
+    on from the rounded numbers that it printed."""
+
+    variables: tuple[str, ...]
+    exact: Sequence[float]
+    low: Sequence[float]
+    high: Sequence[float]
+
+
+def known(table: Table) -> Bounds:
+    table = table.arranged(sorted(table.variables))
+    return Bounds(table.variables, table.cells, table.cells, table.cells)
+
+
+def read_claim(table: PrintedTable, names: dict[str, str], plan: Plan, widest: float) -> Claim:
+    """`names` maps each accepted spelling to a variable. No margin is wider than `widest`."""
+    if table.fault:
+        raise Misfit(table.fault, table.line)
+    columns = []
+    for column in table.columns:
+        name = names.get(column) or names.get(column.lower())
+        if name is None or name in columns:
+            problem = "is there twice" if name else "is not a variable of this network"
+            raise Misfit(f"The column {column[:40]} {problem}.", table.line)
+        columns.append(name)
+    sizes = tuple(plan.sizes[name] for name in columns)
+    observed = tuple(plan.evidence.get(name) for name in columns)
+    try:
+        variables, rows = _layout(tuple(columns), sizes, observed, table.rows)
+    except ValueError as error:
+        raise Misfit(str(error), table.line) from None
+    numbers = [table.numbers[row] if row >= 0 else _NO_ROW for row in rows]
+    values = [value if 0 <= value < inf else nan for value, _, _ in numbers]
+    margins = [min(margin, widest) * (1 + _NOISE) + value * _NOISE for value, margin, _ in numbers]
+    return Claim(variables, values, margins, table, rows)
+
+
+@lru_cache(maxsize=256)
+def _layout(
+    columns: tuple[str, ...],
+    sizes: tuple[int, ...],
+    observed: tuple[int | None, ...],
+    rows: tuple[tuple[int, ...], ...],
+) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    axes = []
+    for axis, states in enumerate(map(set, zip(*rows, strict=True))):
+        if max(states) >= sizes[axis]:
+            raise ValueError(f"{columns[axis]} has no value {max(states)}.")
+        # A column that was filtered to the evidence and left in changes no later step.
+        if states != {observed[axis]}:
+            axes.append(axis)
+    axes.sort(key=columns.__getitem__)
+    size = prod(sizes[axis] for axis in axes)
+    if size > 8 * max(len(rows), 1):
+        raise ValueError(f"The table has {len(rows)} of the {size} rows that it needs.")
+    places = {tuple(row[axis] for axis in axes): at for at, row in enumerate(rows)}
+    cells = product(*(range(sizes[axis]) for axis in axes))
+    return tuple(columns[axis] for axis in axes), tuple(places.get(cell, -1) for cell in cells)
+
+
+def misses(claim: Claim, bounds: Bounds) -> list[int]:
+    """The cells out of bounds. A zero has to be the exact value rounded. NaN is never in bounds."""
+    cells = zip(claim.values, claim.margins, bounds.exact, bounds.low, bounds.high, strict=True)
+    return [
+        at
+        for at, (value, margin, exact, low, high) in enumerate(cells)
+        if not (low if value else exact) - margin <= value <= high + margin
+    ]
+
+
+def widened(bounds: Bounds, claim: Claim) -> Bounds:
+    """The bounds to carry forward once a claim has been found right."""
+    low, high = map(min, bounds.low, claim.values), map(max, bounds.high, claim.values)
+    return Bounds(bounds.variables, bounds.exact, list(low), list(high))
+
+
+def either(one: Bounds, other: Bounds) -> Bounds:
+    exact, low = map(min, one.exact, other.exact), map(min, one.low, other.low)
+    return Bounds(one.variables, list(exact), list(low), list(map(max, one.high, other.high)))
+
+
+def as_printed(claim: Claim) -> Bounds:
+    """The bounds to carry forward from a slip."""
+    cells = list(zip(claim.values, claim.margins, strict=True))
+    low = [max(value - margin, 0.0) for value, margin in cells]
+    return Bounds(claim.variables, claim.values, low, [value + margin for value, margin in cells])
+
+
+def adds_up_to_one(claim: Claim) -> bool:
+    total = sum(claim.values)
+    return total > 0 and abs(total - 1) <= sum(claim.margins)
+
+
+def rescaled(claim: Claim, bounds: Bounds) -> Bounds | None:
+    """The bounds to carry forward, if the claim is what they hold times one positive number."""
+    least, most = 0.0, inf
+    cells = zip(claim.values, claim.margins, bounds.exact, bounds.low, bounds.high, strict=True)
+    for value, margin, exact, low, high in cells:
+        if not isfinite(value + low + high) or (high == 0 and value > margin):
+            return None
+        least = max(least, (value - margin) / high) if high else least
+        floor = low if value else exact
+        most = min(most, (value + margin) / floor) if floor else most
+    if not 0 < least <= most:
+        return None
+    # One cell out is a slip, and a table shrunk towards zero proves nothing.
+    peak, margin = max(zip(claim.values, claim.margins, strict=True))
+    deliberate = adds_up_to_one(claim) or abs(peak - 1) <= margin
+    if not (deliberate or ((most > 1 or peak > 100 * margin) and len(misses(claim, bounds)) > 1)):
+        return None
+    printed = as_printed(claim)
+    lows = map(max, printed.low, [least * low for low in bounds.low])
+    highs = map(min, printed.high, [most * high if high else 0.0 for high in bounds.high])
+    exacts = [least * exact for exact in bounds.exact]
+    return widened(Bounds(bounds.variables, exacts, list(lows), list(highs)), claim)
+
+
+def implied(
+    variables: tuple[str, ...], inputs: Sequence[Bounds], summed: Sequence[str], plan: Plan
+) -> Bounds:
+    """What the inputs allow in each cell of a printed table over `variables`."""
+    axes = tuple((name, plan.sizes[name]) for name in (*variables, *summed))
+    terms = prod(plan.sizes[name] for name in summed)
+    lookups = []
+    for each in inputs:
+        own = tuple((name, plan.sizes[name], plan.evidence.get(name, 0)) for name in each.variables)
+        lookups.append(_places(own, axes))
+    limits = []
+    for side in range(3):
+        cells = [1.0] * prod(size for _, size in axes)
+        for each, places in zip(inputs, lookups, strict=True):
+            numbers = (each.exact, each.low, each.high)[side]
+            cells = list(map(mul, cells, map(numbers.__getitem__, places)))
+        limits.append(list(map(sum, zip(*[iter(cells)] * terms, strict=True))) if summed else cells)
+    return Bounds(variables, *limits)
+
+
+@lru_cache(maxsize=256)
+def _places(own: tuple[tuple[str, int, int], ...], axes: tuple[tuple[str, int], ...]) -> list[int]:
+    """Where an input holds each row over `axes`, its other variables being as observed."""
+    strides, stride, start, free = {}, 1, 0, dict(axes)
+    for name, size, observed in reversed(own):
+        strides[name] = stride
+        start += 0 if name in free else observed * stride
+        stride *= size
+    places = [start]
+    for name, size in axes:
+        places = [at + state * strides.get(name, 0) for at in places for state in range(size)]
+    return places
+
+
+def name_row(variables: Sequence[str], cell: int, plan: Plan) -> str:
+    """Such as " at A=1, B=0", or nothing for a constant."""
+    states = []
+    for name in reversed(variables):
+        cell, state = divmod(cell, plan.sizes[name])
+        states.append(f"{name}={state}")
+    return f" at {', '.join(reversed(states))}" if states else ""
+
+
+def rounding_advice(claim: Claim, cell: int, right: float) -> str:
+    """A sentence to add when a wrong cell is the right number, rounded too far."""
+    row = claim.rows[cell]
+    number = claim.printed.numbers[row] if row >= 0 else _NO_ROW
+    coarse = number.value > 0 and abs(number.value - right) <= number.margin < 0.5
+    return " Keep more decimal places." if coarse else ""

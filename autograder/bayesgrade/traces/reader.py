@@ -1,0 +1,219 @@
+"""Reads the steps of a printout, knowing nothing of the problem that they claim to solve."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import prod
+from typing import Literal, NamedTuple
+
+from bayesgrade.result import Excerpt, Note
+from bayesgrade.traces.tables import Line, PrintedTable, read_constant, read_table
+from bayesgrade.values import Table
+
+Operation = Literal["restrict", "multiply", "sumout", "normalize"]
+
+MAX_CHARACTERS = 4_000_000
+_MAX_LINE = 1000
+
+_KEYWORDS: dict[Operation, str] = {
+    "restrict": r"re?str?ict|condition(?:ed|ing)?\b(?! *:)|observ(?:e|ing)\b|slic(?:e|ing)",
+    "multiply": r"mult(?:i|p|l|\b)|mutip|mutlip|mulitp|product|join(?:ed|ing)?\b",
+    "sumout": (
+        r"sum(?:s|m?ed|m?ing)?[ _-]?(?:out|over)|sum(?:m?ed|m?ing)? \w{1,60} out|summing"
+        r"|marginali[sz]|eliminat(?:e|ing)"
+    ),
+    "normalize": r"(?:re-?)?normali?[sz]",
+}
+_HEADING = re.compile(
+    "(?<![a-z])(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _KEYWORDS.items()) + ")"
+)
+_RESULT = re.compile(
+    r"[\W_]{0,9}(?:the )?(?:results?|resulting (?:factor|table)|output|gives)\b([^:=]*)[:=]?(.*)"
+    r"|(?:=|=>|->|→)()()$",
+    re.IGNORECASE,
+)
+
+
+class Step(NamedTuple):
+    number: int
+    line: int
+    heading: str
+    operations: tuple[Operation, ...]
+    """Those that the heading names, in its order."""
+    inputs: tuple[PrintedTable, ...]
+    result: PrintedTable
+
+    def __str__(self) -> str:
+        heading = self.heading if len(self.heading) <= 60 else f"{self.heading[:57]}..."
+        return f'Step {self.number} ("{heading}", line {self.line})'
+
+
+class Unread(NamedTuple):
+    line: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Printout:
+    lines: list[str]
+    steps: tuple[Step, ...] = ()
+    unread: tuple[Unread, ...] = ()
+    """Blocks that lack a table, and so are not steps."""
+    last: PrintedTable | None = None
+
+    def excerpt(self, line: int) -> Excerpt:
+        first = max(1, line - 6)
+        shown = tuple(text[:200] for text in self.lines[first - 1 : line + 3])
+        return Excerpt(shown, first, line, "Your trace")
+
+
+@dataclass
+class _Block:
+    heading: Line
+    operations: tuple[Operation, ...]
+    inputs: list[PrintedTable] = field(default_factory=list)
+    results: list[PrintedTable] | None = None
+    """None until a `Result:` line."""
+    borrowed: bool = False
+    """Whether the heading is that of the block before."""
+
+
+def read_printout(printed: str) -> Printout:
+    if len(printed) > MAX_CHARACTERS:
+        why = f"The trace is over {MAX_CHARACTERS:,} characters long. Print only the steps."
+        return Printout([], unread=(Unread(0, why),))
+    texts = printed.removeprefix("\ufeff").splitlines()
+    stripped = enumerate(map(str.strip, texts), 1)
+    blocks, last = _blocks([Line(*line) for line in stripped if 0 < len(line[1]) <= _MAX_LINE])
+    steps: list[Step] = []
+    unread = []
+    for block in blocks:
+        line, heading = block.heading
+        for inputs, result in _operands(block):
+            steps.append(Step(len(steps) + 1, line, heading, block.operations, inputs, result))
+        if block.results is not None and not (block.borrowed or (block.inputs and block.results)):
+            side = 'after "Result:"' if block.inputs else 'between its heading and "Result:"'
+            why = (
+                f"The step on line {line} has no table that could be read {side}. A table is a "
+                'header such as "A B Prob", then rows such as "1 0 0.25".'
+            )
+            unread.append(Unread(line, why))
+    return Printout(texts, tuple(steps), tuple(unread), last)
+
+
+def unreadable(printed: str) -> str | None:
+    """Why no step can be read, or None if one can. Says nothing of whether any is right."""
+    note = explain_unreadable(read_printout(printed))
+    return note.text if note else None
+
+
+def explain_unreadable(printout: Printout) -> Note | None:
+    faults = list(printout.unread)
+    for step in printout.steps:
+        spoilt = [table for table in (*step.inputs, step.result) if table.fault]
+        if not spoilt:
+            return None
+        faults.append(Unread(spoilt[0].line, f"{step} could not be read. {spoilt[0].fault}"))
+    if faults:
+        line, why = min(faults)
+        return Note(why, "expected", (printout.excerpt(line),) if line else ())
+    if not any(map(str.strip, printout.lines)):
+        return Note("The trace is empty.")
+    return Note(
+        'No step was found. A step is a heading ("Restricted to W = 1", "Multiplying:", '
+        '"Sumout E from:" or "Normalize:"), its input tables, "Result:", and the resulting table.'
+    )
+
+
+def has_block(printed: str, operation: Operation) -> bool:
+    return any(step.operations[0] == operation for step in read_printout(printed).steps)
+
+
+def last_table(printed: str) -> Table | None:
+    """The last table printed, or None if there is none or it is incomplete."""
+    found = last_table_with_margins(printed)
+    return found[0] if found else None
+
+
+def last_table_with_margins(printed: str) -> tuple[Table, tuple[float, ...]] | None:
+    """`last_table`, and for each cell half a unit of the last place that it was printed to."""
+    table = read_printout(printed).last
+    if table is None or table.fault or not table.rows:
+        return None
+    shape = tuple(max(column) + 1 for column in zip(*table.rows, strict=True))
+    if prod(shape) != len(table.rows) or len(set(table.columns)) != len(shape):
+        return None
+    values, margins, _ = zip(
+        *(number for _, number in sorted(zip(table.rows, table.numbers, strict=True))), strict=True
+    )
+    return Table(table.columns, shape, values), margins
+
+
+def _blocks(lines: list[Line]) -> tuple[list[_Block], PrintedTable | None]:
+    blocks: list[_Block] = []
+    last, at = None, 0
+    while at < len(lines):
+        line = lines[at]
+        table, at = read_table(lines, at) or (None, at + 1)
+        if table is None and (marker := _RESULT.match(line.text)):
+            _begin_results(blocks)
+            table = read_constant(Line(line.number, marker[2] or marker[1] or ""))
+        elif table is None and (operations := _operations(line.text)):
+            blocks.append(_Block(line, operations))
+        if table is None:
+            continue
+        block = blocks[-1] if blocks else None
+        # A lone number outside a step, such as a timing, is a debug line and not the answer.
+        if table.row_lines != (table.line,) or last is None or (block and block.results == []):
+            last = table
+        if block:
+            (block.inputs if block.results is None else block.results).append(table)
+    return blocks, last
+
+
+def _begin_results(blocks: list[_Block]) -> None:
+    if len(blocks) > 1 and not blocks[-1].inputs and blocks[-1].results is None:
+        before = blocks[-2]
+        if before.inputs and before.results is None:
+            # What looked like a heading was a remark in the middle of the step before.
+            blocks.pop()
+    if not blocks:
+        return
+    block = blocks[-1]
+    if block.results is None:
+        block.results = []
+    elif block.results:
+        blocks.append(_Block(block.heading, block.operations, block.results[1:], [], True))
+        del block.results[1:]
+
+
+@lru_cache(maxsize=1024)
+def _operations(text: str) -> tuple[Operation, ...]:
+    found = [match.lastgroup for match in _HEADING.finditer(text.lower())]
+    return tuple(sorted((name for name in _KEYWORDS if name in found), key=found.index))
+
+
+def _operands(block: _Block) -> Iterator[tuple[tuple[PrintedTable, ...], PrintedTable]]:
+    """The inputs and the result of each step in a block. Further tables are debug output."""
+    operation, inputs, results = block.operations[0], block.inputs, block.results
+    if results is None:
+        inputs, results = inputs[:-1], inputs[-1:]
+    if not inputs or not results:
+        return
+    if operation == "restrict" and len(inputs) > 1:
+        inputs = [table for table in inputs if table.columns] or inputs
+        if len(inputs) <= len(results):
+            yield from (((table,), result) for table, result in zip(inputs, results, strict=False))
+            return
+    if (block.results is not None and not block.borrowed) or _suits(operation, inputs, results[0]):
+        yield tuple(inputs), results[0]
+
+
+def _suits(operation: Operation, inputs: list[PrintedTable], result: PrintedTable) -> bool:
+    """Whether tables have the columns of a step, and not of a banner with a list of factors."""
+    before = {name.lower() for table in inputs for name in table.columns}
+    after = {name.lower() for name in result.columns}
+    if operation == "multiply":
+        return len(inputs) > 1 and after == before
+    return len(inputs) == 1 and (after == before if operation == "normalize" else after < before)

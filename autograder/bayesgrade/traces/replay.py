@@ -1,0 +1,275 @@
+"""Goes through a trace, checking each step's inputs and result against what came before."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import inf, isnan, prod
+from typing import NamedTuple
+
+from bayesgrade.traces import intervals
+from bayesgrade.traces.cells import read_state
+from bayesgrade.traces.hand import Hand
+from bayesgrade.traces.intervals import Bounds, Claim, Misfit
+from bayesgrade.traces.method import Held, Work, combine
+from bayesgrade.traces.plan import Plan, Stage, spell
+from bayesgrade.traces.reader import Step
+
+_PATIENCE = 300
+"""A replay stops after this many wrong or unprinted steps."""
+
+_MAX_INPUTS = 64
+_SETTING = re.compile(r"\b(\w+) ?==? ?([\w.]+)")
+
+
+class Fault(NamedTuple):
+    reason: str
+    line: int
+
+
+class Outcome(NamedTuple):
+    """A step that was replayed, the table that it printed, and the factor that this stands for."""
+
+    step: Step
+    claim: Claim
+    held: Held
+    right: bool
+
+
+@dataclass
+class Replay:
+    plan: Plan
+    hand: Hand
+    widest: float
+    """The margin of the required decimals."""
+    names: dict[str, str]
+    work: list[Work] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    copied: int = 0
+    miscopied: int = 0
+    """The starting tables that were printed rightly, and wrongly."""
+    troubles: int = 0
+    taken: dict[tuple[object, ...], Held] = field(default_factory=dict)
+    """The result of each right step, so that a repeat adds nothing."""
+
+
+def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
+    names = {name.lower(): name for name in plan.sizes} | {name: name for name in plan.sizes}
+    state = Replay(plan, Hand(plan), widest, names)
+    for step in steps:
+        if state.troubles > _PATIENCE:
+            break
+        try:
+            _take(state, step)
+        except Misfit as misfit:
+            columns = [name for table in (*step.inputs, step.result) for name in table.columns]
+            # A step with none of the problem's variables is a demonstration on another network.
+            if not columns or any(name.lower() in names for name in columns):
+                reason, line = misfit.args
+                work = _stray(step, "eliminations", (0, (str(step.number),)))
+                _reject(state, [work], Fault(f"could not be checked. {reason}", line))
+    return state
+
+
+def _take(state: Replay, step: Step) -> None:
+    plan = state.plan
+    if len(step.inputs) > _MAX_INPUTS:
+        raise Misfit(f"It has more than {_MAX_INPUTS} input tables.", step.line)
+    # An empty DataFrame is a constant that is being dropped.
+    printed = [table for table in step.inputs if table.rows or table.fault]
+    *inputs, result = (
+        intervals.read_claim(table, state.names, plan, state.widest)
+        for table in (*printed, step.result)
+    )
+    if not inputs:
+        return
+    operands, bounds, fault = _identify(state, step, inputs)
+    before = {name for claim in inputs for name in claim.variables}
+    if misshapen := _check_columns(state, step, before, result):
+        fault, expected, verified = fault or misshapen, None, None
+    else:
+        expected, verified = _check_numbers(step, bounds, before, result, plan)
+        if verified is None and fault is None:
+            fault = _wrong_result(step, result, expected, plan)
+    held, work = combine(step, operands, verified or intervals.as_printed(result), plan)
+    if fault is None and held.slipped and not any(result.values) and result.variables:
+        fault = Fault("has only zeros, after an earlier slip, and so shows no work.", step.line)
+    if fault is None and not work:
+        # Nothing is added for a rescaling, or a run of them could stretch the bounds at will.
+        unchanged = max(operands, key=lambda each: each.sources)
+        state.outcomes.append(Outcome(step, result, unchanged, True))
+        return
+    for each in operands:
+        each.used = True
+    if fault is None:
+        first = state.taken.setdefault((result.variables, frozenset(operands)), held)
+        if first is held:
+            state.work += work
+            state.hand.add(held)
+        state.outcomes.append(Outcome(step, result, first, True))
+        return
+    if not work:
+        is_last = set(result.variables) == plan.query and not plan.needed & ~held.sources
+        stage: Stage = "final" if is_last else "eliminations"
+        work = [_stray(step, stage, (held.sources, result.variables))]
+        held.history += (*work,)
+    _reject(state, work, fault)
+    if verified is None:
+        if expected:
+            # The slip may be only in the printing, with the right numbers used from here on.
+            state.hand.add(replace(held, bounds=expected))
+        held.slipped = True
+    state.hand.add(held)
+    state.outcomes.append(Outcome(step, result, held, False))
+
+
+def _stray(step: Step, stage: Stage, goal: tuple[int, tuple[str, ...]]) -> Work:
+    return Work(step, step.operations[0], stage, 0, goal)
+
+
+def _reject(state: Replay, work: list[Work], fault: Fault) -> None:
+    for done in work:
+        done.status, done.reason, done.line = "wrong", fault.reason, fault.line
+    state.work += work
+    state.troubles += 1
+
+
+def _identify(
+    state: Replay, step: Step, inputs: list[Claim]
+) -> tuple[list[Held], list[Bounds], Fault | None]:
+    """The factor that each input is, the bounds on its cells, and the first input at fault."""
+    operands, limits, faults, taken = [], [], [], 0
+    for claim in inputs:
+        found = state.hand.find(claim, taken)
+        if len(inputs) > 1 and _only_scales(state.hand, claim, found, taken):
+            ones = [1.0] * len(claim.values)
+            found = Held(bounds := Bounds(claim.variables, ones, ones, ones), 0, ()), bounds
+        if found is None:
+            held, fault = _nearest(state, step, claim, taken)
+            found = held, held.bounds if fault else intervals.widened(held.bounds, claim)
+            faults += [fault] if fault else []
+        elif not found[0].history:
+            state.copied |= found[0].sources
+        held, bounds = found
+        if held.sources & taken:
+            reason = f"multiplies in {spell(claim.variables)}, part of which it already holds."
+            faults.append(Fault(reason, claim.printed.line))
+        taken |= held.sources
+        operands.append(held)
+        limits.append(bounds)
+    return operands, limits, faults[0] if faults else None
+
+
+def _only_scales(hand: Hand, claim: Claim, found: tuple[Held, Bounds] | None, taken: int) -> bool:
+    """Whether an input is one number throughout and no fresh factor, as the 1 in 1 × f is."""
+    first = claim.values[0]
+    if not first > 0 or any(value != first for value in claim.values):
+        return False
+    if found:
+        held, bounds = found
+        return held.sources & taken > 0 and max(bounds.high) - min(bounds.low) <= first * 1e-2
+    fresh = [held for held in hand.alike(claim, taken) if not held.used]
+    return first == 1 or not (fresh or claim.variables)
+
+
+def _nearest(state: Replay, step: Step, claim: Claim, taken: int) -> tuple[Held, Fault | None]:
+    """The best account of an input that is not at hand."""
+    state.troubles += 1
+    alike = [held for held in state.hand.alike(claim, taken) if not held.sources & taken]
+    unshown = list(state.hand.unshown(claim, step, taken))
+    if not alike and not unshown:
+        reason = f"takes {spell(claim.variables)}, but no such factor is at hand."
+        invented = Held(intervals.as_printed(claim), 0, (), slipped=True)
+        return invented, Fault(reason, claim.printed.line)
+
+    def distance(held: Held) -> tuple[bool, bool, int]:
+        missed = len(intervals.misses(claim, held.bounds))
+        return missed > 0, held.used, missed
+
+    held = min([*alike, *unshown], key=distance)
+    missed = intervals.misses(claim, held.bounds)
+    if not missed:
+        return held, None
+    if all(done.status == "unshown" for done in held.history):
+        state.miscopied |= held.sources
+    line, given = claim.source(missed[0])
+    origin = "the steps so far give" if held.history else "the network's table has"
+    reason = (
+        f"has an input that is wrong{intervals.name_row(claim.variables, missed[0], state.plan)}: "
+        f"you have {given}, but {origin} {held.bounds.exact[missed[0]]:.6g}."
+    )
+    advice = intervals.rounding_advice(claim, missed[0], held.bounds.exact[missed[0]])
+    return held, Fault(reason + advice, line)
+
+
+def _check_columns(state: Replay, step: Step, before: set[str], result: Claim) -> Fault | None:
+    line, operation = result.printed.line, step.operations[0]
+    after = set(result.variables)
+    dropped = sorted(before - after)
+    if after - before:
+        return Fault(f"has {min(after - before)} in its result, and in none of its inputs.", line)
+    if operation == "restrict":
+        return _check_restriction(state, step, dropped, result)
+    if dropped and not {"sumout", "restrict"}.intersection(step.operations):
+        return Fault(f"has lost the variable {dropped[0]}.", line)
+    if operation == "sumout" and not dropped:
+        words = re.findall(r"\w+", step.heading)
+        if named := [word for word in words if word in after]:
+            return Fault(f"still has {named[0]} in its result.", line)
+    return None
+
+
+def _check_restriction(
+    state: Replay, step: Step, dropped: list[str], result: Claim
+) -> Fault | None:
+    evidence, names = state.plan.evidence, state.names
+    columns = [names.get(column) or names[column.lower()] for column in result.printed.columns]
+    for word, value in _SETTING.findall(step.heading):
+        name, given = names.get(word) or names.get(word.lower()), read_state(value)
+        if name in columns:
+            reason = f"still has a column for {name} in its result. Restricting removes it."
+            return Fault(reason, result.printed.line)
+        if name in dropped and name in evidence and given not in (None, evidence[name]):
+            reason = f"sets {name} = {given}, but the evidence is {name} = {evidence[name]}."
+            return Fault(reason, step.line)
+    for name in dropped:
+        if name not in evidence and "sumout" not in step.operations:
+            return Fault(f"removes {name}, which is not observed.", step.line)
+    return None
+
+
+def _check_numbers(
+    step: Step, inputs: list[Bounds], before: set[str], result: Claim, plan: Plan
+) -> tuple[Bounds, Bounds | None]:
+    """What the result should be, and the bounds to carry forward if it is that."""
+    summed = sorted(before.difference(result.variables))
+    if step.operations[0] != "sumout":
+        summed = [name for name in summed if name not in plan.evidence]
+    printed = len(result.values) + sum(len(each.exact) for each in inputs)
+    if prod(plan.sizes[name] for name in before) > 16 * printed:
+        raise Misfit("It does too much at once. Print the product before summing out.", step.line)
+    expected = intervals.implied(result.variables, inputs, summed, plan)
+    if not result.printed.rows:
+        return expected, expected
+    if step.operations[0] == "normalize" and not intervals.adds_up_to_one(result):
+        return expected, None
+    if not intervals.misses(result, expected):
+        return expected, intervals.widened(expected, result)
+    return expected, intervals.rescaled(result, expected)
+
+
+def _wrong_result(step: Step, result: Claim, expected: Bounds, plan: Plan) -> Fault:
+    if step.operations[0] != "normalize":
+        cell = min(intervals.misses(result, expected), key=result.source)
+        value = expected.exact[cell]
+    elif (total := sum(expected.exact)) > 0:
+        shares = [exact / total for exact in expected.exact]
+        # Rounding in the input moves every share a little, so the furthest is the one to show.
+        gaps = [abs(given - share) for given, share in zip(result.values, shares, strict=True)]
+        cell = max(range(len(gaps)), key=lambda at: inf if isnan(gaps[at]) else gaps[at])
+        value = shares[cell]
+    else:
+        return Fault("normalizes a table that has no positive number.", step.line)
+    line, given = result.source(cell)
+    row = intervals.name_row(result.variables, cell, plan)
+    reason = f"is wrong{row}: you have {given}, but its inputs give {value:.6g}."
+    return Fault(reason + intervals.rounding_advice(result, cell, value), line)

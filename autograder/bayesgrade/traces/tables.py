@@ -1,0 +1,173 @@
+"""Finds a table in printed lines, however it was laid out."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from bayesgrade.traces.cells import Number, read_number, read_state
+
+SHORTENED = (
+    'pandas shortened this table with "..." or wrapped it, so some of it is missing. '
+    "Print it whole with print(frame.to_string())."
+)
+
+_NUMBER_COLUMNS = ("prob", "probability", "probs", "probabilities", "pr", "p", "value", "val")
+"""What the column of numbers may be called, the likeliest first."""
+
+_SPACES = str.maketrans(dict.fromkeys("|;:()[]{}'\"`*&│┃║┆", " ") | {"−": "-"})
+_PLAIN = re.compile(r"[0-9A-Za-z.\s]*")
+_RULE = re.compile(r"[-=+|:_*~#,;\s–—─-╿]*")
+_FUNCTION = re.compile(r"\b(?:Pr?|[fgφ]_?[0-9]{0,3})\([^()]{0,200}\)", re.IGNORECASE)
+_NUMPY = re.compile(r"\b(?:np|numpy)\.(?:(True|False)_|[a-z]{1,9}[0-9]{0,3}(?=\())|\barray(?=\()")
+_POWER_OF_TEN = re.compile(r"(?<=[0-9]) ?[x×*·] ?10\^[({]?([-−+]?[0-9]{1,3})[)}]?")
+_SPACED_SIGN = re.compile(r"(?<=[0-9]) (?=%)|(?<=[0-9]) (/) (?=[0-9])")
+_OPERATOR = re.compile(r"[*×·+/÷]| x ")
+_SEPARATING_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9])")
+_QUOTED_DECIMAL = re.compile(r'"([0-9]+),([0-9]+(?:[eE][-+]?[0-9]+)?)"')
+_ELLIPSIS = re.compile(r"\.{2,3}(?:\s+\.{2,3})+")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class PrintedTable(NamedTuple):
+    """Rows as they were printed. An empty DataFrame has none, and stands for a constant."""
+
+    line: int
+    columns: tuple[str, ...]
+    rows: tuple[tuple[int, ...], ...] = ()
+    numbers: tuple[Number, ...] = ()
+    row_lines: tuple[int, ...] = ()
+    fault: str = ""
+    """Why the table cannot be used, if it cannot."""
+
+
+class _Header(NamedTuple):
+    variables: tuple[str, ...]
+    numbers_at: int
+    commas: bool
+
+
+def read_table(lines: Sequence[Line], at: int) -> tuple[PrintedTable, int] | None:
+    """The table that starts at `lines[at]`, if one does, and the index of the line after it."""
+    number, text = lines[at]
+    if text == "Empty DataFrame":
+        return PrintedTable(number, ()), at + 1
+    if text.endswith("\\") and at + 1 < len(lines) and lines[at + 1].text[0].isdigit():
+        return PrintedTable(number, (), fault=SHORTENED), at + 1
+    for header in _headers(text):
+        if "..." in header.variables:
+            return PrintedTable(number, (), fault=SHORTENED), at + 1
+        if found := _read_rows(lines, at, header):
+            return found
+    constant = read_constant(lines[at])
+    return (constant, at + 1) if constant else None
+
+
+def read_constant(line: Line) -> PrintedTable | None:
+    """A number on its own, or after `Prob` as a pandas Series prints it."""
+    number = _lone_number(line.text)
+    return PrintedTable(line.number, (), ((),), (number,), (line.number,)) if number else None
+
+
+@lru_cache(maxsize=1024)
+def _lone_number(text: str) -> Number | None:
+    cells = _cells(text, decimal_commas=True)
+    if len(cells) == 2 and cells[0].lower() in (*_NUMBER_COLUMNS, "constant"):
+        del cells[0]
+    return read_number(cells[0]) if len(cells) == 1 else None
+
+
+@lru_cache(maxsize=1024)
+def _headers(text: str) -> tuple[_Header, ...]:
+    """The ways to read a line as a header: a variable may itself be called P, or prob."""
+    text = _FUNCTION.sub("Prob", text)
+    names = text.translate(_SPACES).replace(",", " ").split()
+    if names and names[0] in ("#", "index", "Row", "row"):
+        return _readings(names[1:], "," in text) + _readings(names, "," in text)
+    return _readings(names, "," in text)
+
+
+def _readings(names: list[str], commas: bool) -> tuple[_Header, ...]:
+    places = [at for at, name in enumerate(names) if name.lower() in _NUMBER_COLUMNS]
+    places.sort(key=lambda at: (names[at] != "Prob", _NUMBER_COLUMNS.index(names[at].lower()), -at))
+    return tuple(_Header((*names[:at], *names[at + 1 :]), at, commas) for at in places[:4])
+
+
+def _read_rows(lines: Sequence[Line], at: int, header: _Header) -> tuple[PrintedTable, int] | None:
+    rows: dict[tuple[int, ...], Number] = {}
+    row_lines = []
+    fault, end = "", at + 1
+    width, numbers_at, commas = len(header.variables), header.numbers_at, header.commas
+    for index in range(at + 1, len(lines)):
+        number, text = lines[index]
+        row = _read_row(text, width, numbers_at, commas)
+        if row is None:
+            if _RULE.fullmatch(text):
+                continue
+            if rows and _ELLIPSIS.fullmatch(text):
+                fault = SHORTENED
+            break
+        if row[0] not in rows:
+            rows[row[0]] = row[1]
+            row_lines.append(number)
+        elif index > end or not width:
+            break
+        elif not fault:
+            fault = f"Line {number} repeats the values of an earlier row of its table."
+            if commas:
+                fault += " Where commas separate the columns, write 0.5 and not 0,5."
+        end = index + 1
+    if not rows:
+        return None
+    parts = tuple(rows), tuple(rows.values()), tuple(row_lines)
+    return PrintedTable(lines[at].number, header.variables, *parts, fault), end
+
+
+@lru_cache(maxsize=4096)
+def _read_row(
+    text: str, width: int, numbers_at: int, commas: bool
+) -> tuple[tuple[int, ...], Number] | None:
+    if "," not in text:
+        return _fit_row(_cells(text, False), width, numbers_at)
+    text = _QUOTED_DECIMAL.sub(r"\1.\2", text)
+    if commas and ", " not in text:
+        return _fit_row(_cells(text, False), width, numbers_at)
+    return _fit_row(_cells(text, True), width, numbers_at) or _fit_row(
+        _cells(text, False), width, numbers_at
+    )
+
+
+def _fit_row(
+    cells: list[str], width: int, numbers_at: int
+) -> tuple[tuple[int, ...], Number] | None:
+    if len(cells) == width + 2 and cells[0][0].isdigit():
+        del cells[0]
+    if len(cells) != width + 1:
+        return None
+    number = read_number(cells.pop(numbers_at))
+    states = [state for state in map(read_state, cells) if state is not None]
+    return (tuple(states), number) if number and len(states) == width else None
+
+
+def _cells(text: str, decimal_commas: bool) -> list[str]:
+    if _PLAIN.fullmatch(text) and "np." not in text:
+        return text.split()
+    text = _NUMPY.sub(r"\1", _POWER_OF_TEN.sub(r"e\1", text))
+    text = _SPACED_SIGN.sub(r"\1", _without_working(text)).translate(_SPACES)
+    return (_SEPARATING_COMMA.sub(" ", text) if decimal_commas else text.replace(",", " ")).split()
+
+
+def _without_working(text: str) -> str:
+    """
+    >>> _without_working("1 0  0.3 * 0.4 = 0.12")
+    '1 0  0.12'
+    """
+    working, _, outcome = text.replace("≈", "=").rpartition("=")
+    operator = _OPERATOR.search(working)
+    if operator is None:
+        return text
+    return working[: operator.start()].rstrip().rstrip("0123456789.,(") + outcome.lstrip()
