@@ -1,0 +1,104 @@
+"""The network files of other tools: BIF, XMLBIF, Hugin, Netica and GeNIe."""
+
+import os
+from importlib import import_module
+
+from bayeskit.netfile import NetworkError, read_network, write_network
+from bayeskit.netfile.blocks import Fault
+from bayeskit.network import Network
+
+__all__ = ["READERS", "load_network", "parse_network", "save_network", "suffix_of"]
+
+LONGEST_FILE = 64_000_000
+
+READERS = {
+    ".bif": "bif",
+    ".xml": "xmlbif",
+    ".xmlbif": "xmlbif",
+    ".bifxml": "xmlbif",
+    ".xml03": "xmlbif",
+    ".net": "hugin",
+    ".dne": "netica",
+    ".dnet": "netica",
+    ".xdsl": "genie",
+}
+"""The module that reads each extension. Any other is taken to be our own text format."""
+
+_UNREAD = {
+    ".neta": "this is Netica's binary format. Save the network from Netica as a .dne file.",
+    ".dsl": "this is GeNIe's old format. Save the network from GeNIe as an .xdsl file.",
+    ".uai": "UAI files name neither variables nor states, and are not read.",
+}
+
+
+def parse_network(text: str, origin: str) -> Network:
+    """Read the text of the file called `origin`, in the format that its extension names.
+
+    >>> bif = "variable A { type discrete [2] { a, b }; } probability (A) { table 0.2, 0.8; }"
+    >>> parse_network(bif, "tiny.bif").nodes["A"].table
+    (0.2, 0.8)
+    """
+    suffix = suffix_of(origin)
+    try:
+        if suffix in _UNREAD:
+            raise Fault(1, _UNREAD[suffix])
+        if "\0" in text:
+            raise Fault(1, "this is not plain text. Save it as text, in UTF-8.")
+        if suffix not in READERS:
+            return read_network(text, origin)
+        if len(text) > LONGEST_FILE:
+            raise Fault(1, f"the file is longer than {LONGEST_FILE:,} characters.")
+        network: Network = import_module(f"bayeskit.formats.{READERS[suffix]}").read(text)
+    except Fault as fault:
+        raise NetworkError(origin, fault.line, fault.cause) from None
+    return network
+
+
+def load_network(path: "str | os.PathLike[str]") -> Network:
+    """Read a network file of any known format, gzipped or not."""
+    origin = os.fspath(path)
+    with open(path, "rb") as file:
+        if file.peek(2)[:2] == b"\x1f\x8b":
+            import gzip
+            import zlib
+
+            try:
+                data = gzip.GzipFile(fileobj=file).read(LONGEST_FILE + 1)
+            except (OSError, EOFError, zlib.error) as error:
+                raise NetworkError(origin, 1, f"the gzip data is damaged: {error}.") from None
+        else:
+            # Asking for the limit outright would reserve that much memory for the smallest file.
+            data = file.read(min(os.fstat(file.fileno()).st_size or LONGEST_FILE, LONGEST_FILE) + 1)
+    if len(data) > LONGEST_FILE:
+        raise NetworkError(origin, 1, f"the file holds more than {LONGEST_FILE:,} bytes.")
+    text = data.decode("utf-8-sig", errors="replace")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return parse_network(text, origin)
+
+
+def save_network(network: Network, path: "str | os.PathLike[str]") -> None:
+    """Write BIF, XMLBIF or our own text format, as the extension says; gzipped after `.gz`.
+
+    Raises `ValueError`, and writes nothing, if that format cannot hold the network.
+    """
+    name = os.fspath(path)
+    suffix = suffix_of(name)
+    if READERS.get(suffix) in ("bif", "xmlbif"):
+        text = import_module(f"bayeskit.formats.{READERS[suffix]}").write(network)
+    elif suffix in READERS or suffix in _UNREAD:
+        raise ValueError(f"{suffix} files cannot be written. Choose .bif, .xml or .txt.")
+    else:
+        text = write_network(network)
+    data = text.encode()
+    if name.lower().endswith(".gz"):
+        import gzip
+
+        data = gzip.compress(data, compresslevel=6, mtime=0)
+    with open(path, "wb") as file:
+        file.write(data)
+
+
+def suffix_of(name: str) -> str:
+    """The extension that names the format: `.bif` for `Asia.BIF.gz`."""
+    return os.path.splitext(name.lower().removesuffix(".gz"))[1]
