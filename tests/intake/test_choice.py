@@ -126,6 +126,7 @@ def test_the_work_is_found_and_named(files, notices):
 NO_WORK = {
     "nothing": ({}, "No ve.py or notebook was handed in. The upload holds no work."),
     "no code": ({"ve.java": "class Ve {}"}, "was handed in. The upload holds ve.java."),
+    "empty": ({"ve.py": ""}, "ve.py holds no code."),
     "untouched kit": (KIT, "Only the untouched stubs are in ve.py and ve.ipynb."),
     "pass for a body": ({"a.py": "def restrict(x): pass"}, "untouched stubs are in a.py"),
     "two candidates": (

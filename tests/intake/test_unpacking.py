@@ -156,13 +156,21 @@ def test_a_refused_upload_is_empty_and_says_why(tmp_path, data, cause):
 
 @pytest.mark.parametrize(
     ("limit", "exactly"),
-    [("MAX_BYTES", len(WORK) + 1), ("MAX_CODE_BYTES", len(WORK)), ("MAX_FILES", 2)],
+    [("MAX_BYTES", len(WORK) + 1), ("MAX_FILES", 2)],
 )
 def test_a_limit_admits_its_own_value_and_no_more(hand_in, monkeypatch, limit, exactly):
     monkeypatch.setattr(limits, limit, exactly)
     assert works(hand_in(MINE | {"notes": "x"}))
     monkeypatch.setattr(limits, limit, exactly - 1)
     assert "more than" in hand_in(MINE | {"notes": "x"}).refused
+
+
+@pytest.mark.parametrize("limit", ["MAX_SOURCE_BYTES", "MAX_CODE_BYTES"])
+def test_too_much_other_python_does_not_cost_the_work(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, len(WORK))
+    submission = read({"aima.py": "x = 1\n" * 100} | MINE)
+    assert works(submission)
+    assert "aima.py was not read: the limit is" in submission.notices[1]
 
 
 def test_folders_may_be_nested_only_so_deep(hand_in):

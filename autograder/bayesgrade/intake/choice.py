@@ -205,6 +205,8 @@ def _without_work(
                 f"{source.title} has {listed(methods)} only inside a class. "
                 "Write each as a function at the top level of the file, as in the stubs."
             )
+        elif not _unless_expected(source, wanted) and not any(c.text.strip() for c in source.cells):
+            causes.append(f"{source.title} holds no code. Save your work and hand it in again.")
     if stubs:
         causes.append(
             f"Only the untouched stubs are in {listed(stubs)}. "
@@ -213,7 +215,7 @@ def _without_work(
     if causes:
         return Choice(no_code=" ".join(causes[:4]), found_as=found_as)
     for source in found.sources:
-        if not _unless_expected(source, wanted) and any(c.text.strip() for c in source.cells):
+        if not _unless_expected(source, wanted):
             # It may yet get the functions in a way that only running it shows.
             code = assemble(source, {}, imports, wanted)
             return Choice(code, notices=(f"Marked {source.title}.",))

@@ -15,8 +15,13 @@ MAX_ZIPS = 3
 """Zips within zips."""
 MAX_INDEX_BYTES = 16 * MB
 """The tables of contents of all zips: about 100,000 names, so a virtual environment fits."""
-MAX_CODE_BYTES = 4 * MB
-"""All Python source, in scripts and in notebooks' cells."""
+
+# Past those above, the upload is refused. Past those below, only the file is left unread.
+
+MAX_SOURCE_BYTES = MB // 2
+"""The Python of one script or notebook."""
+MAX_CODE_BYTES = 2 * MB
+"""All Python together, the likeliest files first."""
 MAX_NOTEBOOK_BYTES = 25 * MB
 """One notebook with its outputs."""
 MAX_NOTEBOOK_PARTS = 500_000

@@ -14,7 +14,9 @@ _NOT_PYTHON = re.compile(
     r"|(?:pip|conda|cd|ls|cat|mkdir|matplotlib|load_ext|autoreload)\s+(?!(?:if|in|is|and|or|not)\b)[\w~/]"
     r"|(?:ls|pwd)$"
 )
-_SELF_TEST = re.compile(r"from\s+(?:check|_selftest)\b|import\s+check$|(?:check\.)?check\(")
+_SELF_TEST = re.compile(
+    r"from\s+(?:check|_selftest)\b|import\s+check$|(?:\w+ *= *)?(?:check\.)?check\("
+)
 
 
 def cell_magic(source: str) -> tuple[str, list[str], str]:

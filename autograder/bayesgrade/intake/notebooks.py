@@ -19,9 +19,9 @@ class Notebook(NamedTuple):
     """The cells that make up each file that `%%writefile` writes, by its path as typed."""
 
 
-def glance(text: str) -> str:
+def glance(text: str, size: int) -> str:
     """All the code in one string, to tell whether the notebook is worth importing nbformat for."""
-    if len(text) > limits.MAX_NOTEBOOK_BYTES or (
+    if size > limits.MAX_NOTEBOOK_BYTES or (
         text.count("{") + text.count("[") > limits.MAX_NOTEBOOK_PARTS
     ):
         raise Unreadable(

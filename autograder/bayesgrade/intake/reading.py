@@ -31,7 +31,6 @@ def _read(unpack: Callable[[], Upload], wanted: Wanted) -> Submission:
     script = f"{wanted.module}.py"
     try:
         upload = unpack()
-        found = survey(upload.files, wanted)
     except Refused as cause:
         why = f"Your upload was not read: {cause}."
         return Submission(
@@ -41,6 +40,7 @@ def _read(unpack: Callable[[], Upload], wanted: Wanted) -> Submission:
             refused=why,
             misnamed=dict.fromkeys([script, *wanted.texts] if wanted.module else wanted.texts, ""),
         )
+    found = survey(upload.files, wanted)
     files = _with_written(upload.files, found.written)
     choice = Choice(no_code="This assignment asks for no code.")
     if wanted.module:

@@ -1,7 +1,8 @@
 """The scripts and notebooks of an upload, and what each defines."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -72,36 +73,47 @@ class Survey(NamedTuple):
 
 
 def survey(files: Mapping[str, bytes], wanted: Wanted) -> Survey:
-    """Raises Refused if there is too much code."""
     found = Survey([], [], {}, {})
-    texts: dict[str, str] = {}
-    size = 0
-    for path in _python_paths(files, wanted):
-        try:
-            text = decode_source(files[path])
-            notebook = text.lstrip()[:1] == "{" and ('"cell_type"' in text or ".ipynb" in path)
-            if notebook:
-                from bayesgrade.intake.notebooks import glance
+    room = limits.MAX_CODE_BYTES
 
-                texts[path], text = text, glance(text)
-        except Unreadable as why:
-            found.unread[path] = f"{path} {why}."
-            continue
-        size += len(text)
-        if size > limits.MAX_CODE_BYTES:
-            raise Refused(
-                f"it holds more than {limits.MAX_CODE_BYTES // MB} MB of Python, "
-                f"reached at {path}. Hand in only your own work"
-            )
-        source = Source(path, (Cell(path, text),), notebook)
-        (found.closed if notebook else found.sources).append(source)
+    def likelihood(path: str) -> tuple[int, bool]:
+        return names.depth(path), names.stem_of(path) != wanted.module
+
+    for path in sorted(_python_paths(files, wanted), key=likelihood):
+        with _reading(path, found):
+            code, notebook = _code_of(path, files[path])
+            if len(code) > min(room, limits.MAX_SOURCE_BYTES):
+                raise Unreadable(
+                    f"was not read: the limit is {limits.MAX_SOURCE_BYTES // 1000} kB of Python "
+                    f"in a file, and {limits.MAX_CODE_BYTES // MB} MB in all"
+                )
+            room -= len(code)
+            source = Source(path, (Cell(path, code),), notebook)
+            (found.closed if notebook else found.sources).append(source)
     for glanced in _worth_opening(found, wanted):
-        try:
-            _open(glanced.path, texts[glanced.path], found)
-        except Unreadable as why:
-            found.unread[glanced.path] = f"{glanced.path} {why}."
         found.closed.remove(glanced)
+        with _reading(glanced.path, found):
+            _open(glanced.path, decode_source(files[glanced.path]), found)
     return found
+
+
+@contextmanager
+def _reading(path: str, found: Survey) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as why:
+        found.unread[path] = f"{path} {why}."
+
+
+def _code_of(path: str, data: bytes) -> tuple[str, bool]:
+    """A file's code, and whether it is a notebook, which a renamed file's suffix does not tell."""
+    # Whatever is cut off here is over a limit anyway.
+    text = decode_source(data[: limits.MAX_NOTEBOOK_BYTES + 1])
+    if text.lstrip()[:1] == "{" and ('"cell_type"' in text or ".ipynb" in path):
+        from bayesgrade.intake.notebooks import glance
+
+        return glance(text, len(data)), True
+    return text, False
 
 
 def _python_paths(files: Mapping[str, bytes], wanted: Wanted) -> Iterable[str]:

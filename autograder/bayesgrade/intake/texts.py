@@ -153,7 +153,8 @@ def _read(path: str, data: bytes, name: str) -> str:
         )
     if len(data) > limits.MAX_TEXT_BYTES:
         raise Unreadable(f"is larger than {limits.MAX_TEXT_BYTES // MB} MB, so it was not read")
-    return decode_text(data)
+    # Text pasted from a handout or a web page has no-break spaces.
+    return decode_text(data).replace("\xa0", " ")
 
 
 def _gunzip(data: bytes) -> bytes:
