@@ -79,6 +79,11 @@ class Block:
         return self.binding.get(self.name, self.name)
 
 
+def split_lines(text: str) -> list[str]:
+    """The lines that an editor numbers, which `splitlines` would also break at a form feed."""
+    return re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+
+
 def split_names(text: str) -> list[str]:
     """The names in a list such as `B, E`, `[B, E]` or `B and E`."""
     text = text.strip().rstrip(".")
@@ -164,7 +169,7 @@ def _heading(line: Line, above_field: bool, known: Collection[str]) -> list[str]
 
 def _lines(text: str) -> Iterator[Line]:
     """The lines that say something, without comments, bullets and rulings."""
-    raw = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    raw = split_lines(text)
     for at, typed in enumerate(raw):
         if len(typed) > LONGEST_LINE:
             raise Fault(at + 1, f"this line is longer than {LONGEST_LINE} characters.")

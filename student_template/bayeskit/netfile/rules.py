@@ -7,13 +7,18 @@ from bayeskit.names import find_state, true_state, unquote
 from bayeskit.netfile.blocks import Fault, Line
 from bayeskit.netfile.expressions import Formula, Parser, Setting, tokens
 from bayeskit.netfile.rows import Family
-from bayeskit.netfile.tables import Table, describe_setting, distribution, row_fault, settings
+from bayeskit.netfile.tables import (
+    Table,
+    describe_setting,
+    distribution,
+    rounding,
+    row_fault,
+    settings,
+)
 from bayeskit.numbers import Number, is_number
 
 LONGEST_RULE = 2_000
 LARGEST = 10**300
-RESOLUTION = 0.001
-"""The rounding allowed for in a row that a rule spells out, such as `(0.333, 0.333, 0.333)`."""
 
 Outcome = Callable[[Setting], Sequence[Fraction | None]]
 """A row for a setting of the parents. None stands for the probability that remains."""
@@ -47,7 +52,9 @@ def read_rule(family: Family, body: Sequence[Line]) -> Table:
             continue
         row, wrong = distribution(numbers)
         fault = fault or (row_fault(family, setting, number, wrong) if wrong else None)
-        slack |= {len(values) + at: RESOLUTION / 2 for at, each in enumerate(numbers) if not each}
+        slack |= {
+            len(values) + at: rounding(numbers) for at, each in enumerate(numbers) if not each
+        }
         values += row
     return Table(tuple(values), slack, fault, tuple(ignored))
 
@@ -62,7 +69,7 @@ def _apply(
                 row = outcome(setting)
                 if any(abs(each) > LARGEST for each in row if each):
                     raise OverflowError
-                return line, [None if each is None else Number(each, RESOLUTION) for each in row]
+                return line, [None if each is None else _as_written(each) for each in row]
         except (ZeroDivisionError, OverflowError) as error:
             what = "divides by zero" if isinstance(error, ZeroDivisionError) else "overflows"
             where = describe_setting(family, setting)
@@ -71,6 +78,12 @@ def _apply(
             ) from None
     where = describe_setting(family, setting) or "it"
     raise Fault(cases[-1][0], f"no case of {family.name}'s rule covers {where}. Add 'otherwise:'.")
+
+
+def _as_written(exact: Fraction) -> Number:
+    """A short decimal may have been rounded, as in `(0.33, 0.33, 0.33)`."""
+    places = next((places for places in range(13) if 10**places % exact.denominator == 0), None)
+    return Number(exact, 0.0 if places is None else 10.0**-places)
 
 
 def _case(parser: Parser, first: bool) -> tuple[Formula | None, Outcome]:

@@ -78,7 +78,7 @@ def distribution(numbers: Sequence[Number | None]) -> tuple[list[float], str]:
         percent = f" For a percentage, write {outside[0]:g}%." * (1 < outside[0] <= 100)
         return row, f"include {outside[0]:g}, which is not between 0 and 1.{percent}"
     excess = float(total - 1) if len(given) < len(numbers) else abs(float(total - 1))
-    if excess >= max(min(_rounding(numbers) * 0.999, 2 * COARSEST), 1e-5):
+    if excess >= max(min(rounding(numbers) * 0.999, 2 * COARSEST), 1e-5):
         return row, f"add up to {float(total):.6g}, not 1."
     return row, ""
 
@@ -97,7 +97,7 @@ def settings(family: Family) -> Iterator[tuple[int, ...]]:
     return product(*(range(len(states)) for states in family.parents.values()))
 
 
-def _rounding(numbers: Sequence[Number | None]) -> float:
+def rounding(numbers: Sequence[Number | None]) -> float:
     """How far the total of these numbers may be from that of the numbers that they round."""
     return sum(min(each.resolution, COARSEST) for each in numbers if each and each.exact) / 2
 
@@ -124,7 +124,7 @@ def _assemble(
         row, wrong = distribution(numbers)
         if wrong and not fault:
             fault = row_fault(family, setting, min(row.line for row in rows.values()), wrong)
-        slack |= {len(values) + at: _rounding(numbers) for at in missing}
+        slack |= {len(values) + at: rounding(numbers) for at in missing}
         values += row
     return tuple(values), slack, fault
 

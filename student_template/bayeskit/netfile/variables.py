@@ -101,7 +101,7 @@ class VariableReader:
             self.blocks[name] = block
             self.variables[name] = Variable(name, block.line)
             self.states.setdefault(name, ())
-        elif not _is_untouched(block):
+        elif not _is_untouched(block) and _wording(block) != _wording(self.blocks[name]):
             first = self.blocks[name].line
             self._fail(name, Fault(block.line, f"{name} is here twice; see line {first} too."))
 
@@ -221,6 +221,10 @@ class VariableReader:
 
 def _body(block: Block) -> list[Line]:
     return [line for line in block.body if line.text != "?"]
+
+
+def _wording(block: Block) -> tuple[object, ...]:
+    return [line.text.split() for line in (*block.fields.values(), *block.body)], block.binding
 
 
 def _is_rule(block: Block) -> bool:

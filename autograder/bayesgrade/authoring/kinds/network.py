@@ -1,0 +1,243 @@
+"""`kind = "network"`: build a network from a story, complete one, or rebuild one in an order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from graphlib import TopologicalSorter
+from itertools import combinations
+from typing import Annotated, Literal
+
+import msgspec
+
+from bayesgrade import records
+from bayesgrade.authoring import network_sheets as sheets
+from bayesgrade.authoring.kinds import Attempt, Entry, Part, Sheet
+from bayesgrade.authoring.source import Source
+from bayesgrade.hints import Hint
+from bayesgrade.precision import Precision
+from bayesgrade.questions.network import Key, Public
+from bayesgrade.questions.network_marks import Slip
+from bayesgrade.questions.network_reading import Asked
+from bayesgrade.questions.network_tables import check_table
+from bayesgrade.suite import Question
+from bayeskit.names import nearest
+from bayeskit.netfile import Variable, write_network
+from bayeskit.network import Network
+from bayesref import engine
+from bayesref.mistakes import networks as catalogue
+
+Marks = Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Shares(msgspec.Struct, forbid_unknown_fields=True):
+    parents: Marks = 0
+    table: Marks = 0
+
+
+class Spec(Entry, tag="network", kw_only=True):
+    file: str
+    marks: Marks | dict[str, Marks | Shares]
+    model: str = ""
+    by: Literal["structure", "joint"] = "structure"
+    over: tuple[str, ...] = ()
+    free_names: bool = False
+    given: tuple[str, ...] = ()
+    given_parents: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    figures: Annotated[int, msgspec.Meta(ge=1, le=12)] = 3
+
+
+def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
+    origin = spec.model or spec.file
+    original = source.network(origin, id)
+    _check(id, spec, original, source)
+    try:
+        model = _target(spec, original)
+        impossible = _impossible(model) if spec.order or spec.by == "joint" else {}
+    except engine.QueryError as error:
+        raise source.error(id, str(error), "order" if spec.order else "by") from None
+    asked = _asked(id, spec, model, source)
+    wrongs = list(_mistakes(spec, original, model, asked, impossible))
+    given = tuple(model.nodes[name] for name in asked if name in spec.given)
+    public = Public(spec.file, asked, spec.figures, given, spec.by == "joint", spec.free_names)
+    key = Key(
+        model.nodes,
+        impossible,
+        _parent_sets(original, model) if spec.order else {},
+        tuple(map(_slip, wrongs)),
+        {each.id: Hint(each.id, f"{each.finding} {each.hint}") for each in catalogue.MISTAKES},
+    )
+    marks = round(sum(each.parents + each.table for each in asked.values()), 6)
+    title = spec.title or "The network"
+    as_written = origin.endswith(".txt") and not spec.order
+    solution = source.text(origin, id) if as_written else write_network(model, "half")
+    return [
+        Part(
+            Question(id, "network", title, marks, records.dump(public), records.dump(key)),
+            form=sheets.form(public, spec.order),
+            sheets={spec.file: Sheet(sheets.template(model, public, spec.given_parents), solution)},
+            worked=tuple(
+                sheets.worked(model, name) for name, a in asked.items() if a.parents or a.table
+            ),
+            rubric=sheets.rubric(public),
+            attempts=tuple(_attempts(spec, model, wrongs)),
+        )
+    ]
+
+
+def _check(id: str, spec: Spec, network: Network, source: Source) -> None:
+    joint = spec.by == "joint"
+    kept = spec.order or spec.over or network.nodes
+    by_name = () if not isinstance(spec.marks, dict) or _is_per_variable(spec) else spec.marks
+    for option, names, valid in (
+        ("order", spec.order, network.nodes),
+        ("over", spec.over, network.nodes),
+        ("given", spec.given, kept),
+        ("given_parents", spec.given_parents, kept),
+        ("marks", by_name, kept),
+    ):
+        for name in names:
+            if name not in valid:
+                cause = f"{option} names {name}, which is not a variable of this question."
+                raise source.error(id, cause + nearest(name, valid), name)
+        if len(set(names)) < len(names):
+            raise source.error(id, f"{option} names a variable twice.", option)
+    decides = any(node.kind != "chance" for node in network.nodes.values())
+    for wrong, option, cause in (
+        (spec.over and not joint, "over", 'over needs by = "joint".'),
+        (spec.free_names and not joint, "free_names", 'free_names needs by = "joint".'),
+        (spec.order and joint, "order", 'order fixes the arcs, so leave out by = "joint".'),
+        (joint and decides, "by", "a network with decisions or utilities has no joint."),
+        (spec.order and decides, "order", "only chance variables can be reordered."),
+        (spec.order and not spec.model, "order", "order needs model, the network to rebuild."),
+    ):
+        if wrong:
+            raise source.error(id, cause, option)
+
+
+def _target(spec: Spec, original: Network) -> Network:
+    """The network to mark against, each variable after its parents."""
+    if spec.order:
+        return engine.reorder(original, spec.order)
+    nodes = original.nodes
+    order = list(TopologicalSorter({v: node.parents for v, node in nodes.items()}).static_order())
+    if spec.over and set(spec.over) != set(nodes):
+        return engine.reorder(original, [name for name in order if name in spec.over])
+    return Network({name: replace(nodes[name], table=tuple(nodes[name].table)) for name in order})
+
+
+def _is_per_variable(spec: Spec) -> bool:
+    return isinstance(spec.marks, dict) and all(
+        name in ("parents", "table") and not isinstance(each, Shares)
+        for name, each in spec.marks.items()
+    )
+
+
+def _asked(id: str, spec: Spec, model: Network, source: Source) -> dict[str, Asked]:
+    # A total is spread as two marks for a table to one for its parents.
+    weights = {
+        name: (
+            1.0 * (name not in (*spec.given, *spec.given_parents)),
+            2.0 * (name not in spec.given and node.kind != "decision"),
+        )
+        for name, node in model.nodes.items()
+    }
+    whole = sum(map(sum, weights.values()))
+    if not whole:
+        raise source.error(id, "the whole network is given, so nothing is left to mark.", "given")
+    asked = {}
+    # Alphabetical, since the order of the model's file may follow its arcs.
+    for name in spec.order or sorted(model.nodes, key=str.casefold):
+        node, (parents, table) = model.nodes[name], weights[name]
+        if not isinstance(spec.marks, dict):
+            shares = Shares(spec.marks * parents / whole, spec.marks * table / whole)
+        elif _is_per_variable(spec):
+            each = msgspec.convert(spec.marks, Shares)
+            shares = Shares(each.parents * bool(parents), each.table * bool(table))
+        elif isinstance(own := spec.marks.get(name, 0), Shares):
+            shares = own
+        else:
+            shares = Shares(*(own * part / (parents + table or 1) for part in (parents, table)))
+            if own and not parents + table:
+                shares = Shares(own, own)
+        if (shares.parents and not parents) or (shares.table and not table):
+            raise source.error(id, f"{name} has marks for something that is not asked.", "marks")
+        asked[name] = Asked(node.states, node.kind, shares.parents, shares.table)
+    return asked
+
+
+def _impossible(model: Network) -> dict[str, tuple[int, ...]]:
+    if all(all(node.table) for node in model.nodes.values()):
+        return {}
+    solver, found = engine.Engine(model), {}
+    for name, node in model.nodes.items():
+        chances = solver.posterior(node.parents).values.ravel().tolist()
+        if rows := tuple(at for at, chance in enumerate(chances) if chance == 0):
+            found[name] = rows
+    return found
+
+
+def _parent_sets(original: Network, model: Network) -> dict[str, tuple[tuple[str, ...], ...]]:
+    order, found = list(model.nodes), {}
+    for place, name in enumerate(order):
+        earlier = order[:place]
+        found[name] = tuple(
+            parents
+            for parents in combinations(earlier, len(model.nodes[name].parents))
+            if not (others := [each for each in earlier if each not in parents])
+            or engine.independence(original, [name], others, parents)
+        )
+    return found
+
+
+def _mistakes(
+    spec: Spec,
+    original: Network,
+    model: Network,
+    asked: dict[str, Asked],
+    impossible: dict[str, tuple[int, ...]],
+) -> Iterator[catalogue.WrongNodes]:
+    """The known mistakes that would lose marks here."""
+    states = {name: each.states for name, each in asked.items()}
+    precision = Precision(spec.figures, significant=True)
+    for wrong in catalogue.wrong_tables(model):
+        (node,) = wrong.nodes
+        given = Variable(node.name, 0, node.kind, node.states, node.parents, tuple(node.table))
+        free = impossible.get(node.name, ())
+        check = check_table(model.nodes[node.name], given, states, precision, free)
+        if asked[node.name].table and check.share < 1:
+            yield wrong
+    flips = list(catalogue.flipped_into_order(original, model)) if spec.order else []
+    flipped = [[(node.name, set(node.parents)) for node in each.nodes] for each in flips]
+    arcs = [
+        wrong
+        for wrong in catalogue.wrong_arcs(model, rebuilt=bool(spec.order))
+        if [(node.name, set(node.parents)) for node in wrong.nodes] not in flipped
+    ]
+    for wrong in flips + arcs:
+        harmless = spec.by == "joint" and wrong.mistake is catalogue.INDIRECT_CAUSE
+        if not harmless and any(asked[node.name].parents for node in wrong.nodes):
+            yield wrong
+
+
+def _slip(wrong: catalogue.WrongNodes) -> Slip:
+    nodes = (replace(node, table=()) if wrong.arcs else node for node in wrong.nodes)
+    return Slip(wrong.mistake.id, tuple(nodes))
+
+
+def _attempts(spec: Spec, model: Network, wrongs: list[catalogue.WrongNodes]) -> Iterator[Attempt]:
+    """One file for each mistake: the first that no other mistake would also produce."""
+    makers: dict[object, set[str]] = {}
+    for wrong in wrongs:
+        makers.setdefault(_rounded(wrong), set()).add(wrong.mistake.id)
+    done = set()
+    for wrong in sorted(wrongs, key=lambda wrong: len(makers[_rounded(wrong)])):
+        changes_given = any(node.name in spec.given for node in wrong.nodes)
+        if wrong.mistake in done or changes_given:
+            continue
+        if network := catalogue.apply(model, wrong):
+            done.add(wrong.mistake)
+            yield Attempt(wrong.mistake.id, sheets={spec.file: write_network(network, "half")})
+
+
+def _rounded(wrong: catalogue.WrongNodes) -> object:
+    return tuple((n.name, n.parents, *(f"{p:.3g}" for p in n.table)) for n in wrong.nodes)
