@@ -42,3 +42,16 @@ class Runner(Protocol):
         The model solution answers for each function in `stand_ins`, and prints its block of the
         trace if the function maps to True.
         """
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Part of the student's code that was passed over while it was loaded."""
+
+    text: str
+    """A whole sentence."""
+    cell: str = ""
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.cell}, line {self.line}: {self.text}" if self.line else self.text

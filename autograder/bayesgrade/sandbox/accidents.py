@@ -1,0 +1,52 @@
+"""Exceptions in a student's terms: what happened, and on which of their lines."""
+
+import errno
+from collections.abc import Callable
+from types import FrameType
+
+from bayesgrade.sandbox import limits
+from bayesgrade.sandbox.runner import Accident
+
+OUT_OF_MEMORY = f"ran out of memory (the limit is {limits.MEMORY // limits.MB} MB)"
+FILE_TOO_LARGE = f"wrote a file of more than {limits.FILE // limits.MB} MB"
+
+
+class AskedForInput(EOFError):
+    """Nobody is there to answer `input()`."""
+
+
+def accident(error: BaseException, cell_of: Callable[[FrameType], str]) -> Accident:
+    """`cell_of` names the cell that a frame runs in, or gives "" if it is not the student's."""
+    cell, line, trace = "", 0, error.__traceback__
+    while trace:
+        if name := cell_of(trace.tb_frame):
+            cell, line = name, trace.tb_lineno or 0
+        trace = trace.tb_next
+    names = tuple(kind.__name__ for kind in type(error).__mro__[:-1])
+    if isinstance(error, SystemExit):
+        return Accident("stopped", "called exit(), which ends the program", cell, line, names)
+    if isinstance(error, AskedForInput):
+        text = "asked for input, but nobody is there to type it during marking"
+        return Accident("stopped", text, cell, line, names)
+    if isinstance(error, MemoryError):
+        return Accident("stopped", OUT_OF_MEMORY, cell, line, names)
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return Accident("stopped", FILE_TOO_LARGE, cell, line, names)
+    if isinstance(error, RecursionError):
+        text = "raised RecursionError: a function kept calling itself. Is its base case reached?"
+        return Accident("raised", text, cell, line, names)
+    return Accident("raised", f"raised {names[0]}{_message(error)}", cell, line, names)
+
+
+def _message(error: BaseException) -> str:
+    try:
+        text = str(error).strip()
+    except Exception:
+        return ""
+    text = text if len(text) <= 500 else text[:500] + "..."
+    return ": " + text.encode(errors="replace").decode() if text else ""
+
+
+def skipped(cause: str) -> str:
+    """The notice for a top-level statement. `cause` is an accident's text."""
+    return f"This statement was skipped, because it {cause}{'' if cause[-1:] in '.?' else '.'}"

@@ -1,0 +1,24 @@
+"""The time that one submission may take, shared between its questions."""
+
+from time import monotonic
+
+
+class Budget:
+    """Wall time, counted from when this is made. The default fits Gradescope's ten minutes."""
+
+    def __init__(self, seconds: float = 480.0) -> None:
+        self._reserve = seconds / 24
+        self._end = self.deadline = monotonic() + seconds
+
+    def left(self) -> float:
+        """The seconds that the whole submission still has."""
+        return max(0.0, self._end - monotonic())
+
+    def share(self, questions: int) -> None:
+        """Begin a question. `questions` counts it and all that will follow it, in both passes.
+
+        It may use whatever is not held back for the others, so a slow solution gets more than an
+        equal share when the rest are quick, and a hanging one starves nobody.
+        """
+        held = min(self._reserve, self.left() / questions) * (questions - 1)
+        self.deadline = self._end - held

@@ -1,0 +1,221 @@
+"""Runs a submission's modules one statement at a time, passing over those that fail."""
+
+import __future__
+
+import ast
+import builtins
+import linecache
+import os
+import sys
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+from bayesgrade.intake.submission import Cell, Code, Module
+from bayesgrade.sandbox.accidents import accident, skipped
+from bayesgrade.sandbox.runner import Notice
+from bayesgrade.sandbox.statements import Broken, statements
+
+_OURS = ("bayesgrade", "bayeskit", "bayesref", "check", "numpy", "pandas")
+"""A file of the student's with such a name is never imported."""
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_DEFINITIONS = (*_IMPORTS, ast.FunctionDef, ast.ClassDef)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A top-level statement."""
+
+    cell: str
+    index: int
+    line: int
+    imports: bool
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Takes the name of a function that has a syntax error."""
+
+    notice: Notice
+
+    def __call__(self, *arguments: object, **named: object) -> NoReturn:
+        raise SyntaxError(str(self.notice))
+
+
+def refuse(name: str) -> NoReturn:
+    raise ImportError(f"this assignment does not allow {name}; write that part yourself")
+
+
+class Loader:
+    """The finder and loader of one submission's modules. A process holds one at a time."""
+
+    def __init__(
+        self,
+        code: Code,
+        folder: str,
+        forbidden: Sequence[str] = (),
+        *,
+        skip: Collection[tuple[str, int]] = (),
+        definitions_only: bool = False,
+        announce: Callable[[Step | None], None] = lambda step: None,
+        passing: tuple[type[BaseException], ...] = (),
+    ) -> None:
+        """`folder` holds the submission's files. `skip` lists steps by cell and index, `announce`
+        hears which step is running, and the exceptions in `passing` are not the student's."""
+        self.notices: list[Notice] = []
+        self.namespaces: list[dict[str, Any]] = []
+        self._code, self._folder, self._forbidden = code, folder, forbidden
+        self._skip, self._definitions_only = skip, definitions_only
+        self._announce, self._passing = announce, passing
+        self._modules = {
+            name: module
+            for name, module in code.modules.items()
+            if name == code.main or name.partition(".")[0] not in _OURS
+        }
+        self._packages = {
+            name[:at] for name in self._modules for at, mark in enumerate(name) if mark == "."
+        }
+        self._labels: dict[str, str] = {}
+        self._displaced: dict[str, ModuleType | None] = {}
+        self._running: Step | None = None
+
+    def load(self) -> ModuleType:
+        """Run the main module. The others run when they are imported."""
+        for finder in list(sys.meta_path):
+            if isinstance(finder, Loader):
+                finder.unload()
+        for name in (*self._modules, *self._packages, "check"):
+            if name not in sys.builtin_module_names and name != "__main__":
+                self._displaced[name] = sys.modules.pop(name, None)
+        sys.meta_path.insert(0, self)
+        sys.modules["check"] = _idle_check()
+        main = module_from_spec(ModuleSpec(self._code.main, self))  # type: ignore[arg-type]
+        if self._code.main == "__main__":
+            main.__name__ = "submission"
+        sys.modules[main.__name__] = main
+        if self._modules[self._code.main].path.lower().endswith(".ipynb"):
+            main.__name__ = "__main__"
+        self._run(self._modules[self._code.main], vars(main))
+        return main
+
+    def unload(self) -> None:
+        sys.meta_path.remove(self)
+        for name, module in self._displaced.items():
+            sys.modules.pop(name, None)
+            if module:
+                sys.modules[name] = module
+
+    def cell_of(self, frame: FrameType) -> str:
+        return self._labels.get(frame.f_code.co_filename, "")
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        # As in Python itself, a folder with no __init__.py does not hide a library of its name.
+        bare = name in self._packages and name not in sys.stdlib_module_names
+        if name in self._modules or bare:
+            return ModuleSpec(name, self, is_package=self._is_package(name))  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ in self._modules:
+            self._run(self._modules[module.__name__], vars(module))
+
+    def _is_package(self, name: str) -> bool:
+        return name in self._packages or self._modules[name].path.endswith("__init__.py")
+
+    def _run(self, module: Module, namespace: dict[str, Any]) -> None:
+        self.namespaces.append(namespace)
+        namespace["__file__"] = os.path.join(self._folder, module.path)
+        if self._forbidden:
+            namespace["__builtins__"] = {**vars(builtins), "__import__": self._import}
+        waiting = [
+            (Step(cell.label, index, node.lineno, isinstance(node, _IMPORTS)), filename, node)
+            for cell in module.cells
+            for filename in [self._register(module, cell)]
+            for index, node in enumerate(statements(cell.text))
+            if not isinstance(node, Broken) or self._note_broken(node, cell.label, namespace)
+        ]
+        outer = self._running
+        # A statement that needs a name from further down gets another turn, while that helps.
+        while waiting:
+            failures = [(job, self._execute(*job, namespace)) for job in waiting]
+            early = [(job, notice) for job, notice in failures if notice]
+            if len(early) == len(waiting):
+                self.notices += [notice for _, notice in early]
+                break
+            waiting = [job for job, _ in early]
+        self._running = outer
+        self._announce(outer)
+
+    def _register(self, module: Module, cell: Cell) -> str:
+        """The file name to compile a cell under: its real one, if any, for a debugger's sake."""
+        script = not module.path.lower().endswith(".ipynb")
+        filename = os.path.join(self._folder, module.path) if script else cell.label
+        self._labels[filename] = cell.label
+        linecache.cache[filename] = (len(cell.text), None, cell.text.splitlines(True), filename)
+        return filename
+
+    def _note_broken(self, broken: Broken, cell: str, namespace: dict[str, Any]) -> None:
+        what = f"`{broken.name}`" if broken.name else "This statement"
+        notice = Notice(f"{what} has a syntax error: {broken.cause}.", cell, broken.line)
+        self.notices.append(notice)
+        if broken.name:
+            namespace.setdefault(broken.name, Unreadable(notice))
+
+    def _execute(
+        self, step: Step, filename: str, node: ast.stmt, namespace: dict[str, Any]
+    ) -> Notice | None:
+        """Run a statement. Give its notice back only if it failed for want of a name."""
+        if (step.cell, step.index) in self._skip or (self._definitions_only and _acts(node)):
+            return None
+        try:
+            flags = __future__.annotations.compiler_flag
+            compiled = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
+        except (SyntaxError, RecursionError) as error:
+            line, cause = getattr(error, "lineno", 0), getattr(error, "msg", "too deeply nested")
+            broken = Broken(getattr(node, "name", ""), line or step.line, cause)
+            self._note_broken(broken, step.cell, namespace)
+            return None
+        self._running = step
+        self._announce(step)
+        try:
+            exec(compiled, namespace)
+        except self._passing:
+            raise
+        except BaseException as error:
+            cause = accident(error, self.cell_of).text
+            notice = Notice(skipped(cause), step.cell, step.line)
+            if isinstance(error, NameError):
+                return notice
+            self.notices.append(notice)
+        return None
+
+    def _import(self, name: str, *arguments: Any, **named: Any) -> ModuleType:
+        for banned in self._forbidden:
+            if f"{name}.".startswith(f"{banned}.") and name not in self._modules:
+                refuse(banned)
+        return builtins.__import__(name, *arguments, **named)
+
+
+def _acts(node: ast.stmt) -> bool:
+    """Whether a statement does more than define something."""
+    working = (ast.Call, ast.While, ast.For)
+    return not isinstance(node, _DEFINITIONS) and any(
+        isinstance(part, working) for part in ast.walk(node)
+    )
+
+
+def _idle_check() -> ModuleType:
+    """The kit's self-test, which a submission may call, and which has nothing to do here."""
+
+    def idle(*arguments: object, **named: object) -> None:
+        return None
+
+    module = ModuleType("check")
+    vars(module).update(check=idle, main=idle)
+    return module
