@@ -56,9 +56,9 @@ def test_the_expected_name_wins_and_the_other_is_named():
     assert "Also handed in, but not read: answers (1).txt." in submission.notices
 
 
-def test_no_break_spaces_are_spaces():
-    pasted = ANSWERS.replace(" ", "\xa0")
-    assert read({"answers.txt": pasted}, TEXTS).texts["answers.txt"].text == ANSWERS
+def test_pasted_text_reads_as_typed():
+    pasted = "a:\xa0Zoe\u0308"
+    assert read({"answers.txt": pasted}, TEXTS).texts["answers.txt"].text == "a: Zoë"
 
 
 def test_identical_copies_are_one():

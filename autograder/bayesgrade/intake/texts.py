@@ -1,6 +1,7 @@
 """Finding each wanted text: answers, networks and hand-written traces."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -153,8 +154,16 @@ def _read(path: str, data: bytes, name: str) -> str:
         )
     if len(data) > limits.MAX_TEXT_BYTES:
         raise Unreadable(f"is larger than {limits.MAX_TEXT_BYTES // MB} MB, so it was not read")
-    # Text pasted from a handout or a web page has no-break spaces.
-    return decode_text(data).replace("\xa0", " ")
+    return _as_typed(decode_text(data))
+
+
+def _as_typed(text: str) -> str:
+    """Text pasted from a handout or a web page has no-break spaces and detached accents."""
+    if text.isascii():
+        return text
+    # A letter at a time, as normalising a long run of accents takes quadratic time.
+    text = re.sub(r"\w[\u0300-\u036f]{1,3}", lambda m: unicodedata.normalize("NFC", m[0]), text)
+    return text.replace("\xa0", " ")
 
 
 def _gunzip(data: bytes) -> bytes:
