@@ -9,9 +9,10 @@
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from bayeskit.names import find_name, find_state, nearest, true_state, unquote
 from bayeskit.network import Network
 
 States = Mapping[str, Sequence[str]]
@@ -21,22 +22,26 @@ Event = dict[str, tuple[int, ...]]
 """For each variable, the indices of the states that it may be in; none, if it was only named."""
 
 LONGEST = 100_000
-TRUE = frozenset({"1", "1.0", "t", "true", "y", "yes", "⊤"})
-FALSE = frozenset({"0", "0.0", "f", "false", "n", "no", "⊥"})
 
 _TYPESETTING = [
     (re.compile(pattern), plain)
     for pattern, plain in (
         (r"\\(?:text\w*|math\w+|operatorname)\s*\{([^{}]*)\}", r"\1"),
         (r"\\(?:bar|overline)\s*\{([^{}]*)\}", r"¬\1"),
-        (r"\\(?:left|right|[bB]igg?|middle|q?quad)(?![a-zA-Z])|\\[,;:! ()\[\]]|[$`]", " "),
+        (r"\\(?:left|right|[bB]igg?|middle|q?quad)(?![a-zA-Z])|\\[,;:! ()\[\]]|`", " "),
+        (r"\\?\$(?!-?\.?\d)", " "),
+        (r"_\{(\w+)\}", r"_\1"),
+        (r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"\1/\2"),
+        (r"\\approx|[≅≃]|~=", "≈"),
+        (r"\\langle|[⟨〈]", "<"),
+        (r"\\rangle|[⟩〉]", ">"),
         (r"\\(?:mid|vert|given)(?![a-zA-Z])|\\\||[∣│｜¦]", "|"),
         (r"\\(?:land|wedge|cap)(?![a-zA-Z])|/\\|[⋀∩]", "∧"),
         (r"\\(?:lor|vee|cup)(?![a-zA-Z])|∪", "∨"),
         (r"\\(?:neg|lnot|sim|bar|overline)(?![a-zA-Z])|[∼￢]", "¬"),
         (r"\\neq?(?![a-zA-Z])|!=|<>", "≠"),
         (r"\\Pr|ℙ", "P"),
-        (r"\\(?=[_{}])", ""),
+        (r"\\(?=[_{}$%])", ""),
         (r"[−–]", "-"),
         (r"，", ","),
         (r"[^\S\n]+", " "),
@@ -86,6 +91,12 @@ def states_of(network: Network) -> dict[str, tuple[str, ...]]:
 
 def read_query(text: str, states: States) -> Query:
     """Read `P(asked | given)`. Evidence that only names a yes/no variable says that it is true."""
+    query = read_as_written(text, states)
+    return Query(query.asked, observed(query.given, states))
+
+
+def read_as_written(text: str, states: States) -> Query:
+    """As `read_query`, but evidence that only names a variable is left without a value."""
     if len(text) > LONGEST:
         raise ExpressionError(f"a query may have at most {LONGEST:,} characters")
     written = " ".join(plain(text).split()).rstrip(" .?")
@@ -100,7 +111,7 @@ def read_query(text: str, states: States) -> Query:
     asked = read_event(left, states)
     if not asked:
         raise ExpressionError(f"{quote(text)} does not say which variable is asked about")
-    given = observed(read_event(right[0], states), states) if right else {}
+    given = read_event(right[0], states) if right else {}
     for name in asked:
         if name in given:
             raise ExpressionError(f"{name} is on both sides of the bar")
@@ -156,51 +167,14 @@ def plain(text: str) -> str:
     return text
 
 
-def true_state(names: Sequence[str]) -> int | None:
-    """The index of the state that means true, if these are the states of a yes/no variable."""
-    if len(names) == 2:
-        for at in (0, 1):
-            if names[at].casefold() in TRUE and names[1 - at].casefold() in FALSE:
-                return at
-    return None
-
-
-def find_name(word: str, names: Iterable[str]) -> str | None:
-    """The one name that is spelled so: exactly, or else apart from case and spacing."""
-    known = list(names)
-    if word in known:
-        return word
-    for fold in (str.casefold, lambda name: re.sub(r"[\s_{}\"'“”‘’]", "", name.casefold())):
-        wanted = fold(word)
-        alike = [name for name in known if fold(name) == wanted]
-        if alike:
-            return alike[0] if len(alike) == 1 else None
-    return None
-
-
-def read_name(word: str, names: Iterable[str], what: str = "variable") -> str:
-    """As `find_name`, or an error that offers the nearest name."""
-    known = list(names)
-    found = find_name(word, known)
-    if found is not None:
-        return found
-    from difflib import get_close_matches
-
-    by_fold = {name.casefold(): name for name in known}
-    close = get_close_matches(word.casefold()[:100], by_fold, n=1, cutoff=0.5)
-    listed = ", ".join(known[:12]) + ", ..." * (len(known) > 12)
-    advice = f"Did you mean {by_fold[close[0]]}?" if close else f"Choose from {listed}."
-    raise ExpressionError(f"{quote(word)} is not a {what}. {advice}")
-
-
-def read_state(word: str, variable: str, states: States) -> int:
-    """The index of a state. A yes/no variable takes 1, T, true and yes alike."""
-    names = states[variable]
-    true = true_state(names)
-    spelled = word.strip("\"'").casefold()
-    if true is not None and spelled in TRUE | FALSE:
-        return true if spelled in TRUE else 1 - true
-    return names.index(read_name(word, names, f"state of {variable}"))
+def read_name(word: str, names: Collection[str], what: str = "variable") -> str:
+    """The name that is meant, or an error that offers the nearest."""
+    found = find_name(unquote(word), names)
+    if found is None:
+        listed = ", ".join(list(names)[:12]) + ", ..." * (len(names) > 12)
+        advice = nearest(word, names) or f" Choose from {listed}."
+        raise ExpressionError(f"{quote(word)} is not a {what}.{advice}")
+    return found
 
 
 def quote(text: str) -> str:
@@ -222,7 +196,7 @@ def _read_term(text: str, states: States) -> tuple[str, tuple[int, ...]]:
     relation = _RELATION.search(term)
     if relation:
         name = read_name(term[: relation.start()].strip(), states)
-        state = read_state(term[relation.end() :].strip(), name, states)
+        state = _state(term[relation.end() :].strip(), name, states)
         negated ^= bool(relation[1])
     elif (variable := find_name(term, states)) is not None:
         if not signed:
@@ -241,6 +215,13 @@ def _unwrap(term: str) -> str:
     term = term.strip().lstrip("({ ")
     unopened = term.count(")") + term.count("}") - term.count("(") - term.count("{")
     return term.rstrip(")} ") if unopened > 0 else term
+
+
+def _state(word: str, name: str, states: States) -> int:
+    found = find_state(unquote(word), states[name])
+    if found is None:
+        return states[name].index(read_name(word, states[name], f"state of {name}"))
+    return found
 
 
 def _owner(word: str, states: States) -> tuple[str, int]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice
 from bayeskit.expression import ExpressionError, quote
+from bayeskit.numbers import NumberError
 
 T = TypeVar("T")
 
@@ -28,6 +29,18 @@ _LABEL = re.compile(rf"{_BULLET}??\(?([\w.-]{{1,40}})\s*(?::|\)\s)")
 
 class Unreadable(ValueError):
     """Why an answer cannot be marked. The message owes nothing to the key."""
+
+
+class Hedged(Unreadable):
+    """Several answers were given where one was asked for."""
+
+
+class PartlyRead(Unreadable):
+    """Some of the answer could not be read. The rest, `salvaged`, is still marked."""
+
+    def __init__(self, message: str, salvaged: object) -> None:
+        super().__init__(f"{_sentence(message)} The rest of the answer was read.")
+        self.salvaged = salvaged
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,9 @@ class _Entry:
         return Answer("\n".join(self.lines).strip(), self.line + skipped, path=path)
 
 
+UNREADABLE = (Unreadable, ExpressionError, NumberError)
+
+
 def answer(work: Work, question_id: str) -> Answer:
     """What the student wrote for one question, or why there is nothing to mark."""
     handed_in = work.submission.texts.get(FILE)
@@ -65,37 +81,44 @@ def answer(work: Work, question_id: str) -> Answer:
     return work.once(FILE, lambda: read_answers(handed_in.text, ids, handed_in.path))[question_id]
 
 
-def reading(work: Work, question_id: str, read: Callable[[str], T]) -> T:
-    """The answer as `read` understands it. Raises Unreadable, naming the file and the line."""
-
-    def attempt() -> T | Unreadable:
-        given = answer(work, question_id)
-        if given.problem:
-            return Unreadable(given.problem)
-        # What follows an empty line may be the rest of the answer, or a heading or a signature.
-        for text in dict.fromkeys([given.text, given.text.split("\n\n")[0]]):
-            try:
-                return read(text)
-            except (Unreadable, ExpressionError) as error:
-                cause = str(error)
-        stop = "" if cause.endswith((".", "?")) else "."
-        return Unreadable(f"{given.path}, line {given.line}: {cause}{stop}")
-
-    outcome = work.once((FILE, question_id), attempt)
-    if isinstance(outcome, Unreadable):
-        raise outcome
-    return outcome
+def markable(work: Work, question_id: str, read: Callable[[str], T]) -> T | None:
+    """As much of the answer as `read` understands. `practise_reading` says what it does not."""
+    return _reading(work, question_id, read)[0]
 
 
 def practise_reading(
     work: Work, question_id: str, read: Callable[[str], T], write: Callable[[T], str]
 ) -> Practice:
     """Say how the answer was understood, so that a misreading shows before the deadline."""
-    try:
-        understood = write(reading(work, question_id, read))
-    except Unreadable as error:
-        return Practice("unread", (Note(str(error), "marks"),))
-    return Practice("read", (Note(f"Read as {understood}.", "marks"),))
+    understood, problem = _reading(work, question_id, read)
+    if understood is None or problem:
+        return Practice("unread", (Note(problem, "marks"),))
+    return Practice("read", (Note(f"Read as {write(understood)}.", "marks"),))
+
+
+def _reading(work: Work, question_id: str, read: Callable[[str], T]) -> tuple[T | None, str]:
+    def attempt() -> tuple[T | None, str]:
+        given = answer(work, question_id)
+        if given.problem:
+            return None, given.problem
+        where, cause = f"{given.path}, line {given.line}", ""
+        # What follows an empty line may be the rest of the answer, or a heading or a signature.
+        for text in dict.fromkeys([given.text, given.text.split("\n\n")[0]]):
+            try:
+                return read(text), ""
+            except PartlyRead as error:
+                return cast(T, error.salvaged), f"{where}: {error}"
+            except UNREADABLE as error:
+                cause = cause or str(error)
+                if isinstance(error, Hedged):
+                    break
+        return None, f"{where}: {_sentence(cause)}"
+
+    return work.once((FILE, question_id), attempt)
+
+
+def _sentence(message: str) -> str:
+    return message if message.endswith((".", "?")) else f"{message}."
 
 
 def read_answers(text: str, ids: Sequence[str], path: str = FILE) -> dict[str, Answer]:

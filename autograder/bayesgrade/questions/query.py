@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from bayesgrade.hints import Hint
-from bayesgrade.questions.answers import Unreadable, practise_reading, reading
+from bayesgrade.questions.answers import Hedged, markable, practise_reading
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
-from bayeskit.expression import Event, Query, States, plain, read_query, true_state, write_query
+from bayeskit.expression import Event, Query, States, plain, read_query, write_query
+from bayeskit.names import true_state
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,8 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     states = public.states
-    try:
-        query = reading(work, question.id, partial(_read, states))
-    except Unreadable:
+    query = markable(work, question.id, partial(_read, states))
+    if query is None:
         return Verdict(0)
     if same_meaning(query, key.query, states):
         return Verdict(question.marks)
@@ -72,4 +72,9 @@ def _asked(query: Query, states: States) -> Event:
 
 def _read(states: States, text: str) -> Query:
     # The query may go on "= 0.086" or "= P(A, B) / P(B)", which is working and is not marked here.
-    return read_query(re.split(r"(?<=[)\]])\s*[=≈]", plain(text), maxsplit=1)[0], states)
+    written = re.split(r"(?<=[)\]])\s*[=≈]", plain(text))
+    if any(re.search(r"\bor\s+pr?\s*\(", part, re.I) for part in written) or (
+        len(re.findall(r"^\s*pr?\s*\(", text, re.I | re.M)) > 1
+    ):
+        raise Hedged("there are several queries here; write just one")
+    return read_query(written[0], states)

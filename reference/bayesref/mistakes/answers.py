@@ -1,10 +1,24 @@
 """Mistakes in worked answers: what each one makes of a query, a decision or a graph."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, product
+from math import prod
+from statistics import fmean
 
-from bayeskit.expression import Query, States, true_state
+from bayeskit.expression import Query, States
+from bayeskit.names import true_state
+from bayeskit.network import Network
+from bayesref import engine
+from bayesref.engine.graph import ancestors
 from bayesref.mistakes import Mistake
+from bayesref.mistakes.decisions import (
+    DECISION_AS_CHANCE,
+    VOI_NO_BASELINE,
+    VOI_NO_NEW_DECISION,
+    VOI_WRONG_WEIGHTS,
+)
+from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
 
 CONDITIONAL_REVERSED = Mistake(
     "conditional-reversed",
@@ -16,16 +30,42 @@ EARLIER_EVIDENCE_FORGOTTEN = Mistake(
     "Your answer is what comes of conditioning on only part of the evidence.",
     "What else is still known at this point in the story?",
 )
-EVIDENCE_IGNORED = Mistake(
-    "evidence-ignored",
-    "Your answer is what comes of leaving the evidence out.",
-    "Would your answer move if the opposite had been observed?",
-)
 UNNORMALISED = Mistake(
     "unnormalised-value",
     "Your answer is the probability of the event and the evidence together.",
     "Once the evidence is known, what must the remaining possibilities add up to?",
 )
+COMPLEMENT = Mistake(
+    "complement",
+    "Your answer is the probability that the event does not happen.",
+    "Which state does the question ask about, and which row did you read?",
+)
+PERCENTAGE_SLIP = Mistake(
+    "percentage-slip",
+    "Your digits are right, but out by a factor of 100.",
+    "Is your number a probability or a percentage, and does it say so?",
+)
+EVERY_ENTRY_COUNTED = Mistake(
+    "every-entry-counted",
+    "Your answer counts every entry of every table.",
+    "Once the rest of a row is chosen, how free is its last number?",
+)
+JOINT_TABLE_COUNTED = Mistake(
+    "joint-table-counted",
+    "Your answer is the size of the full joint distribution.",
+    "Which variables does each of the network's own tables mention?",
+)
+
+
+def forgotten_evidence(query: Query) -> Iterator[tuple[Mistake, Query]]:
+    asked, given = query.asked, query.given
+    if given:
+        yield EVIDENCE_IGNORED, Query(asked, {})
+    # All the subsets of long evidence would match almost any number by chance.
+    sizes = range(1, len(given)) if len(given) <= 3 else (1, len(given) - 1)
+    for size in sizes:
+        for kept in combinations(given, size):
+            yield EARLIER_EVIDENCE_FORGOTTEN, Query(asked, {name: given[name] for name in kept})
 
 
 def misread_queries(query: Query, states: States) -> Iterator[tuple[Mistake, Query]]:
@@ -33,13 +73,8 @@ def misread_queries(query: Query, states: States) -> Iterator[tuple[Mistake, Que
     asked, given = query.asked, query.given
     if not given:
         return
-    yield EVIDENCE_IGNORED, Query(asked, {})
+    yield from forgotten_evidence(query)
     yield UNNORMALISED, Query({**asked, **given}, {})
-    # All the subsets of long evidence would match almost any number by chance.
-    sizes = range(1, len(given)) if len(given) <= 3 else (1, len(given) - 1)
-    for size in sizes:
-        for kept in combinations(given, size):
-            yield EARLIER_EVIDENCE_FORGOTTEN, Query(asked, {name: given[name] for name in kept})
     known = {}
     for name, some in asked.items():
         true = true_state(states[name])
@@ -51,3 +86,63 @@ def misread_queries(query: Query, states: States) -> Iterator[tuple[Mistake, Que
         for swapped in given:
             rest = {name: some for name, some in given.items() if name != swapped}
             yield CONDITIONAL_REVERSED, Query({swapped: given[swapped]}, {**known, **rest})
+
+
+def misjudged_information(network: Network, query: Query) -> Iterator[tuple[Mistake, float]]:
+    """Wrong values of learning the variables that `query` asks about."""
+    names, evidence = query.variables, query.evidence
+    baseline = engine.expected_utility(network, evidence)
+    yield VOI_NO_BASELINE, baseline + engine.value_of_information(network, names, evidence)
+    yield VOI_NO_NEW_DECISION, 0.0
+    informed = []
+    for row in product(*(range(len(network.nodes[name].states)) for name in names)):
+        with suppress(engine.ImpossibleEvidence):
+            seen = {**evidence, **dict(zip(names, row, strict=True))}
+            informed.append(engine.expected_utility(network, seen))
+    yield VOI_WRONG_WEIGHTS, fmean(informed) - baseline
+    yield VOI_WRONG_WEIGHTS, max(informed) - baseline
+
+
+def misjudged_utilities(
+    network: Network, evidence: dict[str, int]
+) -> Iterator[tuple[Mistake, float]]:
+    """Wrong maximum expected utilities: the decisions summed out, or taken knowing everything."""
+    nodes = network.nodes
+    free = [name for name in nodes if nodes[name].kind == "decision" and name not in evidence]
+    if not free:
+        return
+    utilities = [
+        engine.expected_utility(network, {**evidence, **dict(zip(free, row, strict=True))})
+        for row in product(*(nodes[name].states for name in free))
+    ]
+    yield DECISION_AS_CHANCE, sum(utilities)
+    yield DECISION_AS_CHANCE, fmean(utilities)
+    valued = [
+        parent for node in nodes.values() if node.kind == "utility" for parent in node.parents
+    ]
+    knowable = [
+        name
+        for name in ancestors(network, valued)
+        if nodes[name].kind == "chance" and set(free).isdisjoint(ancestors(network, [name]))
+    ]
+    if prod(len(nodes[name].states) for name in knowable) <= 4096:
+        foresight = engine.value_of_information(network, knowable, evidence)
+        yield DECISION_AS_CHANCE, engine.expected_utility(network, evidence) + foresight
+
+
+def miscounts(network: Network) -> Iterator[tuple[Mistake, float]]:
+    chance = [node for node in network.nodes.values() if node.kind == "chance"]
+    yield EVERY_ENTRY_COUNTED, sum(len(node.table) for node in chance)
+    cells = prod(len(node.states) for node in chance)
+    if cells < 2**53:
+        yield JOINT_TABLE_COUNTED, cells - 1
+        yield JOINT_TABLE_COUNTED, cells
+
+
+def flipped_parents(network: Network, order: Sequence[str], name: str) -> list[str]:
+    """The earlier variables that had an arc to or from this one."""
+    nodes = network.nodes
+    earlier = order[: order.index(name)]
+    return [
+        other for other in earlier if other in nodes[name].parents or name in nodes[other].parents
+    ]

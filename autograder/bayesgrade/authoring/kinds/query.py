@@ -1,13 +1,10 @@
 """`kind = "query"`: write down the probability that a question in words asks for."""
 
-from typing import Annotated
-
-import msgspec
-
 from bayesgrade import records
+from bayesgrade.authoring.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Part
+from bayesgrade.authoring.kinds._asks import Marks
 from bayesgrade.authoring.source import Source
-from bayesgrade.hints import Hint
 from bayesgrade.questions.query import Key, Misreading, Public
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
@@ -17,7 +14,7 @@ from bayesref.mistakes.answers import misread_queries
 
 
 class Spec(Entry, tag="query", kw_only=True):
-    marks: Annotated[float, msgspec.Meta(ge=0)]
+    marks: Marks
     network: str
     ask: str
 
@@ -35,8 +32,7 @@ def query_part(id: str, title: str, marks: float, query: Query, network: Network
     """The question whose answer is `query`. Students see the title, so it must not hold that."""
     states = states_of(network)
     misreadings = tuple(
-        Misreading(wrong, Hint(mistake.id, f"{mistake.finding} {mistake.hint}"))
-        for mistake, wrong in misread_queries(query, states)
+        Misreading(wrong, hint(mistake)) for mistake, wrong in misread_queries(query, states)
     )
     public, key = records.dump(Public(states)), records.dump(Key(query, misreadings))
     written = write_query(query, states)

@@ -1,0 +1,34 @@
+"""`kind = "count"`: how many free parameters a network has. It is marked as a number."""
+
+from bayesgrade.authoring.kinds import Part
+from bayesgrade.authoring.kinds._asks import Followed, follow_of, graph_of
+from bayesgrade.authoring.kinds.number import number_part, slips
+from bayesgrade.authoring.source import Source
+from bayesgrade.questions.asks import Ask
+from bayesgrade.questions.labelled import Label
+from bayesgrade.questions.number import Expected, Key, Public
+from bayesgrade.result import Note
+from bayeskit.expression import Query
+from bayeskit.network import Network
+from bayesref.engine import parameter_count
+from bayesref.mistakes.answers import miscounts
+
+
+class Spec(Followed, tag="count", kw_only=True):
+    network: str
+    order: list[str] | None = None
+
+
+def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
+    network = graph_of(source, id, spec.network, spec.order)
+    public, count = Public((Label(""),), precision=None), parameter_count(network)
+    wrong = slips(count, list(miscounts(network)), public)
+    follow = follow_of(source, id, spec, "" if spec.order else spec.network, network)
+    key = Key((Expected(count, Ask("parameters", Query({}, {})), wrong),), follow)
+    terms = [
+        f"{parameter_count(Network({name: node}))} for {name}"
+        for name, node in network.nodes.items()
+        if node.kind == "chance"
+    ]
+    form = "Give a whole number: how many probabilities can be chosen freely."
+    return [number_part(id, spec, public, key, form, [Note(f"{' + '.join(terms)} = {count}.")])]

@@ -1,0 +1,198 @@
+"""`kind = "number"`: one number, several or a distribution, computed or given as they are."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import ceil, isclose, isfinite, log10
+from typing import Annotated
+
+import msgspec
+
+from bayesgrade import records
+from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.kinds import Attempt, Part
+from bayesgrade.authoring.kinds._asks import (
+    Asks,
+    Followed,
+    blaming,
+    follow_of,
+    read_asks,
+    write_ask,
+)
+from bayesgrade.authoring.source import Source
+from bayesgrade.precision import Precision
+from bayesgrade.questions.asks import Ask
+from bayesgrade.questions.inferred.asks import evaluate, probability
+from bayesgrade.questions.labelled import Label
+from bayesgrade.questions.number import Expected, Key, Public, Slip
+from bayesgrade.result import Grid, Note
+from bayesgrade.suite import Question
+from bayeskit.expression import Query, states_of
+from bayeskit.network import Network
+from bayeskit.numbers import read_number
+from bayesref import engine
+from bayesref.mistakes import Mistake
+from bayesref.mistakes import answers as mistakes
+
+Digits = Annotated[int, msgspec.Meta(ge=0, le=12)]
+
+
+class Spec(Followed, tag="number", kw_only=True):
+    network: str = ""
+    ask: Asks = ""
+    given: str = ""
+    value: float | str | dict[str, float | str] | None = None
+    decimals: Digits | None = None
+    figures: Annotated[int, msgspec.Meta(ge=1, le=12)] | None = None
+    tolerance: Annotated[float, msgspec.Meta(ge=0)] = 0.0
+
+
+def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
+    if (spec.value is None) != bool(spec.ask and spec.network):
+        raise source.error(id, "it needs either a value, or a network and an ask")
+    if spec.figures is not None and spec.decimals is not None:
+        raise source.error(id, "give decimals or figures, not both", "figures")
+    precision = Precision(source.decimals if spec.decimals is None else spec.decimals)
+    if spec.figures:
+        precision = Precision(spec.figures, significant=True)
+    build = _computed if spec.value is None else _literal
+    public, key, worked = build(id, spec, precision, source)
+    for label, expected in zip(public.labels, key.expected, strict=True):
+        if expected.value and public.accepts(0, expected.value):
+            what = f"{label.text or 'the answer'}, {expected.value:.3g}"
+            advice = "lower the tolerance" if spec.tolerance else "set figures = 3"
+            raise source.error(id, f"zero would pass for {what}; {advice}")
+    within = f"within {spec.tolerance:g}" if spec.tolerance else f"to {precision}"
+    labels = "; ".join(label.text for label in public.labels)
+    form = f"Give one number, {within}."
+    if len(public.labels) > 1:
+        form = f"Give {len(public.labels)} numbers {within}, in this order or labelled: {labels}."
+    return [number_part(id, spec, public, key, form, worked)]
+
+
+def number_part(
+    id: str, spec: Followed, public: Public, key: Key, form: str, worked: Sequence[Note]
+) -> Part:
+    attempts = []
+    for mistake in dict.fromkeys(s.hint.mistake for each in key.expected for s in each.slips):
+        made = [
+            next((slip.value for slip in each.slips if slip.hint.mistake == mistake), each.value)
+            for each in key.expected
+        ]
+        attempts.append(Attempt(mistake, _write(made, public)))
+    earned = "The right value" if len(key.expected) == 1 else "An equal share for each right value"
+    if key.follow:
+        earned += f", or for {key.follow.method:.0%} one that follows from your own network"
+    return Part(
+        Question(id, "number", spec.title, spec.marks, records.dump(public), records.dump(key)),
+        form=form,
+        answer=_write([each.value for each in key.expected], public),
+        worked=tuple(worked),
+        rubric=((spec.marks, earned.replace("for 100% ", "")),),
+        attempts=tuple(attempts),
+    )
+
+
+def slips(exact: float, wrong: Sequence[tuple[Mistake, float]], public: Public) -> tuple[Slip, ...]:
+    """A mistake that changes nothing here is not one that can be made here."""
+    return tuple(
+        Slip(value, public.margin(value), hint(mistake))
+        for mistake, value in wrong
+        if not isclose(value, exact, rel_tol=1e-9, abs_tol=1e-15)
+    )
+
+
+def _literal(
+    id: str, spec: Spec, precision: Precision, source: Source
+) -> tuple[Public, Key, list[Note]]:
+    table = spec.value if isinstance(spec.value, dict) else {"": spec.value}
+    with blaming(source, id, "value"):
+        values = [read_number(v).value if isinstance(v, str) else v for v in table.values()]
+    exact = [value for value in values if value is not None and isfinite(value)]
+    if not exact or len(exact) < len(values):
+        raise source.error(id, "value needs a finite number", "value")
+    public = Public(tuple(map(Label, table)), precision, spec.tolerance)
+    written = _write(exact, public).replace("\n  ", "; ").strip("; ")
+    return public, Key(tuple(map(Expected, exact))), [Note(f"The answer is {written}.")]
+
+
+def _computed(
+    id: str, spec: Spec, precision: Precision, source: Source
+) -> tuple[Public, Key, list[Note]]:
+    network = source.network(spec.network, id)
+    with blaming(source, id, "ask"):
+        asked = read_asks(spec.ask, spec.given, network)
+        if any(ask.measure == "best" for ask in asked.asks):
+            raise source.error(id, 'a best decision needs kind = "choice"', "ask")
+        values = [evaluate(network, ask) for ask in asked.asks]
+    probabilities = all(ask.measure == "P" for ask in asked.asks)
+    public = Public(asked.labels, precision, spec.tolerance, probabilities, asked.states)
+    expected = tuple(
+        Expected(value, ask, _slips(network, ask, value, public))
+        for ask, value in zip(asked.asks, values, strict=True)
+    )
+    key = Key(expected, follow_of(source, id, spec, spec.network, network))
+    states = states_of(network)
+    rows = tuple((write_ask(e.ask, states), f"{e.value:.7g}") for e in expected if e.ask)
+    if len(rows) > 1:
+        return public, key, [Note("The values are:", exhibits=(Grid(("", "value"), rows),))]
+    working = _working(network, asked.asks[0], values[0])
+    return public, key, [Note(f"{rows[0][0]} = {working}{rows[0][1]}.")]
+
+
+def _working(network: Network, ask: Ask, value: float) -> str:
+    query, states = ask.query, states_of(network)
+    if ask.measure == "VOI":
+        before = evaluate(network, Ask("MEU", Query({}, query.given)))
+        return f"{before + value:.7g} with the information - {before:.7g} without = "
+    if ask.measure == "P" and query.given:
+        with suppress(engine.QueryError):
+            parts = [Query(event, {}) for event in (query.asked | query.given, query.given)]
+            names = " / ".join(write_ask(Ask("P", part), states) for part in parts)
+            return f"{names} = {' / '.join(f'{probability(network, p):.7g}' for p in parts)} = "
+    return ""
+
+
+def _slips(network: Network, ask: Ask, exact: float, public: Public) -> tuple[Slip, ...]:
+    wrong: list[tuple[Mistake, float]] = []
+    with suppress(engine.QueryError):
+        wrong.extend(_wrong_values(network, ask))
+    if ask.measure != "P":
+        return slips(exact, wrong, public)
+    # People write 0, 0.5 and 1 for many reasons, so those name no mistake.
+    found = slips(exact, [*wrong, (mistakes.COMPLEMENT, 1 - exact)], public)
+    telling = [
+        slip for slip in found if all(abs(slip.value - v) > slip.margin for v in (0, 0.5, 1))
+    ]
+    scaled = [
+        Slip(exact * scale, public.margin(exact) * scale, hint(mistakes.PERCENTAGE_SLIP))
+        for scale in (100, 0.01)
+        if exact
+    ]
+    return (*telling, *scaled)
+
+
+def _wrong_values(network: Network, ask: Ask) -> Iterator[tuple[Mistake, float]]:
+    query = ask.query
+    misread = mistakes.forgotten_evidence(query)
+    if ask.measure == "P":
+        misread = mistakes.misread_queries(query, states_of(network))
+    for mistake, other in misread:
+        with suppress(engine.QueryError):
+            yield mistake, evaluate(network, Ask(ask.measure, other))
+    if ask.measure == "VOI":
+        yield from mistakes.misjudged_information(network, query)
+    elif ask.measure == "MEU":
+        yield from mistakes.misjudged_utilities(network, query.evidence)
+
+
+def _write(values: Sequence[float], public: Public) -> str:
+    def digits(value: float) -> str:
+        """Two more than are asked for, so that none lies on a rounding boundary."""
+        margin = public.margin(value)
+        spare = ceil(log10(abs(value) / margin)) + 2 if value and margin else 15
+        return f"{float(f'{value:.{max(spare, 3)}g}'):.15g}"
+
+    if len(values) == 1:
+        return digits(values[0])
+    pairs = zip(public.labels, values, strict=True)
+    return "".join(f"\n  {label.text}: {digits(value)}" for label, value in pairs)

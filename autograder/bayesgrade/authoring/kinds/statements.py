@@ -1,0 +1,62 @@
+"""`kind = "statements"`: independences that one graph asserts, and perhaps another does not."""
+
+from itertools import islice
+from typing import Annotated
+
+import msgspec
+
+from bayesgrade import records
+from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.kinds import Attempt, Part
+from bayesgrade.authoring.kinds._asks import Followed, blaming, follow_of, graph_of, storable
+from bayesgrade.authoring.source import Source
+from bayesgrade.questions.inferred.statements import ignores_collider, pair_claims, valid_claims
+from bayesgrade.questions.statements import Key, Public, write_claims
+from bayesgrade.result import Note
+from bayesgrade.suite import Question
+from bayeskit.expression import states_of
+from bayesref.mistakes.independence import COLLIDER_RULE
+
+
+class Spec(Followed, tag="statements", kw_only=True):
+    network: str
+    order: list[str] | None = None
+    not_in: str = ""
+    not_in_order: list[str] | None = None
+    either: bool = False
+    count: Annotated[int, msgspec.Meta(ge=1, le=20)] = 1
+
+
+def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
+    if not spec.not_in and (spec.either or spec.not_in_order):
+        raise source.error(id, "either and not_in_order need a second network, not_in")
+    graphs = [graph_of(source, id, spec.network, spec.order)]
+    last = "" if spec.order else spec.network
+    if spec.not_in:
+        graphs.append(graph_of(source, id, spec.not_in, spec.not_in_order, "not_in_order"))
+        last = "" if spec.not_in_order else spec.not_in
+    names = tuple(name for name in states_of(graphs[0]) if name in states_of(graphs[-1]))
+    if len(names) < 2:
+        raise source.error(id, "a statement needs two variables that every graph has", "network")
+    with blaming(source, id, "network"):
+        examples = valid_claims(graphs, spec.either, names, spec.count)
+    key = Key(
+        tuple(storable(graph, tables=False) for graph in graphs),
+        spec.either,
+        examples,
+        hint(COLLIDER_RULE),
+        follow_of(source, id, spec, last, graphs[-1]),
+    )
+    misled = [claim for claim in islice(pair_claims(names), 2000) if ignores_collider(claim, key)]
+    stored = records.dump(Public(names, spec.count)), records.dump(key)
+    wanted = "one statement" if spec.count == 1 else f"{spec.count} statements, one a line,"
+    others = " Any other valid statement does as well." if examples else ""
+    part = Part(
+        Question(id, "statements", spec.title, spec.marks, *stored),
+        form=f'Give {wanted} such as "X indep Y given Z", or as many as exist, or write "none".',
+        answer=write_claims(examples),
+        worked=(Note(f"One answer is: {write_claims(examples)}.{others}"),),
+        rubric=((spec.marks, "An equal share for each valid statement; extra wrong ones cancel"),),
+        attempts=tuple(Attempt(COLLIDER_RULE.id, str(claim)) for claim in misled[:1]),
+    )
+    return [part]

@@ -1,0 +1,67 @@
+"""Whether a claim of independence holds, with a reason that is checked."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from bayesgrade.hints import Hint
+from bayesgrade.precision import Precision
+from bayesgrade.questions.answers import markable, practise_reading
+from bayesgrade.questions.claims import Claim
+from bayesgrade.questions.reasons import Argument, read_argument
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, Verdict
+from bayesgrade.suite import Question
+
+
+@dataclass(frozen=True)
+class Public:
+    claim: Claim
+    states: dict[str, tuple[str, ...]]
+    reason_marks: float
+    precision: Precision
+
+
+@dataclass(frozen=True)
+class Key:
+    """All that checking a reason needs, so that marking runs no inference."""
+
+    holds: bool
+    model: str
+    """A full-marks answer."""
+    joint: tuple[float, ...] = ()
+    """Over the claim's variables, the last changing fastest."""
+    blocking_sets: tuple[tuple[str, ...], ...] = ()
+    """Each subset of the given variables that blocks every path, if all of them together do."""
+    colliders: tuple[str, ...] = ()
+    """Those that block a path by not being observed."""
+    opened_by_collider: bool = False
+    """Whether every open path is open only because of an observed collider or descendant."""
+    hints: dict[str, Hint] = field(default_factory=dict)
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    return practise_reading(
+        work, question.id, partial(_read, public), lambda argument: argument.write(public.states)
+    )
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    argument = markable(work, question.id, partial(_read, public))
+    if argument is None:
+        return Verdict(0)
+    from bayesgrade.questions.inferred.reasons import find_flaw
+
+    agrees = argument.holds == key.holds
+    flaw = find_flaw(argument, public, key) if public.reason_marks else None
+    if agrees and flaw is None:
+        return Verdict(question.marks)
+    lead = "Your verdict is right, but not its reason." if agrees else "Your verdict is wrong."
+    notes = [Note(lead, "marks"), *(flaw.notes if flaw else ())]
+    mistakes = (flaw.mistake,) if flaw and flaw.mistake else ()
+    notes += [key.hints[mistake].note() for mistake in mistakes]
+    notes.append(Note(f"One full answer is: {key.model}.", "expected"))
+    return Verdict(question.marks - public.reason_marks if agrees else 0, tuple(notes), mistakes)
+
+
+def _read(public: Public, text: str) -> Argument:
+    return read_argument(text, public.states, reason_needed=public.reason_marks > 0)

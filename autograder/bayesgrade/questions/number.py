@@ -1,0 +1,147 @@
+"""One number, several, or a distribution."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from bayesgrade.hints import Hint
+from bayesgrade.precision import Precision
+from bayesgrade.questions.answers import markable, practise_reading
+from bayesgrade.questions.asks import Ask, Follow
+from bayesgrade.questions.labelled import Label, read_labelled
+from bayesgrade.questions.work import Work
+from bayesgrade.questions.working import read_equation, read_value
+from bayesgrade.result import Grid, Note, Practice, Verdict
+from bayesgrade.suite import Question
+
+_NEAR = 10
+"""A miss by fewer margins than this looks like rounding."""
+
+
+@dataclass(frozen=True)
+class Public:
+    labels: tuple[Label, ...]
+    precision: Precision | None
+    """None for a count, which must be exact."""
+    tolerance: float = 0.0
+    probabilities: bool = False
+    states: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Of the variables in the labels."""
+
+    def margin(self, exact: float) -> float:
+        return max(self.precision.margin(exact) if self.precision else 0, self.tolerance * 1.000001)
+
+    def accepts(self, given: float, exact: float) -> bool:
+        return abs(given - exact) <= self.margin(exact)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """The value that a known mistake gives."""
+
+    value: float
+    margin: float
+    hint: Hint
+
+
+@dataclass(frozen=True)
+class Expected:
+    value: float
+    ask: Ask | None = None
+    slips: tuple[Slip, ...] = ()
+
+
+@dataclass(frozen=True)
+class Key:
+    expected: tuple[Expected, ...]
+    follow: Follow | None = None
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    def write(values: dict[int, float]) -> str:
+        if len(public.labels) == 1:
+            return f"{values[0]:.10g}"
+        return "; ".join(f"{public.labels[at].text}: {values[at]:.10g}" for at in sorted(values))
+
+    return practise_reading(work, question.id, partial(_read, public), write)
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    given = markable(work, question.id, partial(_read, public))
+    if given is None:
+        return Verdict(0)
+    right = [at for at in given if public.accepts(given[at], key.expected[at].value)]
+    if len(right) == len(key.expected):
+        return Verdict(question.marks)
+    wrong = [at for at in sorted(given) if at not in right]
+    earned, notes = float(len(right)), []
+    if key.follow and (followed := _followed(given, wrong, public, key, key.follow, work)):
+        earned += key.follow.method * len(followed)
+        notes.append(key.follow.note(_subject(followed, public)))
+        wrong = [at for at in wrong if at not in followed]
+    hint = _diagnose([(given[at], key.expected[at]) for at in wrong])
+    if wrong:
+        notes.append(Note(f"{_subject(wrong, public)} is not right.", "marks"))
+    if hint:
+        notes.append(hint.note())
+    elif wrong and all(_is_near(given[at], key.expected[at].value, public) for at in wrong):
+        advice = "Did you round on the way, or give too few digits?"
+        notes.append(Note(f"It is close, but not to {public.precision}. {advice}", "hint"))
+    notes.append(_comparison(given, right, public, key))
+    score = question.marks * earned / len(key.expected)
+    return Verdict(score, tuple(notes), (hint.mistake,) if hint else ())
+
+
+def _read(public: Public, text: str) -> dict[int, float]:
+    if len(public.labels) == 1:
+        return {0: read_value(text, public.probabilities)}
+    numbered = "\n".join(line for line in text.split("\n") if re.search(r"[\d()\[\]{}]", line))
+    read = partial(read_equation, probability=public.probabilities)
+    return read_labelled(numbered, public.labels, public.states, read)
+
+
+def _followed(
+    given: dict[int, float], wrong: list[int], public: Public, key: Key, follow: Follow, work: Work
+) -> list[int]:
+    if not wrong:
+        return []
+    from bayesgrade.questions.inferred.follow_through import own_value
+
+    def follows(value: float, ask: Ask | None) -> bool:
+        own = own_value(work, follow, ask, public.accepts) if ask else None
+        return own is not None and public.accepts(value, own)
+
+    return [at for at in wrong if follows(given[at], key.expected[at].ask)]
+
+
+def _diagnose(misses: Sequence[tuple[float, Expected]]) -> Hint | None:
+    """The mistake that alone accounts for every miss."""
+    matches = [
+        {slip.hint for slip in expected.slips if abs(value - slip.value) <= slip.margin}
+        for value, expected in misses
+    ]
+    common = set.intersection(*matches) if matches else set()
+    return common.pop() if len(common) == 1 else None
+
+
+def _is_near(given: float, exact: float, public: Public) -> bool:
+    return abs(given - exact) <= min(_NEAR * public.margin(exact), 0.05 * abs(exact))
+
+
+def _subject(chosen: Sequence[int], public: Public) -> str:
+    if len(public.labels) == 1:
+        return "Your answer"
+    return f"Your answer for {'; '.join(public.labels[at].text for at in chosen)}"
+
+
+def _comparison(given: dict[int, float], right: list[int], public: Public, key: Key) -> Note:
+    if len(key.expected) == 1:
+        return Note(f"You have {given[0]:.10g}, expected {key.expected[0].value:.7g}.", "expected")
+    rows = tuple(
+        (label.text, f"{given[at]:.10g}" if at in given else "", f"{key.expected[at].value:.7g}")
+        for at, label in enumerate(public.labels)
+    )
+    marked = tuple((at, 1) for at in range(len(rows)) if at not in right)
+    grid = Grid(("", "yours", "expected"), rows, marked)
+    return Note("Your values beside the expected ones:", "expected", (grid,))

@@ -1,0 +1,81 @@
+"""A list of independence statements, of which any valid ones will do."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from bayesgrade.hints import Hint
+from bayesgrade.questions.answers import (
+    UNREADABLE,
+    Hedged,
+    PartlyRead,
+    markable,
+    practise_reading,
+)
+from bayesgrade.questions.asks import Follow
+from bayesgrade.questions.claims import Claim, read_claim
+from bayesgrade.questions.variables import NONE
+from bayesgrade.questions.work import Work
+from bayesgrade.questions.working import split_outside, tidy
+from bayesgrade.result import Practice, Verdict
+from bayesgrade.suite import Question
+from bayeskit.network import Network
+
+MOST = 200
+
+
+@dataclass(frozen=True)
+class Public:
+    variables: tuple[str, ...]
+    count: int
+
+
+@dataclass(frozen=True)
+class Key:
+    graphs: tuple[Network, ...]
+    """The one that must assert each statement, and perhaps one that must not."""
+    either: bool
+    examples: tuple[Claim, ...]
+    """As many valid statements as earn full marks."""
+    collider_rule: Hint
+    follow: Follow | None = None
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    return practise_reading(work, question.id, partial(_read, public), write_claims)
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    claims = markable(work, question.id, partial(_read, public))
+    if claims is None:
+        return Verdict(0)
+    from bayesgrade.questions.inferred.statements import judge_claims
+
+    return judge_claims(claims, question.marks, public.count, key, work)
+
+
+def write_claims(claims: tuple[Claim, ...]) -> str:
+    return "; ".join(map(str, claims)) or "none"
+
+
+def _read(public: Public, text: str) -> tuple[Claim, ...]:
+    lines = split_outside(r"[;\n]|\. (?=[A-Z])(?<!indep\. )", tidy(text))
+    lines = [line for line in lines if not line.endswith(":")]
+    if len(lines) > MOST:
+        raise Hedged(f"this lists {len(lines)} statements, and {public.count} will do")
+    claims, problems, none = {}, [], False
+    for line in lines or [text]:
+        # A label may say which network the statement belongs to; the graphs show that anyway.
+        statement = line.rpartition(":")[2].strip()
+        if NONE.fullmatch(statement.split(",")[0]):
+            none = True
+            continue
+        try:
+            claim = read_claim(statement, public.variables)
+            claims[claim.meaning()] = claim
+        except UNREADABLE as error:
+            problems.append(error)
+    if problems and not (claims or none):
+        raise problems[0]
+    if problems:
+        raise PartlyRead(str(problems[0]), tuple(claims.values()))
+    return tuple(claims.values())
