@@ -33,3 +33,5 @@ class Variation:
 
     It is then also named when a student fails on that kind of input alone, in whatever way.
     """
+    changes_value: bool = True
+    """False if it returns the right value, and shows only in its steps or its arguments."""

@@ -1,0 +1,1 @@
+"""Model solutions for assignments that pass factors as DataFrames."""

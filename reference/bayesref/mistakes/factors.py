@@ -1,0 +1,240 @@
+"""Mistakes in restrict, multiply, sumout and normalize."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bayeskit import Factor
+from bayesref.mistakes import Mistake, Variation
+from bayesref.variable_elimination import inference, multiply, normalize, restrict, sumout
+
+KEEPS_VARIABLE = Mistake(
+    "restrict-keeps-variable",
+    "Your result has the right rows, and still has the restricted variable.",
+    "Once a variable is fixed, does the result still depend on it?",
+)
+WRONG_VALUE = Mistake(
+    "restrict-wrong-value",
+    "Your result holds the rows of another value of the variable.",
+    "Look up one surviving number in the original table. Which value does it belong to?",
+)
+WRONG_AXIS = Mistake(
+    "restrict-wrong-axis",
+    "Your result is what comes of fixing the same axis whichever variable is named.",
+    "Where in this factor is the variable that you were given?",
+)
+MUTATES_INPUT = Mistake(
+    "mutates-input",
+    "The function edits what it was given.",
+    "Print the input before and after. Could you use it in a second query?",
+)
+BY_POSITION = Mistake(
+    "multiply-by-position",
+    "Your result is what comes of pairing axes by position.",
+    "Does listing the variables in another order change what a factor means?",
+)
+NOTHING_SHARED = Mistake(
+    "multiply-nothing-shared",
+    "Your code fails just when the factors share no variable.",
+    "With nothing to agree on, which pairs of rows are compatible?",
+)
+NESTED_ONLY = Mistake(
+    "multiply-nested-only",
+    "Your code works only when one factor has all the variables of the other.",
+    "List the product's variables first. How many rows should it have?",
+)
+CONSTANT_FACTOR = Mistake(
+    "constant-factor",
+    "Your code fails just when a factor has no variables.",
+    "Fixing a factor's only variable leaves one number. Is that still a factor, for every step?",
+)
+LAST_VARIABLE = Mistake(
+    "sumout-last-variable",
+    "Your code fails just when no variable would remain.",
+    "What is left when everything has been added up?",
+)
+BY_ROW_POSITION = Mistake(
+    "sumout-by-row-position",
+    "Your result is what comes of adding rows by where they sit in the table.",
+    "What must two rows have in common to be added?",
+)
+NOT_A_SUM = Mistake(
+    "sumout-not-a-sum",
+    "You gather the right rows, and do something else than add them.",
+    "If an event can happen in two exclusive ways, how likely is it?",
+)
+SUMOUT_KEEPS_VARIABLE = Mistake(
+    "sumout-keeps-variable",
+    "Your sums are right, and the result still has the variable.",
+    "After adding over all its values, what is left to say about a variable?",
+)
+TWO_ROWS = Mistake(
+    "normalize-two-rows",
+    "Your code works only for a factor with exactly two entries.",
+    "Add up every entry of your result.",
+)
+WRONG_TOTAL = Mistake(
+    "normalize-wrong-total",
+    "You divide by something other than the total of the whole table.",
+    "Add up every entry of your result.",
+)
+EARLY_ROUNDING = Mistake(
+    "early-rounding",
+    "Your code fails just when the numbers are tiny.",
+    "Tiny numbers can still have an important ratio. Where do you lose digits?",
+)
+BOOLEAN_ONLY = Mistake(
+    "boolean-only",
+    "Your code fails just when a variable has more than two states.",
+    "Where does your code learn how many values a variable has?",
+)
+NAMES_AS_LETTERS = Mistake(
+    "names-as-letters",
+    "Your code fails just when a variable's name is longer than one letter.",
+    "Do you join names into one string, or look for one name inside another?",
+)
+
+
+def fails_on(
+    mistake: Mistake, right: Callable[..., Factor], exposed_by: Callable[..., bool]
+) -> Variation:
+    """A function that is right, except that it raises on one kind of input."""
+
+    def wrong(*arguments: object) -> Factor:
+        if exposed_by(*arguments):
+            raise ValueError("this kind of input is not handled")
+        return right(*arguments)
+
+    return Variation(mistake, right.__name__, wrong, exposed_by)
+
+
+def _any_factor(test: Callable[[Factor], object]) -> Callable[..., bool]:
+    def exposed_by(first: object, *rest: object) -> bool:
+        given = first if isinstance(first, list) else [first, *rest]
+        return any(test(each) for each in given if isinstance(each, Factor))
+
+    return exposed_by
+
+
+_constant = _any_factor(lambda factor: not factor.variables)
+_tiny = _any_factor(lambda factor: factor.values.min() < 1e-6)
+_ternary = _any_factor(lambda factor: max(factor.values.shape, default=0) > 2)
+_long_names = _any_factor(lambda factor: any(len(name) > 1 for name in factor.variables))
+
+
+def _along(change: Callable[..., object], keep: bool = False) -> Callable[..., Factor]:
+    """Restrict or sumout, with `change(values, axis, ...)` for its arithmetic."""
+
+    def wrong(factor: Factor, variable: str, *value: int) -> Factor:
+        if variable not in factor.variables:
+            return factor
+        rest = [name for name in factor.variables if keep or name != variable]
+        changed = change(factor.values, factor.variables.index(variable), *value)
+        return Factor(rest, np.asarray(changed))
+
+    return wrong
+
+
+def _zeroed(factor: Factor, variable: str, value: int) -> Factor:
+    if variable not in factor.variables:
+        return factor
+    size = factor.values.shape[factor.variables.index(variable)]
+    return multiply(factor, Factor([variable], np.eye(size)[value]))
+
+
+def _in_place(right: Callable[..., Factor]) -> Variation:
+    def wrong(factor: Factor, *rest: object) -> Factor:
+        result = right(factor, *rest)
+        factor.variables, factor.values = result.variables, result.values
+        return factor
+
+    return Variation(MUTATES_INPUT, right.__name__, wrong, changes_value=False)
+
+
+def _unaligned(arrange: Callable[[list[str]], list[str]]) -> Callable[..., Factor]:
+    """Make room for the other factor's axes, without moving any into the product's order."""
+
+    def wrong(factor1: Factor, factor2: Factor) -> Factor:
+        names = arrange(list(dict.fromkeys(factor1.variables + factor2.variables)))
+        left, right = (
+            Factor([name for name in names if name in factor.variables], factor.values)
+            for factor in (factor1, factor2)
+        )
+        return multiply(left, right)
+
+    return wrong
+
+
+def _broadcast(factor1: Factor, factor2: Factor) -> Factor:
+    names = list(dict.fromkeys(factor1.variables + factor2.variables))
+    return Factor(names, factor1.values * factor2.values)
+
+
+def _rounded(right: Callable[..., Factor]) -> Variation:
+    def wrong(*arguments: object) -> Factor:
+        given = [_round(each) if isinstance(each, Factor) else each for each in arguments]
+        return _round(right(*given))
+
+    return Variation(EARLY_ROUNDING, right.__name__, wrong, _tiny)
+
+
+def _round(factor: Factor) -> Factor:
+    return Factor(factor.variables, factor.values.round(6))
+
+
+def _divided_by(total: Callable[..., object]) -> Callable[[Factor], Factor]:
+    return lambda factor: Factor(factor.variables, factor.values / np.asarray(total(factor.values)))
+
+
+def _only_variable(factor: Factor, variable: str, *value: int) -> bool:
+    return factor.variables == (variable,)
+
+
+def _disjoint(factor1: Factor, factor2: Factor) -> bool:
+    return not set(factor1.variables) & set(factor2.variables)
+
+
+def _not_nested(factor1: Factor, factor2: Factor) -> bool:
+    left, right = set(factor1.variables), set(factor2.variables)
+    return not (left <= right or right <= left)
+
+
+_OPERATIONS = (restrict, multiply, sumout, normalize)
+
+VARIATIONS = (
+    Variation(KEEPS_VARIABLE, "restrict", _zeroed),
+    Variation(KEEPS_VARIABLE, "restrict", _along(lambda t, axis, at: t.take([at], axis), True)),
+    Variation(WRONG_VALUE, "restrict", _along(lambda t, axis, at: t.take(1, axis))),
+    Variation(WRONG_VALUE, "restrict", _along(lambda t, axis, at: t.take(0, axis))),
+    Variation(WRONG_VALUE, "restrict", _along(lambda t, axis, at: t.take(-1 - at, axis))),
+    Variation(WRONG_AXIS, "restrict", _along(lambda t, axis, at: t.take(at, 0))),
+    Variation(WRONG_AXIS, "restrict", _along(lambda t, axis, at: t.take(at, -1))),
+    fails_on(CONSTANT_FACTOR, restrict, _only_variable),
+    Variation(BY_POSITION, "multiply", _unaligned(list)),
+    Variation(BY_POSITION, "multiply", _unaligned(sorted)),
+    Variation(BY_POSITION, "multiply", _broadcast),
+    fails_on(NOTHING_SHARED, multiply, _disjoint),
+    fails_on(NOTHING_SHARED, multiply, lambda f, g: _disjoint(f, g) and not _constant(f, g)),
+    fails_on(NESTED_ONLY, multiply, _not_nested),
+    fails_on(NESTED_ONLY, multiply, lambda f, g: _not_nested(f, g) or _constant(f, g)),
+    fails_on(CONSTANT_FACTOR, multiply, _constant),
+    fails_on(LAST_VARIABLE, sumout, _only_variable),
+    Variation(BY_ROW_POSITION, "sumout", _along(lambda t, axis: t.sum(0))),
+    Variation(BY_ROW_POSITION, "sumout", _along(lambda t, axis: t.sum(-1))),
+    Variation(NOT_A_SUM, "sumout", _along(np.mean)),
+    Variation(NOT_A_SUM, "sumout", _along(np.max)),
+    Variation(NOT_A_SUM, "sumout", _along(np.prod)),
+    Variation(SUMOUT_KEEPS_VARIABLE, "sumout", _along(lambda t, a: t.sum(a, keepdims=True), True)),
+    Variation(TWO_ROWS, "normalize", _divided_by(lambda t: t.ravel()[:2].sum())),
+    fails_on(TWO_ROWS, normalize, lambda factor: factor.values.size != 2),
+    Variation(WRONG_TOTAL, "normalize", _divided_by(np.max)),
+    Variation(WRONG_TOTAL, "normalize", _divided_by(np.linalg.norm)),
+    Variation(WRONG_TOTAL, "normalize", _divided_by(lambda t: t.sum(0, keepdims=True))),
+    Variation(WRONG_TOTAL, "normalize", _divided_by(lambda t: t.sum(-1, keepdims=True))),
+    fails_on(CONSTANT_FACTOR, normalize, _constant),
+    *map(_in_place, _OPERATIONS),
+    *map(_rounded, _OPERATIONS),
+    fails_on(EARLY_ROUNDING, inference, _tiny),
+    *(fails_on(BOOLEAN_ONLY, right, _ternary) for right in (*_OPERATIONS, inference)),
+    *(fails_on(NAMES_AS_LETTERS, right, _long_names) for right in (*_OPERATIONS[:3], inference)),
+)
