@@ -1,5 +1,6 @@
 """A known mistake as a suite stores it, since marking never imports the catalogue."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bayesgrade.result import Note
@@ -13,3 +14,10 @@ class Hint:
 
     def note(self) -> Note:
         return Note(self.text, "hint")
+
+
+def with_hints(
+    notes: Iterable[Note], hints: Sequence[Hint]
+) -> tuple[tuple[Note, ...], tuple[str, ...]]:
+    """The notes and the mistakes of a Practice or a Verdict."""
+    return (*notes, *(hint.note() for hint in hints)), tuple(hint.mistake for hint in hints)

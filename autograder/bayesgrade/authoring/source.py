@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from bayesgrade.authoring.kinds import Part
+    from bayesgrade.authoring.topics import Topic
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,18 @@ class Source:
     """The Python module that students write, if any."""
     parts: "dict[str, Part]" = field(default_factory=dict)
     """The questions compiled so far, by id."""
+    topic: "Topic | None" = None
+    skip: tuple[str, ...] = ()
+    """The titles of groups of cases to leave out."""
+    networks: dict[str, Network] = field(default_factory=dict)
+    """The network files read so far."""
+    readers: dict[str, list[str]] = field(default_factory=dict)
+    """For each of them, the entries of assignment.toml that use it."""
+
+    def needs_topic(self, question: str) -> "Topic":
+        if self.topic is None:
+            raise self.error(question, "it needs a [code] table that names a module")
+        return self.topic
 
     def text(self, name: str, question: str = "") -> str:
         """A file in the assignment's folder."""
@@ -40,12 +53,24 @@ class Source:
             raise UserError(f"{self.folder / name}: {error}") from error
 
     def network(self, name: str, question: str = "") -> Network:
-        from bayeskit.netfile import NetworkError, read_network
+        """A network file in any format."""
+        from bayeskit.formats import load_network, parse_network
+        from bayeskit.netfile import NetworkError
 
+        path = self.folder / name
+        self.readers.setdefault(name, []).append(question)
         try:
-            return read_network(self.text(name, question), str(self.folder / name))
+            if name not in self.networks:
+                foreign = path.suffix != ".txt" and path.is_file()
+                network = (
+                    load_network(path)
+                    if foreign
+                    else parse_network(self.text(name, question), str(path))
+                )
+                self.networks[name] = network
         except NetworkError as error:
             raise UserError(str(error)) from error
+        return self.networks[name]
 
     def random(self, label: str, hidden: bool) -> Random:
         """A generator of its own for each use. A public one owes nothing to the secret seed."""

@@ -65,3 +65,5 @@ class Part:
     """What earns each share of the marks. The handout shows it, so it holds no answer."""
     attempts: tuple[Attempt, ...] = ()
     """What each applicable mistake would hand in."""
+    catches: dict[str, bool] = field(default_factory=dict)
+    """For each known mistake in a function's value, whether some case shows it."""

@@ -1,0 +1,131 @@
+"""From an assignment folder to its suite."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+
+from bayesgrade.authoring.kinds import Part, Sheet, ShowEntry
+from bayesgrade.authoring.schema import Assignment, kind_module, read_assignment, read_entry
+from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.topics import load_topic, shipped_modules
+from bayesgrade.intake.submission import Wanted
+from bayesgrade.questions.answers import FILE as ANSWERS
+from bayesgrade.result import Show, Visibility
+from bayesgrade.suite import Key, Rules, Suite
+
+
+@dataclass(frozen=True)
+class Compiled:
+    assignment: Assignment
+    source: Source
+    suite: Suite
+    sheets: dict[str, Sheet]
+    """Every text file that students hand in, answers.txt included."""
+
+    @property
+    def parts(self) -> list[Part]:
+        return list(self.source.parts.values())
+
+
+def compile_assignment(folder: Path, seed: int) -> Compiled:
+    assignment, text = read_assignment(folder)
+    source = _with_code(Source(folder, text, seed, assignment.decimals), assignment)
+    for id in assignment.questions:
+        for part in compile_entry(id, assignment, source):
+            if part.question.id.casefold() in map(str.casefold, source.parts):
+                raise source.error(id, f"there are two questions called {part.question.id}")
+            source.parts[part.question.id] = part
+    _check_order(source)
+    parts = list(source.parts.values())
+    sheets = _sheets(assignment.title, parts)
+    suite = Suite(
+        folder.resolve().name,
+        assignment.title,
+        _wanted(assignment, source, sheets),
+        _rules(assignment, source),
+        tuple(part.question for part in parts),
+        Key(seed, source.topic.solution.text if source.topic else ""),
+    )
+    return Compiled(assignment, source, suite, sheets)
+
+
+def compile_entry(id: str, assignment: Assignment, source: Source) -> list[Part]:
+    """The questions that one table under `[questions]` gives."""
+    table = assignment.questions[id]
+    entry = read_entry(id, table, source)
+    show = Show(**_chosen(assignment.show) | _chosen(entry.show))
+    parts: list[Part] = kind_module(table["kind"]).compile_question(id, entry, source)
+    return [replace(part, question=replace(part.question, show=show)) for part in parts]
+
+
+def _with_code(source: Source, assignment: Assignment) -> Source:
+    code = assignment.code
+    if code is None:
+        return source
+    topic = load_topic(code, source)
+    titles = {group.title for task in topic.tasks.values() for group in task.groups}
+    for title in set(code.skip) - titles:
+        raise source.error(
+            "", f"no group of cases is called {title}.{nearest(title, titles)}", "skip"
+        )
+    if code.any_language and "inference" not in topic.tasks:
+        raise source.error("", "only variable elimination can be run from run.sh", "any_language")
+    return replace(source, module=code.module, topic=topic, skip=tuple(code.skip))
+
+
+def _check_order(source: Source) -> None:
+    """A question is judged after the functions that may have to be stood in for."""
+    ids = list(source.parts)
+    for id, part in source.parts.items():
+        for used in part.question.public.get("uses", ()):
+            if used in ids[ids.index(id) :]:
+                raise source.error(used, f"move it above {id}, which uses it")
+
+
+def _chosen(show: ShowEntry | None) -> dict[str, Visibility]:
+    return {
+        name: when for name, when in msgspec.structs.asdict(show or ShowEntry()).items() if when
+    }
+
+
+def _sheets(title: str, parts: list[Part]) -> dict[str, Sheet]:
+    sheets = {name: sheet for part in parts for name, sheet in part.sheets.items()}
+    blank, solved = [f"# {title}: write each answer after its colon."], []
+    for part in parts:
+        if part.answer is not None:
+            question = part.question
+            about = f"{question.title} ({question.marks:g} marks)\n{part.form}".strip()
+            blank += ["", *(f"# {line}" for line in about.splitlines()), f"{question.id}:"]
+            solved.append(f"{question.id}: {part.answer}")
+    if solved:
+        sheets[ANSWERS] = Sheet("\n".join(blank) + "\n", "\n".join(solved) + "\n")
+    return sheets
+
+
+def _wanted(assignment: Assignment, source: Source, sheets: dict[str, Sheet]) -> Wanted:
+    functions = [id for id, part in source.parts.items() if part.question.kind == "function"]
+    if source.topic and any(p.question.kind in ("trace", "steps") for p in source.parts.values()):
+        functions += [name for name in source.topic.tasks if name not in functions]
+    networks = [p for p in source.parts.values() if p.question.kind == "network"]
+    return Wanted(
+        source.module,
+        tuple(functions),
+        bool(assignment.code and assignment.code.any_language),
+        {name: sheet.template for name, sheet in sheets.items()},
+        {name: has for name, has in shipped_modules().items() if source.module not in ("", name)},
+        tuple(dict.fromkeys(name for part in networks for name in part.sheets)),
+        tuple(assignment.files),
+    )
+
+
+def _rules(assignment: Assignment, source: Source) -> Rules:
+    code = assignment.code
+    if code is None or source.topic is None:
+        return Rules()
+    parameters = {
+        name: tuple(argument.arg for argument in node.args.args)
+        for name, node in source.topic.stub.functions().items()
+        if code.any_language and name == "inference"
+    }
+    return Rules(code.seconds, code.factors == "pandas", tuple(code.forbidden), parameters)

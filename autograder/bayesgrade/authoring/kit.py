@@ -1,0 +1,73 @@
+"""The student's kit. It is assembled from an allow-list, so that nothing enters it by accident."""
+
+from bayesgrade import shipped
+from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.notebook import starter_notebook
+from bayesgrade.authoring.packing import Files, package_files
+from bayesgrade.authoring.stubs import Script, without
+from bayesgrade.selftest import SUITE
+from bayesgrade.suite import write_suite
+
+MARKER = (
+    "__init__.py",
+    "errors.py",
+    "hints.py",
+    "marking.py",
+    "precision.py",
+    "records.py",
+    "result.py",
+    "selftest.py",
+    "suite.py",
+    "values.py",
+    "intake/*.py",
+    "questions/*.py",
+    "reports/*.py",
+    "sandbox/*.py",
+    "traces/*.py",
+)
+"""The part of bayesgrade that runs public checks."""
+
+REQUIREMENTS = ("numpy>=1.24", "pytest>=7", "nbformat>=5.9", "ftfy>=6")
+
+
+def kit_files(compiled: Compiled, handouts: Files) -> Files:
+    suite, source = compiled.suite, compiled.source
+    requirements = [*REQUIREMENTS, *["pandas>=2.0"] * suite.rules.frames]
+    texts = {name: sheet.template for name, sheet in compiled.sheets.items() if sheet.template}
+    texts["requirements.txt"] = "\n".join(requirements) + "\n"
+    if topic := source.topic:
+        unasked = topic.tasks.keys() - suite.wanted.functions
+        stub = without(topic.stub, unasked).replace("  # noqa: F401", "")
+        texts[f"{source.module}.py"] = stub
+        texts[f"{source.module}.ipynb"] = starter_notebook(
+            suite.title, source.module, Script(topic.stub.path, stub), source.parts
+        )
+    return {
+        **_given(compiled),
+        **{name: text.encode() for name, text in texts.items()},
+        **handouts,
+        **{name: (shipped.TEMPLATE / name).read_bytes() for name in ("check.py", "test_work.py")},
+        **package_files("bayeskit", ["**/*.py"]),
+        **package_files("bayesgrade", MARKER, "_selftest/"),
+        SUITE: write_suite(suite.public()),
+    }
+
+
+def solution_files(compiled: Compiled) -> Files:
+    """A submission that earns every automatic mark."""
+    texts = {name: sheet.solution for name, sheet in compiled.sheets.items() if sheet.solution}
+    if topic := compiled.source.topic:
+        texts[f"{compiled.source.module}.py"] = topic.solution.text
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _given(compiled: Compiled) -> Files:
+    source, files = compiled.source, {}
+    for name in compiled.assignment.files:
+        if name in compiled.sheets or name in ("assignment.toml", "solution.py", "secret-seed.txt"):
+            raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
+        path = source.folder / name
+        if not path.resolve().is_relative_to(source.folder.resolve()) or not path.is_file():
+            raise source.error("", f"there is no file {name} in the assignment's folder", "files")
+        files[path.resolve().relative_to(source.folder.resolve()).as_posix()] = path.read_bytes()
+    return files

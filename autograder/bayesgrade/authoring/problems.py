@@ -1,0 +1,47 @@
+"""Queries whose traces are checked, solved by the model solution."""
+
+import io
+from contextlib import redirect_stdout
+from typing import Any
+
+from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.source import Source
+from bayesgrade.hints import Hint
+from bayesgrade.sandbox.plain import plain
+from bayesgrade.traces.checker import Problem, Weights
+from bayesgrade.values import decode
+from bayesref.cases.variable_elimination import TASKS, TRACED
+from bayesref.mistakes.variable_elimination import VARIATIONS
+from bayesref.variable_elimination import inference
+
+MODULE = "variable_elimination"
+USES = TASKS["inference"].uses
+TRACE_HINTS: tuple[Hint, ...] = tuple(
+    dict.fromkeys(hint(each.mistake) for each in VARIATIONS if each.function == "inference")
+)
+
+
+def solve(arguments: Any, decimals: int, weights: Weights) -> tuple[Problem, str]:
+    """The problem that the arguments of `inference` pose, and the model's trace."""
+    with redirect_stdout(io.StringIO()) as printed:
+        answer = inference(*arguments)
+    posed: Any = decode(plain([*arguments, answer]))
+    tables, query, order, evidence, table = posed
+    problem = Problem(tuple(tables), tuple(query), tuple(order), evidence, table, decimals, weights)
+    return problem, printed.getvalue()
+
+
+def generated(source: Source, weights: Weights, hidden: bool) -> tuple[tuple[Problem, ...], ...]:
+    random = source.random("traces", hidden)
+    return tuple(
+        tuple(solve(plan.draw(random, n), source.decimals, weights)[0] for n in range(plan.count))
+        for plan in TRACED
+    )
+
+
+def stages(weights: Weights) -> str:
+    total = weights.evidence + weights.eliminations + weights.product + weights.final
+    return (
+        f"evidence {weights.evidence / total:.0%}, eliminations {weights.eliminations / total:.0%}, "
+        f"final product {weights.product / total:.0%}, final factor {weights.final / total:.0%}"
+    )

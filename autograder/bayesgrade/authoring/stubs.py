@@ -1,0 +1,70 @@
+"""The file that students fill in."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from bayesgrade.errors import UserError
+
+_FRAMES = """
+
+Here each factor is a DataFrame: a column for each variable, then `Prob`, with one row for each
+assignment, in any order. A constant has `Prob` alone, and one row. Where an example below has
+`Factor(...)`, read `Factor(...).to_frame()`."""
+
+
+@dataclass(frozen=True)
+class Script:
+    path: str
+    text: str
+
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        try:
+            body = ast.parse(self.text).body
+        except SyntaxError as error:
+            raise UserError(f"{self.path}:{error.lineno}: {error.msg}") from None
+        return {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
+
+
+def check_signatures(stub: Script, solution: Script) -> None:
+    solved = solution.functions()
+    for name, node in stub.functions().items():
+        if name not in solved:
+            raise UserError(f"{stub.path}:{node.lineno}: {name} is not in {solution.path}")
+        if _signature(node) != _signature(solved[name]):
+            raise UserError(
+                f"{stub.path}:{node.lineno}: the stub is {_signature(node)}, "
+                f"but {solution.path}:{solved[name].lineno} has {_signature(solved[name])}"
+            )
+
+
+def without(stub: Script, functions: Collection[str]) -> str:
+    """The stub less the functions that an assignment does not ask for."""
+    kept = [text for name, text in pieces(stub) if name not in functions]
+    return "\n\n\n".join(kept) + "\n"
+
+
+def pieces(stub: Script) -> Iterator[tuple[str, str]]:
+    """Each function with its name, and the text between them with the name ""."""
+    lines, done = stub.text.split("\n"), 0
+    for name, node in stub.functions().items():
+        start = min(each.lineno for each in (node, *node.decorator_list)) - 1
+        if between := "\n".join(lines[done:start]).strip("\n"):
+            yield "", between
+        done = node.end_lineno or start
+        yield name, "\n".join(lines[start:done])
+    if rest := "\n".join(lines[done:]).strip("\n"):
+        yield "", rest
+
+
+def for_frames(stub: Script) -> Script:
+    """The same stub, with DataFrames for factors."""
+    text = re.sub(r"(?:(?<=: )|(?<=-> )|(?<=list\[))Factor\b(?!\()", "pd.DataFrame", stub.text)
+    text = text.replace("\nfrom bayeskit", "\nimport pandas as pd\n\nfrom bayeskit", 1)
+    return Script(stub.path, text.replace("\n\n", f"{_FRAMES}\n\n", 1))
+
+
+def _signature(node: ast.FunctionDef) -> str:
+    returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+    return f"{node.name}({ast.unparse(node.args)}){returns}"

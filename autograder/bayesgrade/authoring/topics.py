@@ -1,0 +1,65 @@
+"""A module that students write: its stub, model solution, cases and known mistakes."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayesgrade import shipped
+from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.stubs import Script, check_signatures, for_frames
+from bayesref.cases import Task
+from bayesref.mistakes import Variation
+
+if TYPE_CHECKING:
+    from bayesgrade.authoring.schema import Code
+
+
+@dataclass(frozen=True)
+class Topic:
+    stub: Script
+    solution: Script
+    """A valid submission."""
+    model: Mapping[str, Callable[..., object]]
+    """The functions that give the expected values. They take Factors, never DataFrames."""
+    tasks: Mapping[str, Task]
+    variations: tuple[Variation, ...]
+
+
+def shipped_modules() -> dict[str, tuple[str, ...]]:
+    """The functions of each of the course's modules."""
+    cases = shipped.package_folder("bayesref") / "cases"
+    return {
+        path.stem: tuple(re.findall(r"^def (\w+)", path.read_text(encoding="utf-8"), re.M))
+        for path in sorted(shipped.TEMPLATE.glob("*.py"))
+        if path.stem != "__init__" and (cases / path.name).exists()
+    }
+
+
+def load_topic(code: "Code", source: Source) -> Topic:
+    name, known = code.module, shipped_modules()
+    if name not in known:
+        cause = f"there is no module {name}.{nearest(name, known)}"
+        raise source.error("", f"{cause} The modules are {', '.join(known)}.", "module")
+    reference = shipped.package_folder("bayesref")
+    stub, solution = _script(shipped.TEMPLATE / f"{name}.py"), _script(reference / f"{name}.py")
+    if code.factors == "pandas":
+        if not (reference / "frames" / f"{name}.py").exists():
+            raise source.error("", f"{name} has no version for DataFrames", "factors")
+        stub, solution = for_frames(stub), _script(reference / "frames" / f"{name}.py")
+    if (source.folder / f"{name}.py").exists():
+        stub = Script(str(source.folder / f"{name}.py"), source.text(f"{name}.py"))
+    check_signatures(stub, solution)
+    return Topic(
+        stub,
+        solution,
+        vars(import_module(f"bayesref.{name}")),
+        import_module(f"bayesref.cases.{name}").TASKS,
+        import_module(f"bayesref.mistakes.{name}").VARIATIONS,
+    )
+
+
+def _script(path: Path) -> Script:
+    return Script(str(path), path.read_text(encoding="utf-8"))

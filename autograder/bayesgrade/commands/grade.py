@@ -1,0 +1,43 @@
+"""Mark one submission, and print the staff view."""
+
+import argparse
+from pathlib import Path
+
+from bayesgrade.sandbox.sandbox import Sandbox
+from bayesgrade.suites import load_suite, locate, secrets
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("assignment", help="a shipped name, an assignment folder or autograder.zip")
+    parser.add_argument("submission", type=Path, help="a file, a folder or a zip")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="write Gradescope's results.json")
+    parser.add_argument(
+        "--html", type=Path, metavar="FILE", help="write the student's feedback page"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    location = locate(arguments.assignment)
+    with Sandbox(secrets(location)) as sandbox:
+        # Imported only now, while the sandbox's server is importing NumPy on another core.
+        import json
+
+        from bayesgrade.intake.reading import read_submission
+        from bayesgrade.marking import mark
+        from bayesgrade.reports import gradescope, terminal
+        from bayesgrade.reports.outline import outline
+
+        suite = load_suite(location)
+        result = mark(suite, read_submission(arguments.submission, suite.wanted), sandbox)
+    if arguments.json:
+        _write(arguments.json, json.dumps(gradescope.results(result), allow_nan=False, indent=1))
+    if arguments.html:
+        from bayesgrade.reports.page import page
+
+        _write(arguments.html, page(outline(result, "student")))
+    terminal.print_report(outline(result, "staff"))
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")

@@ -1,0 +1,22 @@
+"""List the shipped assignments."""
+
+import argparse
+import json
+
+from bayesgrade import shipped
+from bayesgrade.authoring.schema import read_assignment
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print a list of objects")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    titles = {
+        name: read_assignment(shipped.ASSIGNMENTS / name)[0].title for name in shipped.names()
+    }
+    if arguments.json:
+        print(json.dumps([{"name": name, "title": title} for name, title in titles.items()]))
+        return
+    for name, title in titles.items():
+        print(f"{name:<{max(map(len, titles))}}  {title}")

@@ -1,0 +1,136 @@
+"""Marks one submission: every public check first, then the keys, in a worker of their own."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
+from time import monotonic
+from typing import Any
+
+from bayesgrade import records
+from bayesgrade.errors import MarkerFault
+from bayesgrade.intake.submission import Submission
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, QuestionResult, Result, Verdict
+from bayesgrade.sandbox.budget import Budget
+from bayesgrade.sandbox.runner import Runner
+from bayesgrade.sandbox.sandbox import Sandbox
+from bayesgrade.suite import Question, Suite
+
+_OURS = (Note("The autograder failed here, through no fault of yours. Tell the staff.", "marks"),)
+
+
+def mark(
+    suite: Suite, submission: Submission, host: Sandbox | Runner, only: Collection[str] = ()
+) -> Result:
+    """A suite without its key gives a self-test's result. `only` chooses some questions by id.
+
+    A bare Runner serves both passes, so it is for code that we trust, or for public cases alone.
+    """
+    started, budget = monotonic(), Budget()
+    questions = [each for each in suite.questions if not only or each.id in only]
+    to_come = len(questions) * (2 if suite.key else 1)
+    faults: dict[str, str] = {}
+
+    def turns() -> Iterator[Question]:
+        nonlocal to_come
+        for question in questions:
+            budget.share(to_come)
+            to_come -= 1
+            yield question
+
+    with _runner(suite, submission, host, budget, "") as runner:
+        work = Work(suite, submission, runner)
+        for question in turns():
+            work.practices[question.id] = Practice("unchecked", _OURS)
+            with _noting_faults(question, faults):
+                work.practices[question.id] = _practise(question, work)
+        notices = [*submission.notices, *map(str, getattr(runner, "notices", ()))]
+    if suite.key:
+        with _runner(suite, submission, host, budget, suite.key.solution) as runner:
+            work = replace(work, runner=runner)
+            for question in turns():
+                verdict = Verdict(0, _OURS, status="fault")
+                if question.id not in faults:
+                    with _noting_faults(question, faults):
+                        verdict = _judge(question, work)
+                work.verdicts[question.id] = verdict
+    elif faults:
+        raise MarkerFault("\n".join(faults.values()))
+    results = tuple(
+        QuestionResult(
+            q.id, q.title, q.marks, q.show, work.practices[q.id], work.verdicts.get(q.id)
+        )
+        for q in questions
+    )
+    staff = (*_protections(submission, host), *faults.values()) if suite.key else ()
+    return Result(suite.title, results, tuple(notices), staff, monotonic() - started)
+
+
+def require_full_marks(result: Result) -> None:
+    """For the model solution: anything less is a fault in the assignment, or in us."""
+    for question in result.questions:
+        verdict = question.verdict
+        assert verdict is not None
+        short = verdict.score < question.marks - 1e-9 or question.practice.needs_work
+        if short and verdict.status != "pending":
+            said = [note.text for note in (*question.practice.notes, *verdict.notes)]
+            raise MarkerFault(
+                f"the model solution earns {verdict.score:g} of {question.marks:g} in "
+                f"{question.id}. {' '.join([*result.notices, *said, *result.staff])}"
+            )
+
+
+def _practise(question: Question, work: Work) -> Practice:
+    kind = import_module(f"bayesgrade.questions.{question.kind}")
+    practice: Practice = kind.practise(question, _loaded(question, kind.Public, "public"), work)
+    return practice
+
+
+def _judge(question: Question, work: Work) -> Verdict:
+    kind = import_module(f"bayesgrade.questions.{question.kind}")
+    public, key = _loaded(question, kind.Public, "public"), _loaded(question, kind.Key, "key")
+    verdict: Verdict = kind.judge(question, public, key, work)
+    if not -1e-9 <= verdict.score <= question.marks + 1e-9:
+        raise MarkerFault(f"a score of {verdict.score} is out of range")
+    return replace(verdict, score=min(question.marks, round(verdict.score, 4)))
+
+
+def _loaded(question: Question, record: type, side: str) -> Any:
+    """Kept with the question, so that a whole class pays for reading it once."""
+    kept = vars(question).setdefault("_loaded", {})
+    if side not in kept:
+        kept[side] = records.load(record, getattr(question, side))
+    return kept[side]
+
+
+@contextmanager
+def _runner(
+    suite: Suite, submission: Submission, host: Sandbox | Runner, budget: Budget, solution: str
+) -> Iterator[Runner]:
+    if isinstance(host, Sandbox):
+        with host.runner(submission, suite.wanted, suite.rules, budget, solution) as runner:
+            yield runner
+    else:
+        yield host
+
+
+@contextmanager
+def _noting_faults(question: Question, faults: dict[str, str]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        from bdb import BdbQuit
+        from traceback import format_exc
+
+        if isinstance(error, BdbQuit):
+            raise KeyboardInterrupt from None
+        faults[question.id] = f"Our fault, in {question.id}:\n{format_exc()}"
+
+
+def _protections(submission: Submission, host: Sandbox | Runner) -> Sequence[str]:
+    if not isinstance(host, Sandbox) or not (submission.code or submission.program):
+        return ()
+    found = host.protections()
+    warning = f"Student code was not kept from the answers: {found.reason}"
+    return [f"Protections: {', '.join(found.active) or 'none'}.", *[warning] * (not found.sealed)]

@@ -1,0 +1,105 @@
+"""A function, marked on groups of cases that each earn their share together or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bayesgrade.hints import Hint, with_hints
+from bayesgrade.questions.diagnosis import diagnose
+from bayesgrade.questions.stand_ins import excused, mend_first, public_trials, stand_ins
+from bayesgrade.questions.trials import Group, Trial, explain, is_costly, run_groups, smallest
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, Verdict
+from bayesgrade.suite import Question
+
+EDITING_COSTS = 0.2
+"""The share of a function's marks that it loses if it changes its arguments."""
+
+
+@dataclass(frozen=True)
+class Public:
+    function: str
+    uses: tuple[str, ...]
+    groups: tuple[Group, ...]
+    variations: tuple[Hint, ...]
+    """What to say for each number in the cases' `wrong` and `exposes`."""
+    editing: Hint
+
+
+@dataclass(frozen=True)
+class Key:
+    groups: tuple[Group, ...]
+    """Hidden cases, in groups with the same titles as the public ones."""
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    trials = public_trials(work, public.function)
+    trials += run_groups(work, public.function, public.groups)
+    if not question.marks and all(_absent(trial) for trial in trials):
+        return Practice("unchecked")
+    notes = _failure(trials, public, work, hidden=False)
+    if not notes:
+        return Practice("passed", (Note(f"All {len(trials)} practice cases pass."),))
+    failing = _failing(trials)
+    blame = [] if _unwritten(trials) else mend_first(work, public.uses)
+    hints = [] if blame else _hints(trials, public)
+    notes = [*blame, *notes, *(hint.note() for hint in hints)]
+    if 0 < len(failing) < len(public.groups):
+        notes.append(Note(f"The cases that fail are those with {'; '.join(failing)}."))
+    return Practice("failed", tuple(notes), tuple(hint.mistake for hint in hints))
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    seen = public_trials(work, public.function)
+    practice = work.practices[question.id]
+    if not question.marks:
+        return Verdict(0, mistakes=practice.mistakes)
+    lost = {trial.group.title for trial in seen if is_costly(trial.outcome)}
+    groups = [group for group in key.groups if group.title not in lost]
+    trials = seen + run_groups(work, public.function, groups)
+    notes = [] if practice.needs_work else _failure(trials, public, work, hidden=True)
+    share = _share(trials, key)
+    if share < 1 and not _unwritten(seen) and (helped := stand_ins(work, public.uses)):
+        again = run_groups(work, public.function, key.groups, helped)
+        if _share(again, key) >= share:
+            notes = [excused(list(helped)), *_failure(again, public, work, hidden=True)]
+            trials, share = again, _share(again, key)
+    if failing := _failing(trials):
+        which = "every group" if len(failing) == len(key.groups) else "; ".join(failing)
+        notes.append(Note(f"Marks lost on: {which}.", "marks"))
+    if share and any(trial.edited is not None for trial in trials):
+        notes.append(Note(f"Changing an argument costs {EDITING_COSTS:.0%} of the marks.", "marks"))
+    return Verdict(question.marks * share, *with_hints(notes, _hints(trials, public)))
+
+
+def _share(trials: Sequence[Trial], key: Key) -> float:
+    failing = _failing(trials)
+    earned = sum(group.weight for group in key.groups if group.title not in failing)
+    edits = any(trial.edited is not None for trial in trials)
+    return earned / sum(group.weight for group in key.groups) * (1 - EDITING_COSTS * edits)
+
+
+def _failing(trials: Sequence[Trial]) -> list[str]:
+    return list(dict.fromkeys(trial.group.title for trial in trials if not trial.passed))
+
+
+def _failure(trials: Sequence[Trial], public: Public, work: Work, hidden: bool) -> list[Note]:
+    wrong = [trial for trial in trials if not trial.passed]
+    wrong = wrong or [trial for trial in trials if trial.edited is not None]
+    if not wrong:
+        return []
+    # Groups come plainest first: a constant is a smaller case, but a poorer example.
+    first = [trial for trial in wrong if trial.group.title == wrong[0].group.title]
+    return explain(smallest(first, lambda t: t.case.arguments), public.function, work, hidden)
+
+
+def _hints(trials: Sequence[Trial], public: Public) -> list[Hint]:
+    edits = any(trial.edited is not None for trial in trials)
+    return diagnose(trials, public.variations) + [public.editing] * edits
+
+
+def _absent(trial: Trial) -> bool:
+    return trial.outcome.accident is not None and trial.outcome.accident.kind == "absent"
+
+
+def _unwritten(trials: Sequence[Trial]) -> bool:
+    return all(_absent(trial) for trial in trials)

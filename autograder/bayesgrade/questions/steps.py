@@ -1,0 +1,92 @@
+"""The steps of one graded query: printed by the student's program, or written by hand."""
+
+from dataclasses import dataclass
+
+from bayesgrade.hints import Hint, with_hints
+from bayesgrade.questions.network import student_network
+from bayesgrade.questions.runs import Graded, graded_run, has_program, is_general, practice_run
+from bayesgrade.questions.stand_ins import excused, mend_first, stand_ins
+from bayesgrade.questions.tracing import explain_run, hints_for, run_query
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, Verdict
+from bayesgrade.suite import Question
+from bayesgrade.traces.checker import Problem, check_trace
+from bayesgrade.traces.reader import unreadable
+from bayesgrade.values import Table
+from bayeskit.network import Network
+
+
+@dataclass(frozen=True)
+class Public:
+    practice: Problem
+    """A query on some other network, since the graded one is itself an answer."""
+    uses: tuple[str, ...]
+    hints: tuple[Hint, ...]
+    file: str
+    """Where a hand-written trace goes."""
+    by_hand: float
+    """The most that it can earn."""
+    network: str
+    """The file that holds the student's own tables, or "" if they are given."""
+
+
+@dataclass(frozen=True)
+class Key:
+    graded: Graded
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    written = work.submission.texts.get(public.file)
+    if written and (why := unreadable(written.text)):
+        return Practice("unread", (Note(f"{written.path}: {why}"),))
+    run = practice_run(work, public.practice) if has_program(work) else None
+    if run and run.share == 1:
+        return Practice("passed", (Note("Your program prints a valid trace on a practice query."),))
+    if written:
+        worth = f"By hand it can earn {public.by_hand:g} of the {question.marks:g} marks."
+        return Practice("read", (Note(f"{written.path} can be read. {worth}"),))
+    if run is None:
+        absent = work.submission.missing.get(public.file, "")
+        return Practice("unread", (Note(f"{work.submission.no_code} {absent}".strip()),))
+    blame = mend_first(work, public.uses) if work.submission.code else []
+    hints = [] if blame else hints_for([run.checked], public.hints)
+    return Practice("failed", *with_hints([*blame, *explain_run(run, work)], hints))
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    verdicts = [_by_program(question, public, key.graded, work)] if has_program(work) else []
+    if written := work.submission.texts.get(public.file):
+        network = student_network(work, public.network) if public.network else None
+        own = _tables(network) if network else ()
+        checked = check_trace(written.text, key.graded.problem, by_hand=True, own_tables=own)
+        notes = [Note(f"Marked from {written.path}, out of {public.by_hand:g}.", "marks")]
+        said = with_hints([*notes, *checked.notes], hints_for([checked], public.hints))
+        verdicts.append(Verdict(public.by_hand * checked.share, *said))
+    return max(reversed(verdicts), key=lambda verdict: verdict.score, default=Verdict(0))
+
+
+def _by_program(question: Question, public: Public, graded: Graded, work: Work) -> Verdict:
+    run, notes = graded_run(work, graded.problem), []
+    if run.share < 1 and (helped := stand_ins(work, public.uses)):
+        again = run_query(work, graded.problem, helped)
+        if again.share > run.share:
+            run, notes = again, [excused(list(helped))]
+    marks = question.marks
+    if run.share and not notes and not is_general(work, graded.unseen, in_steps=True):
+        marks = public.by_hand
+        why = "Your program prints no valid step on other networks, so its trace counts as by hand"
+        notes.append(Note(f"{why}, out of {marks:g}.", "marks"))
+    if run.share < 1:
+        notes += explain_run(run, work)
+    return Verdict(marks * run.share, *with_hints(notes, hints_for([run.checked], public.hints)))
+
+
+def _tables(network: Network) -> tuple[Table, ...]:
+    return tuple(
+        Table(
+            (*node.parents, name),
+            tuple(len(network.nodes[each].states) for each in (*node.parents, name)),
+            tuple(node.table),
+        )
+        for name, node in network.nodes.items()
+    )

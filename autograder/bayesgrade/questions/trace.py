@@ -1,0 +1,73 @@
+"""The traces that `inference` prints on generated queries. A group earns what its worst one does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bayesgrade.hints import Hint, with_hints
+from bayesgrade.questions.stand_ins import excused, mend_first, stand_ins
+from bayesgrade.questions.tracing import Run, explain_run, hints_for, run_query
+from bayesgrade.questions.trials import is_costly
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, Verdict
+from bayesgrade.suite import Question
+from bayesgrade.traces.checker import Problem
+
+Groups = tuple[tuple[Problem, ...], ...]
+
+
+@dataclass(frozen=True)
+class Public:
+    groups: Groups
+    uses: tuple[str, ...]
+    hints: tuple[Hint, ...]
+
+
+@dataclass(frozen=True)
+class Key:
+    groups: Groups
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    runs = [run for group in _public_runs(public, work) for run in group]
+    wrong = [run for run in runs if run.share < 1]
+    if not wrong:
+        return Practice("passed", (Note(f"All {len(runs)} practice traces are valid."),))
+    blame = mend_first(work, public.uses) if work.submission.code else []
+    hints = [] if blame else hints_for((run.checked for run in wrong), public.hints)
+    return Practice("failed", *with_hints([*blame, *explain_run(wrong[0], work)], hints))
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    groups = [
+        seen if is_costly(seen[-1].outcome) else seen + _runs(work, hidden)
+        for seen, hidden in zip(_public_runs(public, work), key.groups, strict=True)
+    ]
+    notes, explained = [], work.practices[question.id].needs_work
+    if _share(groups) < 1 and (helped := stand_ins(work, public.uses)):
+        again = [_runs(work, hidden, helped) for hidden in key.groups]
+        if _share(again) >= _share(groups):
+            groups, notes, explained = again, [excused(list(helped))], False
+    wrong = [run for group in groups for run in group if run.share < 1]
+    if wrong and not explained:
+        notes += explain_run(wrong[0], work)
+    hints = hints_for((run.checked for run in wrong), public.hints)
+    return Verdict(question.marks * _share(groups), *with_hints(notes, hints))
+
+
+def _public_runs(public: Public, work: Work) -> list[list[Run]]:
+    return work.once("public traces", lambda: [_runs(work, g) for g in public.groups])
+
+
+def _runs(
+    work: Work, problems: Sequence[Problem], helped: Mapping[str, bool] | None = None
+) -> list[Run]:
+    runs = []
+    for problem in problems:
+        runs.append(run_query(work, problem, helped))
+        if is_costly(runs[-1].outcome):
+            break
+    return runs
+
+
+def _share(groups: Sequence[Sequence[Run]]) -> float:
+    return sum(min(run.share for run in group) for group in groups) / len(groups)

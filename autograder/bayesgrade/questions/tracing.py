@@ -1,0 +1,59 @@
+"""Runs the student's `inference` on a query, and checks the trace that it prints."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from bayesgrade.hints import Hint
+from bayesgrade.precision import Precision
+from bayesgrade.questions.comparing import differ
+from bayesgrade.questions.display import Speller
+from bayesgrade.questions.trials import accident_note, result_of
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note
+from bayesgrade.sandbox.runner import Outcome
+from bayesgrade.traces.checker import Checked, Problem, check_trace
+from bayesgrade.values import Table, Value, encode
+
+FUNCTION = "inference"
+
+
+@dataclass(frozen=True)
+class Run:
+    problem: Problem
+    outcome: Outcome
+    checked: Checked
+
+    @property
+    def share(self) -> float:
+        """A right return value completes a trace, and is not one."""
+        return self.checked.share if self.checked.valid_steps else 0.0
+
+    @property
+    def answers(self) -> bool:
+        precision = Precision(self.problem.decimals)
+        return not differ(self.problem.answer, result_of(self.outcome), precision)
+
+
+def run_query(work: Work, problem: Problem, stand_ins: Mapping[str, bool] | None = None) -> Run:
+    outcome = work.runner.call(FUNCTION, encode(_arguments(problem)), stand_ins)
+    returned = outcome.value if isinstance(outcome.value, Table) else None
+    return Run(problem, outcome, check_trace(outcome.printed, problem, returned=returned))
+
+
+def explain_run(run: Run, work: Work) -> list[Note]:
+    arguments = _arguments(run.problem)
+    if run.outcome.accident:
+        return [accident_note(run.outcome.accident, FUNCTION, encode(arguments), work)]
+    call = Speller().call(FUNCTION, arguments)
+    if not run.outcome.printed.strip():
+        return [Note(f"{call} prints nothing. Print each step with bayeskit.trace.", "input")]
+    return [Note(f"In the trace of {call}:", "input"), *run.checked.notes]
+
+
+def hints_for(checks: Iterable[Checked], hints: Sequence[Hint]) -> list[Hint]:
+    shown = {mistake for checked in checks for mistake in checked.mistakes}
+    return [hint for hint in hints if hint.mistake in shown]
+
+
+def _arguments(problem: Problem) -> list[Value]:
+    return [list(problem.tables), list(problem.query), list(problem.order), problem.evidence]

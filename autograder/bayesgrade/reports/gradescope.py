@@ -1,0 +1,109 @@
+"""A Result as Gradescope's results.json.
+
+Each question has an entry without marks for its public checks, which students see at once, and one
+for its marks. Graded notes join that one, or get their own if they are shown at another time.
+"""
+
+from collections.abc import Sequence
+
+from bayesgrade.reports.outline import Section, marks, name, outline
+from bayesgrade.reports.terminal import inert, note_lines
+from bayesgrade.result import Note, QuestionResult, Result, Visibility
+from bayesgrade.values import Json
+
+MOST_CHARACTERS = 20_000
+OUR_FAULT = (
+    "The autograder failed, and that is not your fault: this score is not your mark. "
+    "Please tell the course staff, who can run it again."
+)
+
+
+def results(result: Result) -> Json:
+    public = outline(result, "practice")
+    tests = [
+        entry
+        for question, section in zip(result.questions, public.sections, strict=True)
+        for entry in (*_public(question, section), *_graded(question))
+    ]
+    faulty = any(each.verdict and each.verdict.status == "fault" for each in result.questions)
+    output = [OUR_FAULT] * faulty + [f"{public.title}: {public.standing}", public.mend]
+    output += [*public.notices, *public.footnotes]
+    return {
+        **_frame("\n".join(inert(line) for line in output if line), faulty),
+        "score": result.score,
+        "execution_time": round(result.seconds, 3),
+        "tests": tests,
+    }
+
+
+def fallback(message: str = OUR_FAULT) -> Json:
+    """What stands until marking has finished."""
+    return {**_frame(message, fault=True), "score": 0, "tests": []}
+
+
+def _frame(output: str, fault: bool) -> dict[str, Json]:
+    return {
+        "output": output[:MOST_CHARACTERS],
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"fault": fault},
+    }
+
+
+def _public(question: QuestionResult, section: Section) -> list[Json]:
+    practice = question.practice
+    if practice.status == "unchecked" and not practice.notes:
+        return []
+    label = f"{name(question)} (check: {section.standing})"
+    entry = _entry(question, label, "visible", section.notes, practice.mistakes)
+    return [entry | {"status": "failed" if practice.needs_work else "passed"}]
+
+
+def _graded(question: QuestionResult) -> list[Json]:
+    verdict, show = question.verdict, question.show
+    assert verdict is not None
+    notes: dict[Visibility, list[Note]] = {show.marks: []}
+    for note in verdict.notes:
+        notes.setdefault(getattr(show, note.reveals), []).append(note)
+    entries = [
+        _entry(
+            question,
+            name(question) + ("" if when == show.marks else " (feedback)"),
+            when,
+            said,
+            verdict.mistakes if when == show.hint else (),
+        )
+        for when, said in notes.items()
+    ]
+    first = entries[0]
+    if verdict.status == "marked":
+        first |= {"score": round(verdict.score, 4), "max_score": round(question.marks, 4)}
+        if verdict.score < question.marks and question.practice.needs_work:
+            first["output"] = f"See the check of {question.id} above.\n{first['output']}".strip()
+    else:
+        # With a max_score, Gradescope would show marks that nobody has given yet as a zero.
+        waiting = "pending" if verdict.status == "pending" else "not marked, through our fault"
+        first["name"] += f" ({waiting}: {marks(question.marks)} marks)"
+        first["extra_data"][verdict.status] = question.marks
+    return entries
+
+
+def _entry(
+    question: QuestionResult,
+    label: str,
+    visibility: Visibility,
+    notes: Sequence[Note],
+    mistakes: Sequence[str],
+) -> dict[str, Json]:
+    return {
+        "name": label,
+        "score": 0,
+        "max_score": 0,
+        "visibility": visibility,
+        "tags": [question.id],
+        "output": "\n".join(note_lines(notes))[:MOST_CHARACTERS],
+        "extra_data": {"mistakes": list(mistakes)},
+    }

@@ -1,0 +1,149 @@
+"""The one design that every report follows: the score, what to mend next, then each question."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bayesgrade.result import Grid, Note, QuestionResult, Result, Visibility
+
+Audience = Literal["practice", "student", "staff"]
+"""A student before marks are published, a student after, or staff."""
+
+Mood = Literal["good", "partly", "bad", "neutral"]
+MOST_ROWS = 32
+
+_PRACTICE: dict[str, tuple[str, Mood]] = {
+    "passed": ("passed", "good"),
+    "failed": ("failed", "bad"),
+    "read": ("can be read", "neutral"),
+    "unread": ("cannot be read", "bad"),
+    "unchecked": ("not checked", "neutral"),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    standing: str
+    mood: Mood
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    standing: str
+    mend: str
+    """The one thing to do next, or "" if nothing is known to be wrong."""
+    notices: tuple[str, ...]
+    sections: tuple[Section, ...]
+    footnotes: tuple[str, ...]
+
+
+def outline(result: Result, audience: Audience) -> Outline:
+    sections: list[Section] = []
+    first_said: dict[tuple[Note, ...], str] = {}
+    for question in result.questions:
+        section = _section(question, audience)
+        if section.mood in ("bad", "partly") and section.notes:
+            first = first_said.setdefault(section.notes, question.id)
+            if first != question.id:
+                section = Section(*_heading(section), (Note(f"As for {first}."),))
+        sections.append(section)
+    return Outline(
+        result.title,
+        _practice_standing(result) if audience == "practice" else _standing(result, audience),
+        _mend(sections),
+        result.notices,
+        tuple(sections),
+        {"practice": _not_checked(result), "student": (), "staff": result.staff}[audience],
+    )
+
+
+def marks(number: float) -> str:
+    return f"{round(number, 2):g}"
+
+
+def name(question: QuestionResult | Section) -> str:
+    return (
+        question.id if question.title in ("", question.id) else f"{question.id}: {question.title}"
+    )
+
+
+def shown_rows(grid: Grid) -> list[int | None]:
+    """The rows of a long grid that fit: around its first marked cell. None is a gap."""
+    focus = grid.marked[0][0] if grid.marked else 0
+    start = max(0, min(focus - MOST_ROWS // 2, len(grid.rows) - MOST_ROWS))
+    end = min(len(grid.rows), start + MOST_ROWS)
+    gaps: list[int | None] = [None]
+    return [*gaps[:start], *range(start, end), *gaps[: len(grid.rows) - end]]
+
+
+def _heading(section: Section) -> tuple[str, str, str, Mood]:
+    return section.id, section.title, section.standing, section.mood
+
+
+def _section(question: QuestionResult, audience: Audience) -> Section:
+    practice, verdict = question.practice, question.verdict
+
+    def shown(visibility: Visibility) -> bool:
+        return audience == "staff" or visibility != "hidden"
+
+    if verdict is None or audience == "practice" or not shown(question.show.marks):
+        return Section(question.id, question.title, *_PRACTICE[practice.status], practice.notes)
+    graded = [note for note in verdict.notes if shown(getattr(question.show, note.reveals))]
+    said = practice.notes if practice.needs_work or practice.status == "unchecked" else ()
+    if verdict.score >= question.marks > 0:
+        said = ()
+    notes = tuple(dict.fromkeys([*said, *graded]))
+    standing = f"{marks(verdict.score)}/{marks(question.marks)}"
+    mood: Mood = "good" if verdict.score >= question.marks else "partly" if verdict.score else "bad"
+    if verdict.status != "marked":
+        word = "pending" if verdict.status == "pending" else "not marked, through our fault"
+        standing, mood = f"{word} ({marks(question.marks)} marks)", "neutral"
+    elif not question.marks:
+        standing, mood = _PRACTICE[practice.status]
+    return Section(question.id, question.title, standing, mood, notes)
+
+
+def _standing(result: Result, audience: Audience) -> str:
+    if audience == "student" and any(each.show.marks == "hidden" for each in result.questions):
+        return "marked"
+    parts = [f"{marks(result.score)}/{marks(result.marks('marked'))}"]
+    if pending := result.marks("pending"):
+        parts.append(f"{marks(pending)} more pending, for a person to mark")
+    if fault := result.marks("fault"):
+        parts.append(f"{marks(fault)} more not marked, through a fault of the autograder")
+    return "; ".join(parts)
+
+
+def _practice_standing(result: Result) -> str:
+    checked = [each.practice for each in result.questions if each.practice.status != "unchecked"]
+    return f"{sum(not each.needs_work for each in checked)} of {len(checked)} checks pass"
+
+
+def _mend(sections: list[Section]) -> str:
+    """Questions come after those that they depend on, so the first one wrong is the one to mend."""
+    for section in sections:
+        if section.mood in ("bad", "partly"):
+            hints = [note.text for note in section.notes if note.reveals == "hint"]
+            return f"Mend next: {section.id}. {hints[-1] if hints else ''}".strip()
+    return ""
+
+
+def _not_checked(result: Result) -> tuple[str, ...]:
+    unknown = [
+        each
+        for each in result.questions
+        if each.marks and each.practice.status in ("read", "unread", "unchecked")
+    ]
+    notes = []
+    if unknown:
+        ids = ", ".join(each.id for each in unknown)
+        total = marks(sum(each.marks for each in unknown))
+        notes.append(
+            f"These checks cannot tell whether {ids} {'is' if len(unknown) == 1 else 'are'} right ({total} marks)."
+        )
+    if any(each.practice.status in ("passed", "failed") for each in result.questions):
+        notes.append("Code earns its marks on hidden cases too, which these checks do not have.")
+    return tuple(notes)

@@ -1,0 +1,127 @@
+"""The student's self-test: from the command line, from pytest and in a notebook."""
+
+import argparse
+import sys
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+from bayesgrade.errors import MarkerFault, UserError
+from bayesgrade.intake.reading import read_submission
+from bayesgrade.intake.submission import Code, Submission
+from bayesgrade.marking import mark
+from bayesgrade.reports import terminal
+from bayesgrade.reports.outline import Outline, outline
+from bayesgrade.result import Result
+from bayesgrade.sandbox.runner import Runner
+from bayesgrade.sandbox.sandbox import Sandbox
+from bayesgrade.suite import Suite, read_suite
+
+SUITE = "_selftest/suite.json"
+
+
+@dataclass(frozen=True, repr=False)
+class Display:
+    """What `check()` returns, which a notebook shows as HTML and a console as text."""
+
+    outline: Outline
+
+    def __repr__(self) -> str:
+        return terminal.render(self.outline)
+
+    def _repr_html_(self) -> str:
+        from bayesgrade.reports.page import fragment
+
+        return fragment(self.outline)
+
+
+@dataclass(frozen=True)
+class SelfTest:
+    kit: Path
+
+    @cached_property
+    def suite(self) -> Suite:
+        return read_suite((self.kit / SUITE).read_bytes(), SUITE)
+
+    @property
+    def ids(self) -> list[str]:
+        return [question.id for question in self.suite.questions]
+
+    def main(self, argv: list[str]) -> int:
+        """Exit status: 0 passed, 1 failed, 2 could not run."""
+        parser = argparse.ArgumentParser(prog="check.py", description="Test your work.")
+        parser.add_argument("question", nargs="?", default="", help="check this question alone")
+        parser.add_argument("--debug", action="store_true", help="run in one process")
+        arguments = parser.parse_args(argv)
+        try:
+            result = (
+                self._debugged(arguments.question)
+                if arguments.debug
+                else self._run(arguments.question)
+            )
+        except (UserError, MarkerFault, OSError) as error:
+            print(f"check.py: {error}", file=sys.stderr)
+            return 2
+        except KeyboardInterrupt:
+            return 2
+        terminal.print_report(outline(result, "practice"))
+        return int(any(question.practice.needs_work for question in result.questions))
+
+    def outcome(self, question: str) -> tuple[str, str]:
+        """A question's status and feedback, from one run that all the questions share."""
+        practice = next(each.practice for each in self._whole.questions if each.id == question)
+        return practice.status, "\n".join(terminal.note_lines(practice.notes))
+
+    def in_notebook(self, question: str = "") -> Display:
+        """Check the functions that the notebook has defined so far, or one of them by name."""
+        from bayesgrade.sandbox.local import LocalRunner
+
+        namespace = sys._getframe(1).f_globals
+        if not any(name in namespace for name in self.suite.wanted.functions):
+            return Display(outline(self._run(question), "practice"))
+        texts = read_submission(self.kit, replace(self.suite.wanted, module="", functions=()))
+        submission = replace(texts, code=Code("", {}), notices=())
+        runner = LocalRunner(namespace, self.suite.rules)
+        return Display(outline(self._check(question, submission, runner), "practice"))
+
+    @cached_property
+    def _whole(self) -> Result:
+        return self._run("")
+
+    def _run(self, question: str) -> Result:
+        with Sandbox(confine=False) as sandbox:
+            return self._check(question, self._work(), sandbox)
+
+    def _debugged(self, question: str) -> Result:
+        from bayesgrade.sandbox.local import LocalRunner, load_code
+
+        work, rules = self._work(), self.suite.rules
+        if work.code is None:
+            return self._run(question)
+        namespace, skipped = load_code(work.code, rules, self.kit, echo=True)
+        work = replace(work, notices=(*work.notices, *map(str, skipped)))
+        return self._check(question, work, LocalRunner(namespace, rules, echo=True))
+
+    def _work(self) -> Submission:
+        return read_submission(self.kit, self.suite.wanted)
+
+    def _chosen(self, question: str) -> list[str]:
+        """`a` stands for `a.query`, `a.runs` and `a.steps`."""
+        name = question.casefold()
+        chosen = [id for id in self.ids if name in ("", id.casefold(), id.casefold().split(".")[0])]
+        if not chosen:
+            near = "".join(
+                f" Did you mean {id}?" for id in get_close_matches(question, self.ids, 1)
+            )
+            raise UserError(
+                f"there is no question {question}.{near} There are: {', '.join(self.ids)}"
+            )
+        return chosen
+
+    def _check(self, question: str, work: Submission, host: Sandbox | Runner) -> Result:
+        """The functions that a question uses are tried too, to say which to mend first."""
+        chosen = self._chosen(question)
+        used = [n for q in self.suite.questions if q.id in chosen for n in q.public.get("uses", ())]
+        result = mark(self.suite, work, host, only=[*chosen, *used])
+        return replace(result, questions=tuple(q for q in result.questions if q.id in chosen))
