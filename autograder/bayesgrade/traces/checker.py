@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from bayesgrade.precision import Precision
 from bayesgrade.result import Note
@@ -11,6 +12,9 @@ from bayesgrade.traces.replay import replay
 from bayesgrade.traces.tables import PrintedTable
 from bayesgrade.traces.tally import Remark, Tally, tally
 from bayesgrade.values import Table
+
+_MAX_QUERIES = 200
+"""Only this many of a printout's queries, the last ones, are marked on their own."""
 
 _MAX_TRIES = 12
 """In a printout of more queries than this, only the last may be marked with a slip in it."""
@@ -129,19 +133,22 @@ def _queries(steps: Sequence[Step]) -> Iterator[tuple[Sequence[Step], bool]]:
     starts = []
     wanted: set[object] = set()
     for at in reversed(range(len(steps))):
-        step, result = steps[at], _content(steps[at].result)
-        if at + 1 < len(steps) and result not in wanted and _could_end(step):
+        result = _cells(steps[at].result)
+        # Half of the cells are enough, so that a slip in copying does not cut a query in two.
+        taken_up = 2 * len(result & wanted) >= len(result)
+        if at + 1 < len(steps) and not taken_up and _could_end(steps[at]):
             starts.append(at + 1)
-        wanted.discard(result)
-        wanted.update(map(_content, step.inputs))
+        wanted -= result
+        wanted.update(*map(_cells, steps[at].inputs))
     if starts:
-        for end, start in zip([len(steps), *starts], [*starts, 0], strict=True):
+        spans = zip([*starts, 0], [len(steps), *starts], strict=True)
+        for start, end in islice(spans, _MAX_QUERIES):
             yield steps[start:end], len(starts) < _MAX_TRIES or end == len(steps)
 
 
-def _content(table: PrintedTable) -> object:
-    values = sorted(number.value for number in table.numbers)
-    return frozenset(name.lower() for name in table.columns), tuple(values)
+def _cells(table: PrintedTable) -> set[object]:
+    columns = frozenset(name.lower() for name in table.columns)
+    return {(columns, number.value) for number in table.numbers}
 
 
 def _could_end(step: Step) -> bool:

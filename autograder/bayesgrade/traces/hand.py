@@ -37,7 +37,8 @@ class Hand:
         alike = self._by_variables.setdefault(held.bounds.variables, [])
         alike.append(held)
         if len(alike) > _SPARE + 2 * len(self.plan.tables):
-            alike.remove(min((each for each in alike if each.history), key=lambda x: not x.used))
+            made = (each for each in alike if each.history or each.is_rescaling)
+            alike.remove(min(made, key=lambda each: not each.used))
 
     def alike(self, claim: Claim, taken: int) -> list[Held]:
         """The factors over a claim's variables, likeliest first. Other inputs hold `taken`."""
@@ -51,7 +52,7 @@ class Hand:
         """The factor that a claim shows, and the bounds to go on with."""
         alike = self.alike(claim, taken)
         same = [held for held in alike if not misses(claim, held.bounds)]
-        if not same or same[0].used or same[0].sources & taken:
+        if claim.variables and (not same or same[0].used or same[0].sources & taken):
             for held in alike:
                 if same and (held.used or held.sources & taken):
                     break

@@ -34,6 +34,8 @@ class Work:
     crowded: bool = False
     """Whether one of those does not mention the variable."""
     follows_slip: bool = False
+    salvaged: int = 0
+    """How many of a wrong step's required steps its right cells vouch for."""
 
 
 @dataclass(eq=False, slots=True)
@@ -48,6 +50,7 @@ class Held:
     history: tuple[Work, ...] = ()
     slipped: bool = False
     used: bool = False
+    is_rescaling: bool = False
 
 
 def combine(

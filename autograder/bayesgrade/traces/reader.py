@@ -15,6 +15,7 @@ Operation = Literal["restrict", "multiply", "sumout", "normalize"]
 
 MAX_CHARACTERS = 4_000_000
 _MAX_LINE = 1000
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
 
 _KEYWORDS: dict[Operation, str] = {
     "restrict": r"re?str?ict|condition(?:ed|ing)?\b(?! *:)|observ(?:e|ing)\b|slic(?:e|ing)",
@@ -83,7 +84,7 @@ def read_printout(printed: str) -> Printout:
     if len(printed) > MAX_CHARACTERS:
         why = f"The trace is over {MAX_CHARACTERS:,} characters long. Print only the steps."
         return Printout([], unread=(Unread(0, why),))
-    texts = printed.removeprefix("\ufeff").splitlines()
+    texts = _COLOUR.sub("", printed).removeprefix("\ufeff").splitlines()
     stripped = enumerate(map(str.strip, texts), 1)
     blocks, last = _blocks([Line(*line) for line in stripped if 0 < len(line[1]) <= _MAX_LINE])
     steps: list[Step] = []

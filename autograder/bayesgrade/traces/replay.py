@@ -84,19 +84,19 @@ def _take(state: Replay, step: Step) -> None:
         return
     operands, bounds, fault = _identify(state, step, inputs)
     before = {name for claim in inputs for name in claim.variables}
+    one_cell_out = False
     if misshapen := _check_columns(state, step, before, result):
         fault, expected, verified = fault or misshapen, None, None
     else:
         expected, verified = _check_numbers(step, bounds, before, result, plan)
         if verified is None and fault is None:
             fault = _wrong_result(step, result, expected, plan)
+            one_cell_out = len(intervals.misses(result, expected)) == 1 < len(result.values)
     held, work = combine(step, operands, verified or intervals.as_printed(result), plan)
     if fault is None and held.slipped and not any(result.values) and result.variables:
         fault = Fault("has only zeros, after an earlier slip, and so shows no work.", step.line)
     if fault is None and not work:
-        # Nothing is added for a rescaling, or a run of them could stretch the bounds at will.
-        unchanged = max(operands, key=lambda each: each.sources)
-        state.outcomes.append(Outcome(step, result, unchanged, True))
+        state.outcomes.append(Outcome(step, result, _rescale(state, operands, held, result), True))
         return
     for each in operands:
         each.used = True
@@ -112,6 +112,10 @@ def _take(state: Replay, step: Step) -> None:
         stage: Stage = "final" if is_last else "eliminations"
         work = [_stray(step, stage, (held.sources, result.variables))]
         held.history += (*work,)
+    for done in work:
+        # One wrong cell is one slip, however many factors were multiplied at once.
+        if one_cell_out and done.status == "right" and not done.follows_slip:
+            done.salvaged = max(done.required - 1, 0)
     _reject(state, work, fault)
     if verified is None:
         if expected:
@@ -120,6 +124,19 @@ def _take(state: Replay, step: Step) -> None:
         held.slipped = True
     state.hand.add(held)
     state.outcomes.append(Outcome(step, result, held, False))
+
+
+def _rescale(state: Replay, operands: list[Held], held: Held, result: Claim) -> Held:
+    """The factor at hand after a step that at most changes its scale."""
+    before = max(operands, key=lambda each: each.sources)
+    # Only one is kept, or a long run of rescalings could stretch the bounds at will.
+    if before.is_rescaling or before.bounds.variables != result.variables:
+        return before
+    if not intervals.misses(result, before.bounds):
+        return before
+    before.used = held.is_rescaling = True
+    state.hand.add(held)
+    return held
 
 
 def _stray(step: Step, stage: Stage, goal: tuple[int, tuple[str, ...]]) -> Work:

@@ -15,9 +15,9 @@ SHORTENED = (
 _NUMBER_COLUMNS = ("prob", "probability", "probs", "probabilities", "pr", "p", "value", "val")
 """What the column of numbers may be called, the likeliest first."""
 
-_SPACES = str.maketrans(dict.fromkeys("|;:()[]{}'\"`*&│┃║┆", " ") | {"−": "-"})
+_SPACES = str.maketrans(dict.fromkeys("|;:()[]{}'\"`*&\\│┃║┆", " ") | {"−": "-"})
 _PLAIN = re.compile(r"[0-9A-Za-z.\s]*")
-_RULE = re.compile(r"[-=+|:_*~#,;\s–—─-╿]*")
+_RULE = re.compile(r"[-=+|:_*~#,;\s–—─-╿]*|\\(?:hline|midrule)")
 _FUNCTION = re.compile(r"\b(?:Pr?|[fgφ]_?[0-9]{0,3})\([^()]{0,200}\)", re.IGNORECASE)
 _NUMPY = re.compile(r"\b(?:np|numpy)\.(?:(True|False)_|[a-z]{1,9}[0-9]{0,3}(?=\())|\barray(?=\()")
 _POWER_OF_TEN = re.compile(r"(?<=[0-9]) ?[x×*·] ?10\^[({]?([-−+]?[0-9]{1,3})[)}]?")
@@ -56,7 +56,7 @@ def read_table(lines: Sequence[Line], at: int) -> tuple[PrintedTable, int] | Non
     number, text = lines[at]
     if text == "Empty DataFrame":
         return PrintedTable(number, ()), at + 1
-    if text.endswith("\\") and at + 1 < len(lines) and lines[at + 1].text[0].isdigit():
+    if text.endswith(" \\") and at + 1 < len(lines) and lines[at + 1].text[0].isdigit():
         return PrintedTable(number, (), fault=SHORTENED), at + 1
     for header in _headers(text):
         if "..." in header.variables:

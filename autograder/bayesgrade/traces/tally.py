@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bayesgrade.precision import Precision
@@ -55,7 +55,8 @@ def tally(
     aside = {done.goal: done for done in wrong if done.stage != "final"}
     for done in proof:
         aside.pop(done.goal, None)
-    mostly_right = 2 * sum(x.required for x in right) >= sum(x.required for x in proof) + len(due)
+    earned, asked = sum(x.required for x in right), sum(x.required for x in proof) + len(due)
+    mostly_right = earned > 0 and 2 * earned >= asked
 
     stages = _stages(proof, right, list(aside.values()), due, plan, true_plan, mostly_right)
     shortfall = _final_fault(state, last, factors, answer, precision, returned)
@@ -131,12 +132,13 @@ def _stages(
     lost = Counter(step.stage for step in due)
     unseen = len(due) + sum(done.status == "unshown" and done.required > 0 for done in proof)
     # A wrong step that led nowhere is most likely the try at a step that is missing.
-    for done in (*proof, *aside[unseen:]):
+    for done in (*proof, *(replace(each, required=0, salvaged=0) for each in aside[unseen:])):
         stage = done.stage if full[done.stage] or done.stage == "final" else "eliminations"
         if done in right:
             earned[done.stage] += done.required
         elif done.required or done.status != "unshown":
-            lost[stage] += max(done.required, 1)
+            earned[stage] += done.salvaged
+            lost[stage] += max(done.required - done.salvaged, 1)
     by_the_book = (
         not unseen
         and all(done.status != "misplaced" for done in proof)
@@ -190,11 +192,12 @@ def _final_fault(
     if last.step.operations[0] != "normalize" and not intervals.adds_up_to_one(last.claim):
         text = f'{last.step} gives a factor that does not add up to 1, and no "Normalize:" follows.'
         return Remark(text, last.claim.printed.line)
-    line, given = last.claim.source(missed[0])
-    row = intervals.name_row(truth.variables, missed[0], state.plan)
+    cell = missed[-1]
+    line, given = last.claim.source(cell)
+    row = intervals.name_row(truth.variables, cell, state.plan)
     return Remark(
         f"{last.step} gives a final factor that is wrong{row}: you have {given}, but the answer "
-        f"is {truth.exact[missed[0]]:.6g}, and is wanted to {precision}.",
+        f"is {truth.exact[cell]:.6g}, and is wanted to {precision}.",
         line,
     )
 
