@@ -83,12 +83,14 @@ def d_separated(
     return True
 
 
-def rebuild_network(joint: Factor, order: list[str]) -> list[Factor]:
+def rebuild_network(factor_list: list[Factor], order: list[str]) -> list[Factor]:
     """Add the variables in `order`, each with its table given minimal parents among the earlier.
 
-    >>> rebuild_network(Factor(["A", "B"], [[0.4, 0.1], [0.1, 0.4]]), ["B", "A"])
-    [Factor(['B'], [0.5, 0.5]), Factor(['A', 'B'], [[0.8, 0.2], [0.2, 0.8]])]
+    >>> rain, wet = Factor(["R"], [0.5, 0.5]), Factor(["W", "R"], [[0.8, 0.2], [0.2, 0.8]])
+    >>> rebuild_network([rain, wet], ["W", "R"])
+    [Factor(['W'], [0.5, 0.5]), Factor(['R', 'W'], [[0.8, 0.2], [0.2, 0.8]])]
     """
+    joint = joint_distribution(factor_list)
     return [
         conditional(joint, variable, minimal_parents(joint, variable, order[:place]))
         for place, variable in enumerate(order)
@@ -97,10 +99,12 @@ def rebuild_network(joint: Factor, order: list[str]) -> list[Factor]:
 
 def conditional(joint: Factor, variable: str, parents: list[str]) -> Factor:
     """P(variable | parents), uniform where the parents' values are impossible."""
-    axes = [joint.variables.index(name) for name in [variable, *parents]]
-    family = np.einsum(joint.values, list(range(len(joint.variables))), axes)
-    family = np.where(family.sum(axis=0) > 0, family, 1.0)
-    return Factor([variable, *parents], family / family.sum(axis=0))
+    family = [variable, *parents]
+    axes = [joint.variables.index(name) for name in family]
+    table = np.moveaxis(marginal(joint, family), axes, range(len(axes)))
+    table = table.reshape(table.shape[: len(axes)])
+    table = np.where(table.sum(axis=0) > 0, table, 1.0)
+    return Factor(family, table / table.sum(axis=0))
 
 
 def marginal(joint: Factor, variables: list[str]) -> NDArray[np.float64]:

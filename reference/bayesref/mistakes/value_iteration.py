@@ -1,0 +1,253 @@
+"""Mistakes in sweeps, in when to stop, and in reading off a policy."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+
+from bayeskit import MDP
+from bayeskit.mdp import State
+from bayesref.mistakes import Mistake, Variation, rover
+from bayesref.mistakes.rover import GRID_COORDINATES, TRANSITION_RULES
+from bayesref.value_iteration import action_values, bellman_update, best_policy, policy_evaluation
+
+__all__ = [
+    "FUTURE_NOT_WEIGHTED",
+    "GRID_COORDINATES",
+    "IN_PLACE_SWEEP",
+    "MAXIMUM_FROM_ZERO",
+    "POLICY_BEST_NEIGHBOUR",
+    "REWARD_TIMING",
+    "STOPPING_RULE",
+    "TERMINAL_STATE",
+    "TRANSITION_RULES",
+    "VARIATIONS",
+]
+
+IN_PLACE_SWEEP = Mistake(
+    "in-place-sweep",
+    "Your result is what comes of using a state's new utility later in the same sweep.",
+    "Should the order you visit states in change one sweep's result?",
+)
+STOPPING_RULE = Mistake(
+    "stopping-rule",
+    "Your sweeps are right, and they stop at another point than the rule gives.",
+    "Does epsilon limit the last change or the remaining error?",
+)
+SIGNED_CHANGE = Mistake(
+    "signed-change",
+    "Your result is what comes of stopping as soon as no utility rises by much.",
+    "Has a utility settled if it has just fallen a long way?",
+)
+REWARD_TIMING = Mistake(
+    "reward-timing",
+    "Your result is what comes of collecting the reward of the state that comes next.",
+    "In this course's equation, whose reward is added?",
+)
+TERMINAL_STATE = Mistake(
+    "terminal-state",
+    "Your code goes wrong just when some state has no actions.",
+    "What is a state worth when nothing can follow it, and what is there to choose in it?",
+)
+FUTURE_NOT_WEIGHTED = Mistake(
+    "future-not-weighted",
+    "Your result is what comes of applying the outcomes' probabilities to the wrong terms.",
+    "Which parts of the return depend on where you land?",
+)
+DISCOUNT_MISPLACED = Mistake(
+    "discount-misplaced",
+    "Your result is what comes of discounting everything, or nothing.",
+    "Which part of a state's utility comes now, and which part a step later?",
+)
+ACTIONS_NOT_MAXIMIZED = Mistake(
+    "actions-not-maximized",
+    "Your result is what comes of averaging over the actions.",
+    "Does chance pick the action, or does the agent?",
+)
+MAXIMUM_FROM_ZERO = Mistake(
+    "maximum-from-zero",
+    "Your result is what comes of starting the search for a maximum at 0.",
+    "What is the best of several choices that are all negative?",
+)
+POLICY_BEST_NEIGHBOUR = Mistake(
+    "policy-best-neighbour",
+    "Your actions are what comes of judging each by just one of its outcomes.",
+    "What is the action worth once failure is counted?",
+)
+POLICY_NOT_IMPROVED = Mistake(
+    "policy-not-improved",
+    "Your policy is what comes of improving only once, or of looking only one step ahead.",
+    "After one state's action changes, can another state's best action change too?",
+)
+
+Utilities = dict[State, float]
+Sweep = Callable[[MDP, Utilities, float], Utilities]
+Outcomes = list[tuple[float, float, float]]
+"""For each next state: its probability, its reward and its utility."""
+Backup = Callable[[float, Outcomes, float], float]
+"""From a state's reward, an action's outcomes and the discount, to what the action is worth."""
+
+
+def expected(reward: float, outcomes: Outcomes, gamma: float) -> float:
+    return reward + gamma * sum(p * utility for p, _, utility in outcomes)
+
+
+def sweep(
+    backup: Backup = expected,
+    choose: Callable[[list[float]], float] = max,
+    terminal: Callable[[float, float, float], float] = lambda reward, old, gamma: reward,
+) -> Sweep:
+    """A batch sweep with one of its parts changed."""
+
+    def update(mdp: MDP, utilities: Utilities, gamma: float) -> Utilities:
+        def value(state: State, reward: float) -> float:
+            worth = [
+                backup(reward, [(p, mdp.rewards[s], utilities[s]) for s, p in each.items()], gamma)
+                for each in mdp.transitions[state].values()
+            ]
+            return choose(worth) if worth else terminal(reward, utilities[state], gamma)
+
+        return {state: value(state, reward) for state, reward in mdp.rewards.items()}
+
+    return update
+
+
+def next_reward(reward: float, outcomes: Outcomes, gamma: float) -> float:
+    return sum(p * (following + gamma * utility) for p, following, utility in outcomes)
+
+
+def in_place(mdp: MDP, utilities: Utilities, gamma: float) -> Utilities:
+    updated = dict(utilities)
+    for state, reward in mdp.rewards.items():
+        updated[state] = reward + gamma * max(
+            action_values(mdp, state, updated).values(), default=0
+        )
+    return updated
+
+
+def future_at_least_zero(mdp: MDP, utilities: Utilities, gamma: float) -> Utilities:
+    updated = bellman_update(mdp, utilities, gamma)
+    return {state: max(utility, mdp.rewards[state]) for state, utility in updated.items()}
+
+
+def has_terminal(mdp: MDP, *rest: object) -> bool:
+    return not all(mdp.transitions.values())
+
+
+def nothing_to_maximize(right: Callable[..., object]) -> Variation:
+    def wrong(mdp: MDP, *rest: object) -> object:
+        if has_terminal(mdp):
+            raise ValueError("max() of no actions")
+        return right(mdp, *rest)
+
+    return Variation(TERMINAL_STATE, right.__name__, wrong, has_terminal)
+
+
+def iterate(
+    mdp: MDP,
+    gamma: float,
+    epsilon: float,
+    update: Sweep = bellman_update,
+    scale: Callable[[float], float] = lambda gamma: (1 - gamma) / gamma,
+    size: Callable[[float], float] = abs,
+    terminals: bool = True,
+    last: bool = False,
+) -> Utilities:
+    """Value iteration with one of its parts changed. Raises OverflowError if it does not settle."""
+    utilities = dict.fromkeys(mdp.rewards, 0.0)
+    watched = [state for state in utilities if terminals or mdp.transitions[state]]
+    # A true sweep shrinks the change by gamma, so this many shrink it by a factor of e^40.
+    for _ in range(ceil(40 / (1 - gamma))):
+        updated = update(mdp, utilities, gamma)
+        change = max(size(updated[state] - utilities[state]) for state in watched)
+        if change < epsilon * scale(gamma):
+            return updated if last else utilities
+        utilities = updated
+    raise OverflowError("the utilities do not settle")
+
+
+def policy_by(
+    worth: Callable[[dict[State, float], Utilities], float], mdp: MDP, utilities: Utilities
+) -> dict[State, str]:
+    def choose(actions: dict[str, dict[State, float]]) -> str:
+        return max(actions, key=lambda action: worth(actions[action], utilities))
+
+    return {state: choose(actions) for state, actions in mdp.transitions.items() if actions}
+
+
+def best_outcome(outcomes: dict[State, float], utilities: Utilities) -> float:
+    return max(utilities[state] for state in outcomes)
+
+
+def likeliest_outcome(outcomes: dict[State, float], utilities: Utilities) -> float:
+    return utilities[max(outcomes, key=outcomes.__getitem__)]
+
+
+def unweighted_outcomes(outcomes: dict[State, float], utilities: Utilities) -> float:
+    return sum(utilities[state] for state in outcomes)
+
+
+def terminals_listed(mdp: MDP, utilities: Utilities) -> dict[State, str | None]:
+    return dict.fromkeys(mdp.rewards) | best_policy(mdp, utilities)
+
+
+def must_beat_zero(mdp: MDP, utilities: Utilities) -> dict[State, str | None]:
+    return {
+        state: action if action_values(mdp, state, utilities)[action] > 0 else None
+        for state, action in best_policy(mdp, utilities).items()
+    }
+
+
+def all_negative(mdp: MDP, utilities: Utilities) -> bool:
+    return max(utilities.values()) < 0
+
+
+def improved_once(mdp: MDP, gamma: float) -> dict[State, str]:
+    first = {state: next(iter(actions)) for state, actions in mdp.transitions.items() if actions}
+    return best_policy(mdp, policy_evaluation(mdp, first, gamma))
+
+
+def greedy_for_reward(mdp: MDP, gamma: float) -> dict[State, str]:
+    return best_policy(mdp, mdp.rewards)
+
+
+SWEEPS: tuple[tuple[Mistake, Sweep], ...] = (
+    (IN_PLACE_SWEEP, in_place),
+    (REWARD_TIMING, sweep(next_reward)),
+    (REWARD_TIMING, sweep(next_reward, terminal=lambda reward, old, gamma: 0.0)),
+    (TERMINAL_STATE, sweep(terminal=lambda reward, old, gamma: 0.0)),
+    (TERMINAL_STATE, sweep(terminal=lambda reward, old, gamma: old)),
+    (TERMINAL_STATE, sweep(terminal=lambda reward, old, gamma: reward + gamma * old)),
+    (FUTURE_NOT_WEIGHTED, sweep(lambda r, after, g: sum(p * r + g * u for p, _, u in after))),
+    (FUTURE_NOT_WEIGHTED, sweep(lambda r, after, g: sum(r + g * p * u for p, _, u in after))),
+    (DISCOUNT_MISPLACED, sweep(lambda r, after, g: g * expected(r, after, 1))),
+    (DISCOUNT_MISPLACED, sweep(lambda r, after, g: expected(r, after, 1))),
+    (ACTIONS_NOT_MAXIMIZED, sweep(choose=lambda worth: sum(worth) / len(worth))),
+    (MAXIMUM_FROM_ZERO, future_at_least_zero),
+    (MAXIMUM_FROM_ZERO, sweep(choose=lambda worth: max(0.0, *worth))),
+)
+LOOPS: tuple[tuple[Mistake, Callable[..., Utilities]], ...] = (
+    (STOPPING_RULE, partial(iterate, scale=lambda gamma: 1.0)),
+    (STOPPING_RULE, partial(iterate, scale=lambda gamma: gamma / (1 - gamma))),
+    (SIGNED_CHANGE, partial(iterate, size=lambda change: change)),
+    (TERMINAL_STATE, partial(iterate, terminals=False)),
+    (IN_PLACE_SWEEP, partial(iterate, update=in_place)),
+)
+
+VARIATIONS = (
+    *rover.VARIATIONS,
+    *(Variation(mistake, "bellman_update", update) for mistake, update in SWEEPS),
+    nothing_to_maximize(bellman_update),
+    *(
+        Variation(mistake, "value_iteration", partial(loop, last=last))
+        for mistake, loop in LOOPS
+        for last in (False, True)
+    ),
+    Variation(POLICY_BEST_NEIGHBOUR, "best_policy", partial(policy_by, best_outcome)),
+    Variation(POLICY_BEST_NEIGHBOUR, "best_policy", partial(policy_by, likeliest_outcome)),
+    Variation(FUTURE_NOT_WEIGHTED, "best_policy", partial(policy_by, unweighted_outcomes)),
+    Variation(MAXIMUM_FROM_ZERO, "best_policy", must_beat_zero, all_negative),
+    Variation(TERMINAL_STATE, "best_policy", terminals_listed),
+    nothing_to_maximize(best_policy),
+    Variation(POLICY_NOT_IMPROVED, "policy_iteration", improved_once),
+    Variation(POLICY_NOT_IMPROVED, "policy_iteration", greedy_for_reward),
+)
