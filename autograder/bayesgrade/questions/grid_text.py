@@ -1,0 +1,208 @@
+"""Reads a grid of utilities and actions, laid out as people type or print it."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import TypeVar
+
+from bayesgrade.questions.answers import Unreadable
+
+T = TypeVar("T")
+
+ACTIONS = "WESNR"
+_SPELLINGS = {
+    "W": "w west left < <- ← ⬅ ⇐",
+    "E": "e east right > -> → ➡ ⇒",
+    "S": "s south down v ↓ ⬇ ⇓",
+    "N": "n north up ^ ↑ ⬆ ⇑",
+    "R": "r remain stay o . · • ○ ● ↺ ↻",
+}
+_ACTION = {spelling: action for action, all in _SPELLINGS.items() for spelling in all.split()}
+_SYMBOLS = "".join(each for each in _ACTION if len(each) == 1 and not each.isalpha()).replace(
+    ".", ""
+)
+_LABEL_WORDS = {"x", "y", "u", "row", "array", "utility", "utilities", "value", "values", "policy"}
+_LABEL_WORDS |= {"action", "actions", "best", "grid"}
+
+_ASIDE = re.compile(
+    r"np\.(?:float|int|str_)\d*|\bbroken\W{0,6}(?:0[.,]?0*|none)?"
+    r"|\b(?:pr|success|gamma|γ|discount|epsilon|eps|ε)\s?[=:]\s?[\d.,e-]+",
+    re.I,
+)
+_CELL = re.compile(r"\((\d\d?), ?(\d\d?)\)|\bx ?= ?(\d\d?),? {0,3}y ?= ?(\d\d?)\b", re.I)
+_ROW = re.compile(r"\by(?: ?= ?)?(\d\d?)(?!\d|\.\d)", re.I)
+_TOKEN = (
+    r"(?P<number>[-+]?(?:\d+{point}?\d*|\.\d+)(?:e[-+]?\d+)?)|(?P<join>[/&+]|\bor\b)"
+    rf"|(?P<word>[^\W\d_]+|->|<-(?!\d)|[{re.escape(_SYMBOLS)}]+|(?<![\w.)\]])\.(?![\w.]))"
+)
+
+
+@dataclass(frozen=True)
+class Entries:
+    """What was written for each cell, row by row from the top. An unread layer is empty."""
+
+    utilities: tuple[float, ...]
+    actions: tuple[str, ...]
+    """The letters of the actions given for each cell."""
+    problem: str = ""
+    """Why a layer, or one cell's action, is missing."""
+
+
+@dataclass
+class _Row:
+    text: str
+    numbers: list[float]
+    actions: list[str]
+    label: int | None = None
+    is_y: bool = False
+    """Whether the label was written as `y=...`. A bare one may only count the rows."""
+    unknown: list[str] = field(default_factory=list)
+
+
+def read_grid(text: str, width: int, height: int) -> list[Entries]:
+    """The readings of an answer: one, or two if its rows count 0, 1, 2 ... without saying what.
+
+    >>> read_grid("y=0  3 R  4 ←\\ny=1  1.5 S/E  2 S", 2, 2)
+    [Entries(utilities=(1.5, 2.0, 3.0, 4.0), actions=('ES', 'S', 'R', 'W'), problem='')]
+    """
+    text = _ASIDE.sub(" ", text.replace("−", "-"))
+    if re.search(r"\b[NESW]\b", text):
+        text = re.sub(r"[-=]>", " ", text)
+    read = _by_cell if 2 * len(_CELL.findall(text)) > width * height else _by_row
+    readings = read(text, r"\.", width, height)
+    if not readings[0].utilities and not re.search(r"\d\.\d", text):
+        with_commas = read(text, ",", width, height)
+        readings = with_commas if with_commas[0].utilities else readings
+    if not (readings[0].utilities or readings[0].actions):
+        raise Unreadable(readings[0].problem)
+    return readings
+
+
+def _tokens(text: str, point: str) -> tuple[list[float | str], list[str]]:
+    """The numbers and actions in order, with tied actions as one `S/R`, and any other words."""
+    tokens: list[float | str] = []
+    unknown, joining = [], False
+    for match in re.finditer(_TOKEN.replace("{point}", point), text, re.I):
+        if match["number"]:
+            tokens.append(float(match["number"].replace(",", ".")))
+        elif (word := match["word"]) and (letters := _letters(word)):
+            if joining and tokens and isinstance(tokens[-1], str):
+                letters = f"{tokens.pop()}/{letters}"
+            tokens.append(letters)
+        elif word and word.lower() not in _LABEL_WORDS:
+            unknown.append(word)
+        joining = bool(match["join"])
+    return tokens, unknown
+
+
+def _letters(word: str) -> str:
+    """The actions that a word spells, or "". Letters run together only as capitals: not "we"."""
+    if word.lower() in _ACTION:
+        return _ACTION[word.lower()]
+    if all(each in ACTIONS + _SYMBOLS + "v" for each in word):
+        return "".join(_ACTION[each.lower()] for each in word)
+    return ""
+
+
+def _by_cell(text: str, point: str, width: int, height: int) -> list[Entries]:
+    """Entries such as `(0, 3): 1.5`, in any order, which is how Python prints a dict."""
+    cells = [(x, y) for y in reversed(range(height)) for x in range(width)]
+    found: dict[tuple[int, ...], list[float | str]] = {cell: [] for cell in cells}
+    marks = list(_CELL.finditer(text))
+    for mark, end in zip(marks, [*(each.start() for each in marks[1:]), len(text)], strict=True):
+        cell = tuple(int(each) for each in mark.groups() if each)
+        if cell not in found:
+            raise Unreadable(
+                f"the grid has no cell {cell}: it runs from (0, 0) to {cells[width - 1]}"
+            )
+        found[cell] += _tokens(text[mark.end() : end].strip().split("\n")[0], point)[0]
+    numbers = [{each for each in found[cell] if isinstance(each, float)} for cell in cells]
+    actions = ["".join(each for each in found[cell] if isinstance(each, str)) for cell in cells]
+    for cell, given in zip(cells, numbers, strict=True):
+        if len(given) != 1:
+            return [_entries([], actions, f"cell {cell} has {len(given)} utilities, and needs one")]
+    return [_entries([given.pop() for given in numbers], actions, "")]
+
+
+def _by_row(text: str, point: str, width: int, height: int) -> list[Entries]:
+    lines = _ROW.sub(r"\n\g<0>", text).splitlines()
+    rows = [row for line in lines if (row := _row(line, point, width))]
+    if sum(len(row.numbers) for row in rows) != width * height:
+        headers = [list(range(start, start + width)) for start in (0, 1)]
+        rows = [row for row in rows if row.actions or row.is_y or row.numbers not in headers]
+    readings = []
+    for count_is_y in (False, True):
+        numbered = [(row, row.numbers) for row in rows if row.numbers]
+        utilities, one = _layer(numbered, "utilities", width, height, count_is_y)
+        lettered = [(row, row.actions) for row in rows if row.actions]
+        actions, other = _layer(lettered, "actions", width, height, count_is_y)
+        readings.append(_entries(utilities, actions, one or other))
+    if readings[0].problem and (words := [word for row in rows for word in row.unknown]):
+        problem = f"'{words[0][:20]}' is neither a number nor an action (W, E, S, N, R or an arrow)"
+        readings = [Entries(each.utilities, each.actions, problem) for each in readings]
+    return list(dict.fromkeys(readings))
+
+
+def _row(line: str, point: str, width: int) -> _Row | None:
+    """None for a title or a remark: a line with no more entries than other words."""
+    label = _ROW.match(line)
+    tokens, unknown = _tokens(line[label.end() :] if label else line, point)
+    if len(tokens) <= len(unknown):
+        return None
+    row = _Row(" ".join(line.split())[:40], [], [], unknown=unknown)
+    spare = sum(isinstance(each, float) for each in tokens) % width == 1
+    if label:
+        row.label, row.is_y = int(label[1]), True
+    elif spare and len(tokens) > 1 and isinstance(tokens[0], float) and tokens[0].is_integer():
+        row.label, tokens = int(tokens[0]), tokens[1:]
+    row.numbers = [each for each in tokens if isinstance(each, float)]
+    row.actions = [each for each in tokens if isinstance(each, str)]
+    runs = [len([*run]) for _, run in groupby(tokens, type)]
+    if len(runs) > 2 or (len(runs) == 2 and 1 in runs):
+        row.actions = _beside_numbers(tokens)
+    elif len(row.actions) == 1 and len(row.actions[0]) == width and "/" not in row.actions[0]:
+        row.actions = list(row.actions[0])
+    return row
+
+
+def _beside_numbers(tokens: list[float | str]) -> list[str]:
+    """For each number, the actions that follow it or, if the row starts with one, precede it."""
+    gaps = [""]
+    for token in tokens:
+        if isinstance(token, str):
+            gaps[-1] += token
+        else:
+            gaps.append("")
+    return [*gaps[:-2], gaps[-2] + gaps[-1]] if gaps[0] else gaps[1:]
+
+
+def _layer(
+    rows: list[tuple[_Row, list[T]]], what: str, width: int, height: int, count_is_y: bool
+) -> tuple[list[T], str]:
+    """All the utilities or all the actions from the top row down, or else why not."""
+    if not rows:
+        return [], f"there are no {what}"
+    for row, entries in rows:
+        if len(entries) % width:
+            tie = "; join tied actions as in S/E" * (what == "actions" and len(entries) > width)
+            return [], f"a row needs {width} {what}, and '{row.text}' has {len(entries)}{tie}"
+    count = sum(len(entries) for _, entries in rows) // width
+    if count != height:
+        return [], f"the grid needs {height} rows of {what}, and there are {count}"
+    labels = [row.label for row, _ in rows if row.label is not None]
+    if labels and sorted(labels) not in ([*range(height)], [*range(1, height + 1)]):
+        if not any(row.is_y for row, _ in rows):
+            row = next(row for row, _ in rows if row.label is not None)
+            return [], f"a row needs {width} {what}, and '{row.text}' has a number too many"
+        return [], f"label the rows y={height - 1} down to y=0, once each, or leave out the labels"
+    if labels and (count_is_y or rows[0][0].is_y or labels != sorted(labels)):
+        rows = sorted(rows, key=lambda each: -(each[0].label or 0))
+    return [entry for _, entries in rows for entry in entries], ""
+
+
+def _entries(utilities: list[float], actions: list[str], problem: str) -> Entries:
+    letters = tuple("".join(each for each in ACTIONS if each in cell) for cell in actions)
+    if not any(letters):
+        return Entries(tuple(utilities), (), problem or "there are no actions")
+    gap = "" if all(letters) else "every cell needs an action, even if it is the only one possible"
+    return Entries(tuple(utilities), letters, problem or gap)
