@@ -199,7 +199,7 @@ def _not_nested(factor1: Factor, factor2: Factor) -> bool:
     return not (left <= right or right <= left)
 
 
-_OPERATIONS = (restrict, multiply, sumout, normalize)
+_OPERATIONS: tuple[Callable[..., Factor], ...] = (restrict, multiply, sumout, normalize)
 
 VARIATIONS = (
     Variation(KEEPS_VARIABLE, "restrict", _zeroed),
