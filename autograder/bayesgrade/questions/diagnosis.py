@@ -67,7 +67,7 @@ def _same_on_telling_cases(
     failed: Sequence[Trial], matches: list[set[int]], variations: Sequence[Hint]
 ) -> list[Hint]:
     """Mistakes that alone give the student's very numbers twice, which is not done by chance."""
-    told = []
+    told: list[Hint] = []
     for trial, matched in zip(failed, matches, strict=True):
         named = {variations[number] for number in matched}
         if len(named) == 1 and len(_numbers(trial.value)) > 1:

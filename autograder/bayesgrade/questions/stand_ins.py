@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bayesgrade.questions.trials import Trial
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
-from bayesgrade.traces.reader import has_block
+from bayesgrade.traces.reader import read_printout
 
 
 def public_trials(work: Work, function: str) -> list[Trial]:
@@ -40,7 +40,7 @@ def stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
     if not work.submission.code or lost.isdisjoint(uses):
         return {}
     trials = {name: public_trials(work, name) for name in uses}
-    prints = {name: any(has_block(t.outcome.printed, name) for t in trials[name]) for name in uses}
+    prints = {name: _prints(name, trials[name]) for name in uses}
     # An operation that never finishes is taken to print as the student's others do.
     return {
         name: prints[name]
@@ -48,6 +48,11 @@ def stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
         for name in uses
         if name in lost
     }
+
+
+def _prints(operation: str, trials: Sequence[Trial]) -> bool:
+    printouts = (read_printout(trial.outcome.printed) for trial in trials if trial.outcome.printed)
+    return any(operation in step.operations for each in printouts for step in each.steps)
 
 
 def excused(names: Sequence[str]) -> Note:

@@ -1,4 +1,4 @@
-"""The traces that `inference` prints on generated queries. A group earns what its worst one does."""
+"""The traces that `inference` prints on generated queries. A group earns as its worst does."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -141,9 +141,7 @@ def _not_checked(result: Result) -> tuple[str, ...]:
     if unknown:
         ids = ", ".join(each.id for each in unknown)
         total = marks(sum(each.marks for each in unknown))
-        notes.append(
-            f"These checks cannot tell whether {ids} {'is' if len(unknown) == 1 else 'are'} right ({total} marks)."
-        )
+        notes.append(f"The {total} marks of {ids} cannot be checked here.")
     if any(each.practice.status in ("passed", "failed") for each in result.questions):
         notes.append("Code earns its marks on hidden cases too, which these checks do not have.")
     return tuple(notes)

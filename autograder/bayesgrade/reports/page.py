@@ -11,8 +11,8 @@ from bayesgrade.result import Excerpt, Grid, Note
 STYLE = """
 .bayesgrade { font: 15px/1.5 system-ui, sans-serif; max-width: 56em; text-align: left }
 .bayesgrade h1 { font-size: 1.5em; margin: 0 0 .4em }
-.bayesgrade h2 { font-size: 1em; margin: 0; display: flex; justify-content: space-between; gap: 1em }
-.bayesgrade h2 span { white-space: nowrap }
+.bayesgrade h2 { font-size: 1em; margin: 0; display: flex; justify-content: space-between }
+.bayesgrade h2 span { white-space: nowrap; margin-left: 1em }
 .bayesgrade p { margin: .25em 0; overflow-wrap: anywhere; white-space: pre-line }
 .bayesgrade .mend { background: #f0b4292e; padding: .6em .9em; border-radius: 4px; margin: .6em 0 }
 .bayesgrade .aside { opacity: .75; font-size: .92em }
@@ -26,7 +26,8 @@ STYLE = """
 .bayesgrade figure { margin: .5em 0; max-width: 100%; overflow-x: auto }
 .bayesgrade figcaption { font-size: .88em; opacity: .75 }
 .bayesgrade table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 0 }
-.bayesgrade th, .bayesgrade td { padding: .1em .7em; text-align: right; border-bottom: 1px solid #8884 }
+.bayesgrade th, .bayesgrade td { padding: .1em .7em; text-align: right;
+  border-bottom: 1px solid #8884 }
 .bayesgrade pre { font: 13px/1.4 ui-monospace, monospace; margin: 0; background: none }
 .bayesgrade mark, .bayesgrade .marked { background: #d645453d; color: inherit; font-weight: 700 }
 """
@@ -59,7 +60,8 @@ def fragment(outline: Outline) -> str:
 
 
 def notes_html(notes: Iterable[Note]) -> str:
-    sentences, figures = [], []
+    sentences: list[str] = []
+    figures: list[str] = []
     for note in notes:
         sentences.append(_paragraphs([note.text], "hint" if note.reveals == "hint" else "note"))
         figures += map(_figure, note.exhibits)
