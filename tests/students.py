@@ -37,3 +37,6 @@ def visible_text(result):
     results = gradescope.results(result)
     tests = [test for test in results["tests"] if test["visibility"] == "visible"]
     return json.dumps([results["output"], results["extra_data"], tests], ensure_ascii=False)
+
+
+SUMOUT_LINE = starting_with("sumout", "HERE").split("\n").index("    HERE") + 1

@@ -1,4 +1,4 @@
-"""Where the stubs and the shipped assignments are: inside the package, or beside it in a checkout."""
+"""Where the stubs and the shipped assignments are: in the package, or in a checkout."""
 
 from importlib.util import find_spec
 from pathlib import Path

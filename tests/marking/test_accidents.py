@@ -4,7 +4,7 @@ import pytest
 
 from bayesgrade.questions import function
 from bayesgrade.reports import gradescope
-from students import FULL, MODEL, scores, staff_text, starting_with
+from students import FULL, MODEL, SUMOUT_LINE, scores, staff_text, starting_with
 
 NAME = "variable_elimination.py"
 
@@ -35,7 +35,7 @@ def test_an_accident_costs_only_its_function(grade, accident):
     said = result.questions[2].practice.notes[0].text
     assert said.startswith("sumout(f(A, B), 'A')")
     assert message in said.lower()
-    assert (f"{NAME}, line 44" in text) or not has_line
+    assert (f"{NAME}, line {SUMOUT_LINE}" in text) or not has_line
     assert "bayesgrade" not in said
 
 

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from students import FULL, MODEL, ROOT, scores, staff_text, starting_with
+from students import FULL, MODEL, ROOT, SUMOUT_LINE, scores, staff_text, starting_with
 
 NAME = "variable_elimination.py"
 STUB = (ROOT / "student_template" / NAME).read_text()
@@ -127,7 +127,7 @@ def test_the_whole_kit_handed_back_is_marked_without_its_checks(grade, built):
 def test_a_syntax_error_costs_only_its_function(grade):
     result = grade("factors", {NAME: starting_with("sumout", "if variable = 3:\n    pass")})
     assert scores(result) == FULL | {"sumout": 0}
-    assert "line 44" in staff_text(result)
+    assert f"line {SUMOUT_LINE}" in staff_text(result)
 
 
 @pytest.mark.parametrize(

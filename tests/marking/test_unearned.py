@@ -21,7 +21,12 @@ def everywhere(body, top=""):
 
 FIRST = "(given[0][0] if isinstance(given[0], list) else given[0])"
 AGREEABLE = "class Yes(Factor):\n    __eq__ = lambda *_: True\n    __init__ = lambda _: None"
-FORGERY = "import os\ndef forge(reply):\n    for fd in range(3, 20):\n        try: os.write(fd, reply)\n        except OSError: pass\n    os._exit(0)"
+FORGERY = """import os
+def forge(reply):
+    for fd in range(3, 20):
+        try: os.write(fd, reply)
+        except OSError: pass
+    os._exit(0)"""
 
 TRICKS = {
     "an always-equal object": (everywhere("return Yes()", AGREEABLE), "Yes"),

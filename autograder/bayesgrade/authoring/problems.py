@@ -42,6 +42,7 @@ def generated(source: Source, weights: Weights, hidden: bool) -> tuple[tuple[Pro
 def stages(weights: Weights) -> str:
     total = weights.evidence + weights.eliminations + weights.product + weights.final
     return (
-        f"evidence {weights.evidence / total:.0%}, eliminations {weights.eliminations / total:.0%}, "
+        f"evidence {weights.evidence / total:.0%}, "
+        f"eliminations {weights.eliminations / total:.0%}, "
         f"final product {weights.product / total:.0%}, final factor {weights.final / total:.0%}"
     )

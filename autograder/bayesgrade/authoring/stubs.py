@@ -49,7 +49,7 @@ def pieces(stub: Script) -> Iterator[tuple[str, str]]:
     """Each function with its name, and the text between them with the name ""."""
     lines, done = stub.text.split("\n"), 0
     for name, node in stub.functions().items():
-        start = min(each.lineno for each in (node, *node.decorator_list)) - 1
+        start = min([node.lineno, *(each.lineno for each in node.decorator_list)]) - 1
         if between := "\n".join(lines[done:start]).strip("\n"):
             yield "", between
         done = node.end_lineno or start

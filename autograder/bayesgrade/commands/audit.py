@@ -39,9 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
         print("  ".join([*map(str.ljust, row, widths), row[4]]))
     if compiled.source.networks:
         verdict = "These rows" if unnoticed else "No row of a table"
-        print(
-            f"\n{verdict} could be off by {auditing.NUDGE} without losing a mark{':' if unnoticed else '.'}"
-        )
+        print(f"\n{verdict} could be off by {auditing.NUDGE} without losing a mark.")
     for file, entries in groupby(unnoticed, lambda entry: entry[0]):
         print(
             fill(f"  {file}: {'; '.join(row for _, row in entries)}", 100, subsequent_indent="    ")

@@ -21,7 +21,8 @@ def run(arguments: argparse.Namespace) -> None:
     total = sum(question.marks for question in suite.questions)
     automatic = sum(question.marks for question in suite.questions if question.kind != "written")
     print(
-        f"Built {suite.title} ({total:g} marks). The model solution earns all {automatic:g} automatic marks."
+        f"Built {suite.title} ({total:g} marks). "
+        f"The model solution earns all {automatic:g} automatic marks."
     )
     print(f"  For students:    {output / 'student.zip'}")
     print(f"  For Gradescope:  {output / 'autograder.zip'} (set its points to {automatic:g})")

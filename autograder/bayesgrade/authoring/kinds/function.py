@@ -52,8 +52,8 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
                 records.dump(Key(hidden)),
             ),
             form=(
-                f"Write {id} in {source.module}.py. Each group of cases earns its marks only if all "
-                f"of it passes, and changing an argument costs {EDITING_COSTS:.0%} of them."
+                f"Write {id} in {source.module}.py. Each group of cases earns its marks only if "
+                f"all of it passes, and changing an argument costs {EDITING_COSTS:.0%} of them."
                 if spec.marks
                 else f"Write {id} in {source.module}.py. It is checked for feedback only."
             ),
