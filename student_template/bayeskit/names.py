@@ -3,8 +3,11 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
-QUOTED = r'"(?:[^"\\]|\\.)*"'
+MOST_SUGGESTIONS = 2_000
+
+QUOTED = r'(?<!\\)"(?:[^"\\]|\\.)*"'
 """A name that holds spaces or symbols is written as a JSON string."""
 
 _TRUTHS = dict.fromkeys(("1", "1.0", "1,0", "t", "true", "y", "yes"), True) | dict.fromkeys(
@@ -38,6 +41,19 @@ def find_name(typed: str, valid: Collection[str]) -> str | None:
     return None
 
 
+class Names(dict[str, None]):
+    """A set of names in which `find` costs the same however many there are."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        super().__init__(dict.fromkeys(names))
+        self._alike: dict[str, list[str]] = {}
+        for name in self:
+            self._alike.setdefault(_squeezed(name), []).append(name)
+
+    def find(self, typed: str) -> str | None:
+        return typed if typed in self else find_name(typed, self._alike.get(_squeezed(typed), ()))
+
+
 def truth(word: str) -> bool | None:
     """What `1`, `T`, `no` and the like stand for."""
     return _TRUTHS.get(word.casefold())
@@ -45,7 +61,7 @@ def truth(word: str) -> bool | None:
 
 def true_state(states: Sequence[str]) -> int | None:
     """The index of the state that means true, if the states are true and false by any names."""
-    truths = [truth(state) for state in states]
+    truths = [truth(state) for state in states[:3]]
     return truths.index(True) if truths in ([True, False], [False, True]) else None
 
 
@@ -67,7 +83,7 @@ def nearest(name: str, valid: Iterable[str]) -> str:
     """A suggestion to append to a message, or "" if nothing is close."""
     from difflib import get_close_matches
 
-    by_fold = {each.casefold(): each for each in valid}
+    by_fold = {each.casefold(): each for each in islice(valid, MOST_SUGGESTIONS)}
     close = get_close_matches(name.casefold()[:100], by_fold, n=1, cutoff=0.5)
     return f" Did you mean {by_fold[close[0]]}?" if close else ""
 

@@ -5,7 +5,6 @@ from itertools import product
 
 from bayesgrade.precision import Precision
 from bayesgrade.questions.network import Public
-from bayesgrade.questions.network_feedback import listed
 from bayesgrade.result import Grid, Note
 from bayeskit.names import true_state
 from bayeskit.netfile.writer import write_heading, write_names, write_node
@@ -67,13 +66,13 @@ def rubric(public: Public) -> tuple[tuple[float, str], ...]:
                 alike.setdefault(marks, []).append(name)
         for marks, names in alike.items():
             split = f" ({round(marks, 2):g} each)" * (len(names) > 1)
-            rubric.append((round(marks * len(names), 6), f"{what}: {listed(names)}{split}"))
+            rubric.append((round(marks * len(names), 6), f"{what}: {', '.join(names)}{split}"))
     return tuple(rubric)
 
 
 def worked(model: Network, name: str) -> Note:
     node = model.nodes[name]
-    text = f"{name} has the parent{'s' * (len(node.parents) > 1)} {listed(node.parents)}."
+    text = f"{name} has the parent{'s' * (len(node.parents) > 1)} {', '.join(node.parents)}."
     text = text if node.parents else f"{name} has no parents."
     if node.kind == "decision":
         return Note(text)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bayesgrade import records
 from bayesgrade.hints import Hint, with_hints
+from bayesgrade.intake.names import listed
 from bayesgrade.precision import Precision
 from bayesgrade.questions import network_feedback as feedback
 from bayesgrade.questions.network_marks import Finding, Slip, as_written, diagnose
@@ -54,14 +55,16 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     errors = [each.error for each in relevant if each.error and not each.blank]
     errors += [each.error for each in blank if each.error and not each.line]
     notes = feedback.reading_notes([*reading.faults, *errors], text)
-    if unfilled := [each.name for each in blank if each.line]:
-        notes.append(Note(f"Not filled in yet in {text.path}: {feedback.listed(unfilled)}."))
+    if unfilled := [each.name[:40] for each in blank if each.line]:
+        notes.append(Note(f"Not filled in yet in {text.path}: {listed(unfilled)}."))
     unread = bool(notes)
     if not unread:
         count = sum(not each.blank for each in variables.values())
         notes.append(Note(f"{text.path} can be read: {count} variable{'s' * (count > 1)}."))
     if own and not public.joint:
-        notes.append(Note(f"The question has no variable called {feedback.listed(own)}."))
+        notes.append(
+            Note(f"The question has no variable called {listed(name[:40] for name in own)}.")
+        )
     notes += feedback.reading_notes(reading.ignored, text, "passed over, since ")
     return Practice("unread" if unread else "read", tuple(notes))
 
@@ -79,7 +82,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if lost < 1e-9:
         return Verdict(question.marks, tuple(notes))
     named = diagnose(findings, variables, asked, precision, key.slips, key.hints)
-    hints = [Hint(h.mistake, f"{feedback.listed(names)}: {h.text}") for h, names in named.items()]
+    hints = [Hint(h.mistake, f"{listed(names)}: {h.text}") for h, names in named.items()]
     said, mistakes = with_hints([feedback.marks_note(findings, asked), *notes], hints)
     shown = feedback.arcs_note({v: findings[v] for v in asked if asked[v].parents}, key.nodes)
     tables = [

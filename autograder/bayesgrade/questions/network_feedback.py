@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bayesgrade.intake.names import listed
 from bayesgrade.intake.submission import Text
 from bayesgrade.questions.network_marks import Finding
 from bayesgrade.questions.network_reading import Asked, is_other_format
@@ -32,12 +33,6 @@ def reading_notes(errors: Sequence[NetworkError], text: Text, prefix: str = "") 
     if len(errors) > MOST_NOTES:
         notes.append(Note(f"There are {len(errors) - MOST_NOTES} more like these."))
     return notes
-
-
-def listed(names: Sequence[str]) -> str:
-    shown = [_clipped(name, 40) for name in names[:20]]
-    shown += [f"{len(names) - 20} more"] * (len(names) > 20)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def marks_note(findings: Mapping[str, Finding], asked: Mapping[str, Asked]) -> Note:

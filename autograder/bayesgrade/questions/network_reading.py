@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from bayesgrade.intake.submission import Text
+from bayeskit.formats import READERS, parse_network, suffix_of
 from bayeskit.names import find_state, nearest
 from bayeskit.netfile import NetworkError, Reading, Variable, read_leniently, write_network
 from bayeskit.network import Node
 
 MOST_ENTRIES = 500_000
-OTHER_FORMATS = (".bif", ".xml", ".xmlbif", ".bifxml", ".net", ".dne", ".xdsl")
+LONGEST_FILE = 250_000
 
 Variables = dict[str, Variable]
 
@@ -26,7 +27,7 @@ class Asked:
 
 
 def is_other_format(text: Text) -> bool:
-    return text.path.lower().removesuffix(".gz").endswith(OTHER_FORMATS)
+    return suffix_of(text.path) in READERS
 
 
 def read_student_file(
@@ -35,7 +36,7 @@ def read_student_file(
     """Every variable that is asked for is in the reading, if only with an error."""
     expected = {name: each.states for name, each in asked.items()}
     try:
-        written = _converted(text) if is_other_format(text) else text.text
+        written = _in_our_format(text)
     except NetworkError as refusal:
         return Reading({}, (refusal,))
     reading = read_leniently(written, text.path, expected, MOST_ENTRIES)
@@ -63,6 +64,11 @@ def read_student_file(
     variables = restate(variables, orders)
     for node in given:
         own = variables[node.name]
+        if own.states != node.states:
+            cause = f"{node.name} is given, with the states {', '.join(node.states)}."
+            for name, child in variables.items():
+                if node.name in (child.parents or ()) and name not in (each.name for each in given):
+                    variables[name] = replace(_failed(child, text, cause), table=None)
         table = tuple(node.table)
         variables[node.name] = Variable(
             node.name, own.line, node.kind, node.states, node.parents, table
@@ -109,7 +115,15 @@ def _failed(variable: Variable, text: Text, cause: str) -> Variable:
     return replace(variable, error=NetworkError(text.path, variable.line, cause), blank=False)
 
 
-def _converted(text: Text) -> str:
-    from bayeskit.formats import parse_network
-
-    return write_network(parse_network(text.text, text.path))
+def _in_our_format(text: Text) -> str:
+    if len(text.text) > LONGEST_FILE:
+        raise NetworkError(text.path, 0, f"it is longer than {LONGEST_FILE:,} characters.")
+    if not is_other_format(text):
+        return text.text
+    network = parse_network(text.text, text.path)
+    if (
+        sum(len(node.table) * (len(node.parents) + 2) for node in network.nodes.values())
+        > LONGEST_FILE
+    ):
+        raise NetworkError(text.path, 0, "its tables are too large to mark.")
+    return write_network(network)

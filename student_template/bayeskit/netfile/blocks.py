@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bayeskit.names import QUOTED, find_name, unquote
 from bayeskit.numbers import is_number
 
 LONGEST_LINE = 20_000
+MOST_NAMES = 1_000
 
 FIELDS = {
     "parent": "parents",
@@ -33,12 +34,14 @@ _FIELD = re.compile(r"[*_]*([a-z() ]{3,45}?)[*_]*\s*(?:[:=：](?:\*\*|__)?|$)(.*
 _BULLET = re.compile(r"(?:[-*+•◦▪·–>]|\d{1,3}[.)])\s+(?=\S)")
 _DECORATION = re.compile(r"[-=_*|:+~.,;\s─-╿–—]*|```\w*")
 _UNCOMMENTED = re.compile(rf"(?:{QUOTED}|[^#]|(?<=[^\s,;|])#)*")
+_GAP = re.compile(rf"({QUOTED})|\s{{2,}}")
 _HEADING = re.compile(
     rf"(?:(?:variable|node)\s*[:\s]\s*(?=[\w\"*`]))?((?:{QUOTED}|[^:(])+?)"
     r"(?:\s*[:(].*|\s[-–—]\s.*)?",
     re.IGNORECASE,
 )
 _NAMES = re.compile(rf"(?:{QUOTED}|[^,;|\t])+")
+OPENING = re.compile(r"fragment\s+\w+\s*\(", re.IGNORECASE)
 STATEMENT = re.compile(
     rf"(?:fragment\s+\w+\s*\(.*|end(?:\s+fragment)?|(?:{QUOTED}|[\w\s,])+=\s*\w+\s*\(.*\)"
     r"|repeat\s+\w+\s*\(.*)",
@@ -101,23 +104,26 @@ def read_blocks(text: str, known: Collection[str] = ()) -> list[Block | Line]:
     lines = _joined(list(_lines(text)))
     fields = [_field(line) for line in lines] + [None]
     items: list[Block | Line] = []
-    blocks: list[Block] = []
+    block = None
+    has_fragments = any(OPENING.match(line.text) for line in lines)
     for at, line in enumerate(lines):
-        found = fields[at]
-        if found is None and STATEMENT.fullmatch(line.text):
+        found, below = fields[at], fields[at + 1]
+        if block and not found and not below and fields[at - 1] == ("rule", ""):
+            block.body.append(line)
+        elif has_fragments and not found and not below and STATEMENT.fullmatch(line.text):
             items.append(line)
-            blocks = []
-        elif found is None and (names := _heading(line, bool(fields[at + 1]), known)):
-            blocks = [Block(name, line.number) for name in names]
-            items += blocks
-        elif found and blocks and _starts_another(found[0], blocks[0]):
+            block = None
+        elif block and not found and below and _is_remark(line, block, below[0], known):
             items.append(line)
-            blocks = []
-        elif blocks:
-            for block in blocks:
-                _add(block, line, found)
+        elif not found and (names := _heading(line, bool(below), known)):
+            # The variables of one heading share its lines.
+            block = Block(names[0], line.number)
+            items += [replace(block, name=name) for name in names]
+        elif block and not (found and _starts_another(found[0], block)):
+            _add(block, line, found)
         else:
             items.append(line)
+            block = None
     return items
 
 
@@ -128,6 +134,14 @@ def is_field(line: Line) -> bool:
 def _starts_another(key: str, block: Block) -> bool:
     """Whether a field belongs to a next variable, whose name was left out."""
     return key in block.fields and bool(block.body)
+
+
+def _is_remark(line: Line, block: Block, below: str, known: Collection[str]) -> bool:
+    """Whether the line above a field is a sentence within this block, not the next one's name."""
+    is_sentence = re.match(r"[^\s,;:(\"]+ [^\s,;:(\"]+ \w", line.text) and not _heading(
+        line, False, known
+    )
+    return bool(is_sentence) and not block.body and not {below, "kind"} & set(block.fields)
 
 
 def _add(block: Block, line: Line, found: tuple[str, str] | None) -> None:
@@ -150,7 +164,8 @@ def _field(line: Line) -> tuple[str, str] | None:
     # A variable or a column may be called Utility or Table, so one word needs its colon.
     if " " not in found[1].strip() and not re.search("[:=：]", line.text):
         return None
-    return key, found[2].strip(" \t,;")
+    value = found[2].strip(" \t,;")
+    return key, value.removeprefix("?").strip() or value
 
 
 def _heading(line: Line, above_field: bool, known: Collection[str]) -> list[str]:
@@ -164,7 +179,10 @@ def _heading(line: Line, above_field: bool, known: Collection[str]) -> list[str]
     )
     if not found or line.text == "?" or is_number(line.text) or (is_row and ":" not in line.text):
         return []
-    return split_names(found[1])
+    names = split_names(found[1])
+    if len(names) > MOST_NAMES:
+        raise Fault(line.number, f"at most {MOST_NAMES} variables may share one block.")
+    return names
 
 
 def _lines(text: str) -> Iterator[Line]:
@@ -174,6 +192,7 @@ def _lines(text: str) -> Iterator[Line]:
         if len(typed) > LONGEST_LINE:
             raise Fault(at + 1, f"this line is longer than {LONGEST_LINE} characters.")
         line = typed.replace("\u00a0", " ").replace("\u200b", "").strip()
+        line = _GAP.sub(lambda gap: gap[1] or ("\t" if "\t" in gap[0] else "  "), line)
         if line.startswith("#") and _is_markdown_heading(raw, at):
             line = line.lstrip("#").strip()
         elif "#" in line:

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from bayeskit.names import find_name, nearest
-from bayeskit.netfile.blocks import STATEMENT, Block, Fault, Line, split_names
+from bayeskit.netfile.blocks import OPENING, STATEMENT, Block, Fault, Line, split_names
 
-_OPENING = re.compile(r"fragment\s+(\w+)\s*\(([^()]*)\)\s*(?:->|→)(.+?):?", re.IGNORECASE)
+_SIGNATURE = re.compile(r"fragment\s+(\w+)\s*\(([^()]*)\)\s*(?:->|→)(.+?):?", re.IGNORECASE)
 _USE = re.compile(r"(.+?)=\s*(\w+)\s*\((.*)\)")
 _REPEAT = re.compile(r"repeat\s+(\w+)\s*\((.*)\)\s*for\s+(\d{1,9})\s+to\s+(\d{1,9})", re.IGNORECASE)
 
@@ -38,7 +38,7 @@ def expand(items: list[Block | Line], known: Collection[str], most: int) -> Expa
     outside = []
     rest = iter(items)
     for item in rest:
-        if isinstance(item, Line) and re.match(r"fragment\s+\w+\s*\(", item.text, re.IGNORECASE):
+        if isinstance(item, Line) and OPENING.match(item.text):
             try:
                 fragment = _define(item, _until_end(item, rest), expansion)
                 expansion.fragments[fragment.name] = fragment
@@ -60,7 +60,7 @@ def _until_end(opening: Line, rest: Iterator[Block | Line]) -> list[Block | Line
 
 
 def _define(line: Line, inside: list[Block | Line], expansion: Expansion) -> Fragment:
-    opening = _OPENING.fullmatch(line.text)
+    opening = _SIGNATURE.fullmatch(line.text)
     if not opening or not split_names(opening[3]):
         raise Fault(line.number, "a fragment starts as in: fragment Name(Input) -> Output")
     name, inputs = opening[1], split_names(opening[2])

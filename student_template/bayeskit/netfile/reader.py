@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bayeskit.netfile.blocks import STATEMENT, Block, Fault, Line, is_field, read_blocks
+from bayeskit.netfile.blocks import OPENING, Block, Fault, Line, is_field, read_blocks
 from bayeskit.netfile.variables import NetworkError, Variable, VariableReader
 from bayeskit.network import Network, find_cycle
 
@@ -62,7 +62,7 @@ def read_leniently(
     faults = []
     try:
         items = read_blocks(text, expected)
-        if any(isinstance(item, Line) and STATEMENT.fullmatch(item.text) for item in items):
+        if any(isinstance(item, Line) and OPENING.match(item.text) for item in items):
             from bayeskit.netfile.fragments import expand
 
             expansion = expand(items, expected, most_entries // 50)

@@ -1,21 +1,25 @@
 """The header and rows of a table, whatever separates their cells."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bayeskit.names import QUOTED, find_name, find_state, nearest, true_state, unquote
+from bayeskit.names import QUOTED, Names, find_name, find_state, nearest, true_state, unquote
 from bayeskit.netfile.blocks import Fault, Line, split_names
 from bayeskit.numbers import Number, NumberError, is_number, read_number
 
+MOST_FAULTS = 100
+
+_LABEL = re.compile(r"[|\s]*(\d+)[|\s,;]")
 _WHOLE = rf"{QUOTED}|\([^()]*\)"
 _SPLITTERS = [
     re.compile(rf"(?:{_WHOLE}|{inside})+")
     for inside in (r"[^|]", r"[^\t]", r"[^;]", r"\S| (?! )", r"[^,]|,(?! )", r"\S", r"[^,]")
 ] + [re.compile(rf"(?:{_WHOLE}|[^\s,;|:&])+")]
 _VALUE_COLUMN = re.compile(r"p|pr|prob\.?|probs|probability|probabilities|u|utility|value", re.I)
-_PROBABILITY_OF = re.compile(r"(?:p|pr|prob|u)\s*\(([^|)]*)(?:\|([^)]*))?\)", re.IGNORECASE)
+_PROBABILITY_OF = re.compile(r"(?:p|pr|prob|u)\s*\(([^|)\\]*)(?:\\?\|([^)]*))?\)", re.IGNORECASE)
 _LITERAL = re.compile(r"(not\s+|[~¬!-]\s*)?([^=]+?)(?:\s*=+\s*(.+))?", re.IGNORECASE)
 
 
@@ -52,34 +56,58 @@ class _Layout:
         return len(self.parents) + (self.own is not None) + len(self.numbers)
 
 
-def header_variables(name: str, body: Sequence[Line], variables: Collection[str]) -> list[str]:
+def header_variables(name: str, header: Line, variables: Names) -> list[str]:
     """The other variables that the first line of a table names."""
-    words = re.findall(rf"{QUOTED}|\w+", body[0].text)
-    found = [find_name(unquote(word), variables) for word in words]
-    if len(words) > 1 and words[-1] == "P" and "P" in variables:
+    words = re.findall(rf"{QUOTED}|\w+", re.sub(r"\b[Pp]r?(?=\s*\()", "", header.text))
+    found = [variables.find(unquote(word)) for word in words]
+    if len(words) > 1 and words[-1] == "P" and name in found:
         found.pop()
     return [each for each in dict.fromkeys(found) if each is not None and each != name]
 
 
-def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | tuple[Line, Fault]]:
-    """Each number of the table; and each line that is not a row, with the reason."""
+def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | Fault]:
+    """Each number of the table; and for each line that is not a row, the reason."""
+    if len(body) > 1 and _is_caption(family, body[0], body[1]):
+        body = body[1:]
     if not body:
         return
     if _statement(body[0]) or _is_headless(family, body[0]):
         layouts = _usual_layouts(family)
     else:
         layouts, body = [_header(family, body[0])], body[1:]
-    splitters = list(_SPLITTERS)
+    labels = [label[1] for line in body if (label := _LABEL.match(line.text))]
+    labelled = len(layouts) == 1 and len(set(labels)) == len(labels)
+    splitters, faults = list(_SPLITTERS), 0
     for line in body:
         try:
             if statement := _statement(line):
                 yield _stated_row(family, line, *statement)
             else:
-                layout, rows = _row(family, layouts, splitters, line)
+                layout, rows = _row(family, layouts, splitters, line, labelled)
                 layouts = [layout]
                 yield from rows
         except Fault as fault:
-            yield line, fault
+            yield fault
+            if (faults := faults + 1) == MOST_FAULTS:
+                return
+
+
+def _is_caption(family: Family, line: Line, below: Line) -> bool:
+    """Whether a line such as `P(A | B)` only stands above the real header."""
+    if _statement(line) or _is_headless(family, line):
+        return False
+    is_formula = _PROBABILITY_OF.fullmatch(line.text.rstrip(":"))
+    if not is_formula and _is_header(family, line):
+        return False
+    return not _is_headless(family, below) and _is_header(family, below)
+
+
+def _is_header(family: Family, line: Line) -> bool:
+    try:
+        _header(family, line)
+    except Fault:
+        return False
+    return True
 
 
 def _cells(text: str, splitter: re.Pattern[str]) -> list[re.Match[str]]:
@@ -115,20 +143,19 @@ def _usual_layouts(family: Family) -> list[_Layout]:
 
 
 def _header(family: Family, line: Line) -> _Layout:
-    faults = []
-    for splitter in _SPLITTERS:
-        cells = [cell[0].strip().strip(",;:|") for cell in _cells(line.text, splitter)]
-        try:
+    splits = [
+        tuple(cell[0].strip().strip(",;:|") for cell in _cells(line.text, splitter))
+        for splitter in _SPLITTERS
+    ]
+    for cells in dict.fromkeys(splits):
+        with suppress(Fault):
             return _layout(family, cells, line.number)
-        except Fault as fault:
-            faults.append(fault)
-    raise faults[-1]
+    return _layout(family, splits[-1], line.number, suggest=True)
 
 
-def _layout(family: Family, cells: list[str], line: int) -> _Layout:
+def _layout(family: Family, cells: Sequence[str], line: int, suggest: bool = False) -> _Layout:
     columns: dict[str, int] = {}
     numbers: dict[int, str | None] = {}
-    strangers = []
     variables = [*family.parents] if family.utility else [family.name, *family.parents]
     for at, cell in enumerate(cells):
         name = find_name(unquote(cell), variables)
@@ -143,14 +170,10 @@ def _layout(family: Family, cells: list[str], line: int) -> _Layout:
         elif (literal := _own_literal(family, cell)) is not None:
             numbers[at] = literal or None
         else:
-            strangers.append(unquote(cell))
-    if strangers:
-        parents = ", ".join(family.parents) or "none"
-        raise Fault(
-            line,
-            f"{family.name}'s table has a column '{strangers[0]}', which is not {family.name}, "
-            f"Prob or one of its parents ({parents}).{nearest(strangers[0], [*variables, 'Prob'])}",
-        )
+            parents = ", ".join(family.parents) or "none"
+            near = nearest(unquote(cell), [*variables, "Prob"]) if suggest else ""
+            cause = f"which is not {family.name}, Prob or one of its parents ({parents}).{near}"
+            raise Fault(line, f"{family.name}'s table has a column '{unquote(cell)}', {cause}")
     if absent := [name for name in family.parents if name not in columns]:
         raise Fault(line, f"{family.name}'s table has no column for its parent {absent[0]}.")
     own = None if family.utility else columns.get(family.name)
@@ -175,24 +198,30 @@ def _own_literal(family: Family, cell: str) -> str | None:
 
 
 def _row(
-    family: Family, layouts: list[_Layout], splitters: list[re.Pattern[str]], line: Line
+    family: Family,
+    layouts: list[_Layout],
+    splitters: list[re.Pattern[str]],
+    line: Line,
+    labelled: bool,
 ) -> tuple[_Layout, list[Row]]:
-    """Read a line by the first layout and separator that fit, a printed row label aside."""
+    """Read a line by the first separator and layout that fit, a printed row label aside."""
     faults = []
-    for labelled in (False, True) if len(layouts) == 1 else (False,):
-        for layout in layouts:
-            for at, splitter in enumerate(splitters):
-                cells = _cells(line.text, splitter)
-                if labelled:
-                    cells = cells[1:] if cells and cells[0][0].strip().isdigit() else []
+    for skip in range(2 if labelled and _LABEL.match(line.text) else 1):
+        for at, splitter in enumerate(splitters):
+            cells, fits = _cells(line.text, splitter)[skip:], []
+            for layout in layouts:
                 try:
-                    rows = _fit(family, layout, line, cells)
+                    if rows := _fit(family, layout, line, cells):
+                        fits.append((layout, rows))
                 except Fault as fault:
                     faults.append(fault)
-                    continue
-                if rows:
-                    splitters.insert(0, splitters.pop(at))
-                    return layout, rows
+            if fits:
+                splitters.insert(0, splitters.pop(at))
+                return (
+                    fits[0]
+                    if len(fits) == 1
+                    else max(fits, key=lambda fit: _names_states(family, fit[1][0]))
+                )
     count = len(_cells(line.text, _SPLITTERS[-1]))
     if faults and any(count == layout.width for layout in layouts):
         raise faults[0]
@@ -212,11 +241,13 @@ def _fit(family: Family, layout: _Layout, line: Line, found: list[re.Match[str]]
         cells[last] = line.text[found[last].start() : found[-1].end()]
         if re.fullmatch(r"[01][,\s]\d+", cells[last]) and not cells[last].startswith("0,"):
             return []
-    setting = tuple(
-        _without_name(cells[at], name)
-        for at, name in zip(layout.parents, family.parents, strict=True)
-    )
-    own = None if layout.own is None else _without_name(cells[layout.own], family.name)
+    states = {name: cells[at] for name, at in zip(family.parents, layout.parents, strict=True)}
+    if layout.own is not None:
+        states[family.name] = cells[layout.own]
+    if "=" in line.text and '"' not in line.text:
+        states = _by_name(states)
+    setting = tuple(states[name] for name in family.parents)
+    own = None if layout.own is None else states[family.name]
     if not layout.numbers:
         return [Row(line.number, setting, own, Number(Fraction(1), 0.0))]
     return [
@@ -225,9 +256,18 @@ def _fit(family: Family, layout: _Layout, line: Line, found: list[re.Match[str]]
     ]
 
 
-def _without_name(cell: str, name: str) -> str:
-    prefix, equals, state = cell.partition("=")
-    return state.strip() if equals and find_name(prefix.strip(), [name]) else cell
+def _by_name(cells: dict[str, str]) -> dict[str, str]:
+    """Cells such as `B=0` say whose state they are, wherever they stand."""
+    parts = [cell.partition("=") for cell in cells.values()]
+    named = {
+        find_name(name.strip(), cells) or "": state.strip() for name, _, state in parts if state
+    }
+    return named if named.keys() == cells.keys() else cells
+
+
+def _names_states(family: Family, row: Row) -> bool:
+    pairs = [*zip(row.setting, family.parents.values(), strict=True), (row.state, family.states)]
+    return all(find_state(typed, states) is not None for typed, states in pairs if typed and states)
 
 
 def _number(family: Family, text: str, line: Line) -> Number:
@@ -241,7 +281,7 @@ def _statement(line: Line) -> tuple[str, str, str] | None:
     """The three parts of `P(A=1 | B=0) = 0.2`."""
     found = _PROBABILITY_OF.match(line.text)
     rest = line.text[found.end() :].strip() if found else ""
-    if not found or rest[:1] not in ("=", ":"):
+    if not found or rest[:1] not in ("=", ":") or not rest[1:]:
         return None
     return found[1], found[2] or "", rest[1:]
 

@@ -1,5 +1,6 @@
 """A variable's table, written as a rule: one expression, or cases in order."""
 
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -20,6 +21,8 @@ from bayeskit.numbers import Number, is_number
 LONGEST_RULE = 2_000
 LARGEST = 10**300
 
+_GOES_ON = re.compile(r"(?:if|otherwise|else|and|or|xor)\b|[-+*/]", re.IGNORECASE)
+
 Outcome = Callable[[Setting], Sequence[Fraction | None]]
 """A row for a setting of the parents. None stands for the probability that remains."""
 
@@ -37,11 +40,11 @@ def read_rule(family: Family, body: Sequence[Line]) -> Table:
     for line in body:
         if not cases or cases[-1][1] is not None:
             cases.append((line.number, *_case(Parser(family, line), first=not cases)))
-        elif line.text.split()[0].lower().rstrip(":") in ("if", "otherwise", "else", "and", "or"):
-            cause = f"{family.name}'s rule has ended on line {cases[-1][0]}, so this is never used."
-            raise Fault(line.number, cause)
         else:
-            ignored.append(line)
+            cause = f"{family.name}'s rule has ended on line {cases[-1][0]}, so this is never used."
+            ignored.append(Fault(line.number, cause))
+            if line.bulleted or _GOES_ON.match(line.text):
+                raise ignored[-1]
     values: list[float] = []
     slack: dict[int, float] = {}
     fault = None

@@ -1,6 +1,5 @@
 """A variable's table, written out in rows."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -8,7 +7,7 @@ from itertools import product
 
 from bayeskit.names import find_state, nearest, true_state, truth
 from bayeskit.netfile.blocks import Fault, Line
-from bayeskit.netfile.rows import Family, Row, read_rows
+from bayeskit.netfile.rows import MOST_FAULTS, Family, Row, read_rows
 from bayeskit.network import BOOLEAN
 from bayeskit.numbers import Number
 
@@ -23,7 +22,7 @@ class Table:
     """By place, the rounding that a value takes on when worked out from the rest of its row."""
     fault: Fault | None = None
     """Set when every number could be read, but they are not distributions."""
-    ignored: tuple[Line, ...] = ()
+    ignored: tuple[Fault, ...] = ()
 
 
 def implied_states(family: Family, body: Sequence[Line]) -> tuple[str, ...]:
@@ -41,31 +40,30 @@ def implied_states(family: Family, body: Sequence[Line]) -> tuple[str, ...]:
 
 def read_table(family: Family, body: Sequence[Line], line: int) -> Table:
     cells: dict[tuple[int, ...], dict[int, Row]] = {}
-    unread: list[tuple[Line, Fault]] = []
+    unread: list[Fault] = []
     for row in read_rows(family, body):
-        if not isinstance(row, Row):
-            unread.append(row)
+        try:
+            if isinstance(row, Fault):
+                raise row
+            setting = tuple(
+                _state(typed, name, states, row.line)
+                for typed, (name, states) in zip(row.setting, family.parents.items(), strict=True)
+            )
+            state = _own_state(family, row)
+        except Fault as why:
+            unread.append(why)
+            if len(unread) == MOST_FAULTS:
+                break
             continue
-        setting = tuple(
-            _state(typed, *parent, row.line)
-            for typed, parent in zip(row.setting, family.parents.items(), strict=True)
-        )
-        state = _own_state(family, row)
         first = cells.setdefault(setting, {}).setdefault(state, row)
         if first is not row:
             what = _describe(family, setting, state)
             raise Fault(row.line, f"{what} is given twice, here and on line {first.line}.")
+    # Prose may follow a table, so a line that is not a row matters only if a row is missing.
     try:
-        values, slack, fault = _assemble(family, cells, line)
-    except Fault:
-        if unread:
-            raise unread[0][1] from None
-        raise
-    # Prose may follow a complete table, but a line that looks like a row may be a rival to one.
-    for skipped, why in unread:
-        if re.fullmatch(r"[^a-z]*|(\W*\w{1,5})?(\W+[tf\d]\w{0,4})+\W*", skipped.text[:200].lower()):
-            raise why
-    return Table(values, slack, fault, tuple(skipped for skipped, _ in unread))
+        return Table(*_assemble(family, cells, line), tuple(unread))
+    except Fault as fault:
+        raise next(iter(unread), fault) from None
 
 
 def distribution(numbers: Sequence[Number | None]) -> tuple[list[float], str]:
@@ -74,7 +72,7 @@ def distribution(numbers: Sequence[Number | None]) -> tuple[list[float], str]:
     total = sum((number.exact for number in given), Fraction(0))
     rest = float(max(1 - total, Fraction(0)))
     row = [rest if number is None else number.value for number in numbers]
-    if outside := [value for value in row if not 0 <= value <= 1]:
+    if outside := [number.value for number in given if not 0 <= number.value <= 1]:
         percent = f" For a percentage, write {outside[0]:g}%." * (1 < outside[0] <= 100)
         return row, f"include {outside[0]:g}, which is not between 0 and 1.{percent}"
     excess = float(total - 1) if len(given) < len(numbers) else abs(float(total - 1))
@@ -109,9 +107,9 @@ def _assemble(
     slack: dict[int, float] = {}
     fault = None
     for setting in settings(family):
-        where = describe_setting(family, setting)
         rows = cells.get(setting)
         if not rows:
+            where = describe_setting(family, setting)
             raise Fault(line, f"{family.name}'s table has no row{f' for {where}' * bool(where)}.")
         if family.utility:
             values.append(rows[0].number.value)

@@ -6,11 +6,15 @@ from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any, Literal
 
-from bayeskit.names import find_name, nearest, unquote
+from bayeskit.names import Names, nearest, unquote
 from bayeskit.netfile.blocks import Block, Fault, Line, split_names
 from bayeskit.netfile.rows import Family, header_variables
 from bayeskit.netfile.tables import Table, implied_states, read_table
 from bayeskit.network import BOOLEAN, Node
+
+MOST_PARENTS = 100
+MOST_STATES = 1_000
+MOST_SUGGESTIONS = 20
 
 Kind = Literal["chance", "decision", "utility"]
 _KINDS: dict[str, Kind] = {"chance": "chance", "decision": "decision", "utility": "utility"}
@@ -57,6 +61,8 @@ class VariableReader:
 
     def __init__(self, origin: str, expected: Mapping[str, tuple[str, ...]], room: int) -> None:
         self.origin, self.expected, self.room = origin, expected, room
+        self.spellings = self.names = Names(expected)
+        self.unknown = 0
         self.ignored: list[Fault] = []
         self.states: dict[str, tuple[str, ...]] = dict(expected)
         self.variables: dict[str, Variable] = {}
@@ -70,6 +76,7 @@ class VariableReader:
     def read(self, blocks: list[Block]) -> dict[str, Variable]:
         for block in blocks:
             self._declare(block)
+        self.names = Names(self.states)
         for stage in (self._outline, self._borrow, self._tabulate):
             for name, block in self.blocks.items():
                 try:
@@ -85,18 +92,23 @@ class VariableReader:
     def _fail(self, name: str, fault: Fault, blank: bool = False) -> None:
         self._update(name, error=NetworkError(self.origin, fault.line, fault.cause), blank=blank)
 
+    def _visible(self, block: Block) -> Names:
+        return Names(block.binding) if block.binding else self.names
+
     def _find(self, typed: str, block: Block, line: int, role: str) -> tuple[str, str]:
         """A variable's name as the block spells it, and as the network does."""
-        valid = block.binding or self.states
-        found = find_name(typed, valid)
-        name = None if found is None else find_name(block.binding.get(found, found), self.states)
+        valid = self._visible(block)
+        found = valid.find(typed)
+        name = None if found is None else self.names.find(block.binding.get(found, found))
         if found is None or name is None:
             cause = f"{block.variable} {role} '{typed}', but there is no such variable."
-            raise Fault(line, cause + nearest(typed, valid if found is None else ()))
+            self.unknown += 1
+            suggest = found is None and self.unknown <= MOST_SUGGESTIONS
+            raise Fault(line, cause + nearest(typed, valid if suggest else ()))
         return found, name
 
     def _declare(self, block: Block) -> None:
-        name = find_name(block.variable, self.expected) or block.variable
+        name = self.spellings.find(block.variable) or block.variable
         if name not in self.blocks or _is_untouched(self.blocks[name]):
             self.blocks[name] = block
             self.variables[name] = Variable(name, block.line)
@@ -106,6 +118,7 @@ class VariableReader:
             self._fail(name, Fault(block.line, f"{name} is here twice; see line {first} too."))
 
     def _outline(self, name: str, block: Block) -> None:
+        self._spend(name, len(block.body))
         kind = _kind(block)
         self.states[name] = () if kind == "utility" else _listed_states(block) or self.states[name]
         self._update(name, kind=kind, states=self.states[name])
@@ -119,29 +132,31 @@ class VariableReader:
         if not self.states[name] and kind != "utility" and not _same_as(block):
             family = Family(block.name, (), dict.fromkeys(parents, ()))
             self.states[name] = implied_states(family, [] if _is_rule(block) else _body(block))
+        if len(self.states[name]) > MOST_STATES:
+            self.states[name] = ()
+            self._update(name, states=())
+            raise Fault(block.line, f"{name} has more than {MOST_STATES:,} states.")
         self._update(name, parents=tuple(parents.values()), states=self.states[name])
 
     def _parents(self, name: str, block: Block, kind: Kind) -> dict[str, str] | None:
         """The network's name for each parent, by the name that the block's table uses."""
-        valid = block.binding or self.states
+        valid = self._visible(block)
         line = block.fields.get("parents", Line(block.line, ""))
         if line.text in ("", "?"):
             if not _body(block):
                 return {} if kind == "decision" and not line.text else None
             has_header = not (_is_rule(block) or _same_as(block))
             own = block.name if block.binding else name
-            typed = header_variables(own, _body(block), valid) if has_header else []
+            typed = header_variables(own, _body(block)[0], valid) if has_header else []
         elif _NO_PARENTS.fullmatch(line.text):
             return {}
         else:
             typed = split_names(line.text)
-            if len(typed) == 1 and find_name(typed[0], valid) is None:
+            if len(typed) == 1 and valid.find(typed[0]) is None:
                 words = typed[0].split()
-                typed = (
-                    words
-                    if any(word in valid or word.upper() in valid for word in words)
-                    else typed
-                )
+                typed = words if any(map(valid.find, words)) else typed
+        if len(typed) > MOST_PARENTS:
+            raise Fault(line.number, f"{name} has more than {MOST_PARENTS} parents.")
         parents: dict[str, str] = {}
         for each in typed:
             spelled, parent = self._find(each, block, line.number, "has the parent")
@@ -205,10 +220,8 @@ class VariableReader:
                 self._spend(name, rows * rule_length(body))
                 table = read_rule(family, body)
             else:
-                self._spend(name, len(body))
                 table = read_table(family, body, block.line)
-            cause = f"this line is not part of {block.name}'s table."
-            self.ignored += [Fault(line.number, cause) for line in table.ignored]
+            self.ignored += table.ignored
             self.tables[key] = table
         return self.tables[key]
 

@@ -37,9 +37,8 @@ def match_names(
 
     The matching is the one under which the tables agree best; names only break ties.
     """
-    variables = _renamed(
-        variables, {name: f"{name} (yours)" for name in unmatched if not variables[name].blank}
-    )
+    taken = [name for name in unmatched if variables[name].states != model[name].states]
+    variables = _renamed(variables, {name: f"{name} (yours)" for name in taken})
     found = _search(usable_part(variables), model, unmatched)
     matches = {name: found[name] for name in unmatched if name in found}
     said = "; ".join(_describe(model[v], match, variables) for v, match in matches.items())
