@@ -1,6 +1,7 @@
 """Exceptions in a student's terms: what happened, and on which of their lines."""
 
 import errno
+import signal
 from collections.abc import Callable
 from types import FrameType
 
@@ -50,3 +51,17 @@ def _message(error: BaseException) -> str:
 def skipped(cause: str) -> str:
     """The notice for a top-level statement. `cause` is an accident's text."""
     return f"This statement was skipped, because it {cause}{'' if cause[-1:] in '.?' else '.'}"
+
+
+def ended(code: int) -> str:
+    """An accident's text for an exit code, which is negative for death by a signal."""
+    if code >= 0:
+        return f"ended the program, with exit status {code}"
+    name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+    if name == "SIGXFSZ":
+        return FILE_TOO_LARGE
+    return "crashed with a segmentation fault" if name == "SIGSEGV" else f"crashed ({name})"
+
+
+def not_allowed(library: str) -> str:
+    return f"this assignment does not allow {library}; write that part yourself"

@@ -96,7 +96,8 @@ def reseed() -> None:
 
 def answer(solution: Mapping[str, Any], name: str, arguments: Json, frames: bool) -> Json:
     """The model solution's side of a stand-in. Arguments that it has no use for are dropped."""
-    function = solution[name]
+    if not (function := solution.get(name)):
+        return ["KeyError", None]
     taken = len(inspect.signature(function).parameters)
     try:
         return [taken, plain(function(*(live(item, frames) for item in arguments[:taken])))]

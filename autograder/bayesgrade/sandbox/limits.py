@@ -1,5 +1,7 @@
 """What student code may use. Each figure is far above what a right solution needs."""
 
+from contextlib import suppress
+
 MB = 2**20
 
 MEMORY = 450 * MB
@@ -24,3 +26,14 @@ REPLY = 32 * MB
 
 IMPORT_SECONDS = 60.0
 """For an import statement, since a library's first import may build its caches."""
+
+
+def lower(name: str, limit: int) -> None:
+    """Lower a resource limit of this process for good, where the system has it."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        kind = getattr(resource, f"RLIMIT_{name}")
+        if (hard := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
+            limit = min(limit, hard)
+        resource.setrlimit(kind, (limit, limit))

@@ -15,7 +15,7 @@ from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from bayesgrade.intake.submission import Cell, Code, Module
-from bayesgrade.sandbox.accidents import accident, skipped
+from bayesgrade.sandbox.accidents import accident, not_allowed, skipped
 from bayesgrade.sandbox.runner import Notice
 from bayesgrade.sandbox.statements import Broken, statements
 
@@ -46,7 +46,7 @@ class Unreadable:
 
 
 def refuse(name: str) -> NoReturn:
-    raise ImportError(f"this assignment does not allow {name}; write that part yourself")
+    raise ImportError(not_allowed(name))
 
 
 class Loader:

@@ -1,0 +1,152 @@
+"""Shuts a forked worker in, with whatever this Linux machine offers."""
+
+import os
+import sys
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.machinery import PathFinder
+
+import bayesgrade
+import bayeskit
+from bayesgrade.sandbox import kernel, landlock, limits, scratch, seccomp
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/proc")
+_MACHINE = ("/sys/devices/system/cpu", "/sys/fs/cgroup", "/dev/random", "/dev/urandom")
+_SETTINGS = (
+    *("alternatives", "fonts", "ghc", "group", "java", "ld.so", "locale", "localtime", "mime.types"),
+    *("matplotlibrc", "mono", "nsswitch.conf", "octave", "os-release", "passwd", "perl", "python"),
+    *("R", "timezone"),
+)  # fmt: skip
+"""How the names in /etc that runtimes read begin. The rest of /etc may hold passwords."""
+_SINKS = ("/dev/null", "/dev/zero", "/dev/full")
+_UNUSED_IDS = (range(0x70000000, 0x70400000), range(60706, 61184))
+"""Ranges that neither distributions nor systemd hand out. The second fits a rootless container."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    uids: range | None = None
+    """Where each worker's own user id comes from, if it gets one."""
+    landlock: int = 0
+    """The version to use, or 0."""
+    seccomp: bool = False
+    confined: bool = True
+
+    def uid(self, pid: int) -> int | None:
+        return self.uids[pid % len(self.uids)] if self.uids else None
+
+    def names(self) -> list[str]:
+        used = {
+            "unprivileged user": bool(self.uids),
+            "no capabilities": self.confined,
+            "Landlock": bool(self.landlock),
+            "seccomp": self.seccomp,
+        }
+        return [name for name, on in used.items() if on]
+
+
+def plans(without: Collection[str]) -> list[Plan]:
+    """What might work here, strongest first."""
+    abi = 0 if "landlock" in without else landlock.version()
+    abi = min(abi, landlock.SCOPES_SIGNALS - 1) if "scopes" in without else abi
+    uids = _mapped_ids() if os.geteuid() == 0 and "uid" not in without else None
+    filters = (True, False) if seccomp.SUPPORTED and "seccomp" not in without else (False,)
+    walls = dict.fromkeys([(uids, abi), (None, abi), (uids, 0), (None, 0)])
+    return [Plan(ids, version, filtered) for filtered in filters for ids, version in walls]
+
+
+def _mapped_ids() -> range | None:
+    spans = [range(2**32)]
+    with suppress(OSError), open("/proc/self/uid_map") as lines:
+        spans = [range(int(at), int(at) + int(size)) for at, _, size in map(str.split, lines)]
+    return next((ids for ids in _UNUSED_IDS for s in spans if ids[0] in s and ids[-1] in s), None)
+
+
+class Walls:
+    """What the server works out once, so that confining each worker is quick."""
+
+    def __init__(self, root: str, secrets: Sequence[str]) -> None:
+        self._root = root
+        self.secrets = sorted({*map(os.path.realpath, secrets), *_locations(["bayesref"])})
+        self._readable = _readable()
+        self._rulesets: dict[tuple[int, tuple[str, ...]], landlock.Ruleset] = {}
+
+    def prepare(self, plan: Plan, forbidden: Sequence[str], program: bool) -> "Wall":
+        key = (plan.landlock, tuple(forbidden))
+        if plan.landlock and key not in self._rulesets:
+            # Other sandboxes keep their folders beside ours.
+            holes = {*self.secrets, *_locations(forbidden), os.path.dirname(self._root)}
+            self._rulesets[key] = ruleset = landlock.Ruleset(plan.landlock)
+            ruleset.allow(self._readable, landlock.READ, holes)
+            ruleset.allow([*_SINKS, self._root], landlock.EVERYTHING)
+        calls = seccomp.general(shared_uid=not plan.uids, chmod=program) if plan.seccomp else b""
+        return Wall(plan, self._rulesets.get(key), self._readable, calls)
+
+
+@dataclass(frozen=True)
+class Wall:
+    plan: Plan
+    shared: landlock.Ruleset | None
+    readable: list[str]
+    calls: bytes
+
+    def enter(self, folder: str) -> None:
+        """Confine this process for good. It leads its own session, and has one thread."""
+        plan, parent = self.plan, os.getppid()
+        with suppress(OSError):
+            descriptor = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+            os.write(descriptor, b"1000")
+        own = None
+        if self.shared:
+            # Rulesets intersect: the shared one has the holes, and this one the single folder.
+            own = landlock.Ruleset(plan.landlock)
+            own.allow(self.readable, landlock.READ)
+            own.allow([*_SINKS, folder], landlock.EVERYTHING)
+        if uid := plan.uid(os.getpid()):
+            for path in (folder, *(entry.path for entry in scratch.entries(folder))):
+                os.chown(path, uid, uid)
+            become(uid)
+            limits.lower("NPROC", limits.THREADS)
+            kernel.prctl(kernel.DUMPABLE, 1)
+        if plan.confined:
+            kernel.prctl(kernel.NO_NEW_PRIVILEGES, 1)
+            kernel.drop_capabilities()
+        kernel.prctl(kernel.CHILD_SUBREAPER, 1)
+        kernel.prctl(kernel.PARENT_DEATH_SIGNAL, 9)
+        if os.getppid() != parent:
+            os._exit(1)
+        if self.shared and own:
+            self.shared.enforce()
+            own.enforce()
+        if self.calls:
+            seccomp.install(self.calls)
+            if not plan.uids and plan.landlock < landlock.SCOPES_SIGNALS:
+                seccomp.install(seccomp.signals(os.getpid()))
+
+
+def become(uid: int) -> None:
+    os.setgroups([])
+    os.setresgid(uid, uid, uid)
+    os.setresuid(uid, uid, uid)
+
+
+def _readable() -> list[str]:
+    """Real paths of the system's programs and libraries, Python's, and ours."""
+    parts = ("bin", "include", "lib", "lib64", "share", "pyvenv.cfg")
+    paths = [*_SYSTEM, *_MACHINE, *sys.path, sys.executable]
+    paths += [os.path.join(top, part) for top in (sys.prefix, sys.base_prefix) for part in parts]
+    paths += [*bayesgrade.__path__, *bayeskit.__path__]
+    with suppress(OSError):
+        paths += [f"/etc/{name}" for name in os.listdir("/etc") if name.startswith(_SETTINGS)]
+    return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})
+
+
+def _locations(modules: Sequence[str]) -> set[str]:
+    """Where these libraries are installed. Those that Python or we depend on stay readable."""
+    found: set[str] = set()
+    for name in set(modules) - sys.stdlib_module_names - {"numpy", "bayeskit", "bayesgrade"}:
+        for place in sys.path if "." not in name else ():
+            if spec := PathFinder.find_spec(name, [place]):
+                found.update(spec.submodule_search_locations or [spec.origin or ""])
+    return {os.path.realpath(path) for path in found if path}

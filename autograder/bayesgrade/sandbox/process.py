@@ -1,0 +1,45 @@
+"""A worker as the marker holds it, however it was started."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Job:
+    """What has to be known before a worker starts."""
+
+    files: dict[str, bytes]
+    libraries: tuple[str, ...]
+    forbidden: tuple[str, ...]
+    program: bool
+
+    def size(self) -> int:
+        return sum(map(len, self.files.values()))
+
+
+class Process(Protocol):
+    pid: int
+
+    def send(self, data: bytes) -> None:
+        """Never waits, whether or not the worker is reading."""
+
+    def receive(self, seconds: float) -> bytes | None:
+        """Some of what the worker wrote; empty once it is dead, and None if nothing came."""
+
+    def ask_where(self) -> None:
+        """Have the worker write its stack, if this system allows it."""
+
+    def end(self) -> tuple[int, str]:
+        """Kill it and its children, and delete its folder.
+
+        Give its exit code, and the limit for which it had been stopped already, if any.
+        """
+
+
+class Starter(Protocol):
+    def start(self, job: Job) -> Process: ...
+
+    def protections(self) -> tuple[list[str], str]:
+        """The names of those in force, and why they do not seal student code in, or ""."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,339 @@
+"""The Runner whose student code is in a worker. It replaces the worker after an accident."""
+
+import json
+from binascii import a2b_base64
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from time import monotonic
+
+from bayesgrade.errors import MarkerFault
+from bayesgrade.intake.submission import Cell, Code, Module, Submission
+from bayesgrade.sandbox import limits
+from bayesgrade.sandbox.accidents import skipped
+from bayesgrade.sandbox.arguments import as_json
+from bayesgrade.sandbox.budget import Budget
+from bayesgrade.sandbox.link import Link, Lost
+from bayesgrade.sandbox.process import Job, Starter
+from bayesgrade.sandbox.runner import Accident, Notice, Outcome
+from bayesgrade.sandbox.watchdog import Stopwatch
+from bayesgrade.suite import Rules
+from bayesgrade.values import Json, decode
+
+_MOST_TIMEOUTS = 4
+"""In a row, after which a function is called no more."""
+_MOST_SKIPS = 8
+"""Statements that hang or crash, after which only definitions are loaded."""
+_INHERITABLE = {"MemoryError", "OSError", "RecursionError"}
+"""Exceptions that another function's leavings can cause."""
+
+Task = tuple[str, frozenset[str]]
+"""A function with its stand-ins, which may cure a hang."""
+
+
+@dataclass
+class History:
+    """What one submission's runners have learnt, so that no wait is repeated."""
+
+    skips: dict[tuple[str, int], Notice] = field(default_factory=dict)
+    definitions_only: bool = False
+    unloadable: str = ""
+    hung: set[Task] = field(default_factory=set)
+    slowest: dict[Task, float] = field(default_factory=dict)
+
+
+class _Statement(Exception):
+    """A top-level statement took its worker with it, and is now on the skip list."""
+
+
+class RemoteRunner:
+    def __init__(
+        self,
+        starter: Starter,
+        submission: Submission,
+        rules: Rules,
+        budget: Budget,
+        solution: str,
+        history: History,
+    ) -> None:
+        self.notices: tuple[Notice, ...] = ()
+        """Top-level statements that were skipped, and syntax errors."""
+        self._starter, self._submission, self._rules = starter, submission, rules
+        self._budget, self._solution, self._history = budget, solution, history
+        self._link: Link | None = None
+        self._model: RemoteRunner | None = None
+        self._served: set[str] = set()
+        self._busy_from_load = False
+        self._number = 0
+        self._timeouts: dict[Task, int] = {}
+        self._skips = history.skips
+        modules = submission.code.modules.values() if submission.code else ()
+        self._cells = {
+            cell.label if module.path.lower().endswith(".ipynb") else module.path: cell.label
+            for module in modules
+            for cell in module.cells
+        }
+        self._libraries = _libraries([c.text for m in modules for c in m.cells], rules)
+
+    def __enter__(self) -> "RemoteRunner":
+        if self._submission.code:
+            try:
+                self.notices = self._load(monotonic() + self._budget.left() / 4)
+            except BaseException:
+                self._retire()
+                raise
+        # What is learnt once arguments have been seen could carry them to another runner.
+        self._skips = dict(self._skips)
+        return self
+
+    def __exit__(self, *problem: object) -> None:
+        try:
+            self._retire()
+        finally:
+            if self._model:
+                self._model.__exit__()
+
+    def call(
+        self, function: str, arguments: Json, stand_ins: Mapping[str, bool] | None = None
+    ) -> Outcome:
+        program = self._submission.program
+        if program and function not in self._rules.parameters:
+            text = f"{program} is not asked for `{function}`, which is tested only in Python."
+            return Outcome(accident=Accident("absent", text))
+        if not (program or self._submission.code):
+            text = self._submission.no_code or "No code was handed in."
+            return Outcome(accident=Accident("absent", text))
+        others = {name: on for name, on in (stand_ins or {}).items() if name != function}
+        others = {} if program else others
+        task = (function, frozenset(others))
+        if self._timeouts.get(task, 0) >= _MOST_TIMEOUTS:
+            outcome = _not_run("earlier calls never finished")
+        else:
+            outcome = self._attempts(task, arguments, others)
+        return replace(outcome, from_printout=True) if program else outcome
+
+    def _attempts(self, task: Task, arguments: Json, stand_ins: dict[str, bool]) -> Outcome:
+        function, history = task[0], self._history
+        seconds = self._rules.seconds
+        if task in history.hung:
+            seconds = min(seconds, max(seconds / 10, 3 * history.slowest.get(task, 0)))
+        if stand_ins:
+            self._start_model()
+        while True:
+            if not self._link and monotonic() < self._budget.deadline:
+                self._load(self._budget.deadline)
+            if history.unloadable:
+                return Outcome(accident=Accident("absent", history.unloadable))
+            if not self._link or monotonic() >= self._budget.deadline:
+                return _not_run("the time for this question was used up")
+            shared, began = bool(self._served - {function}), monotonic()
+            self._served.add(function)
+            try:
+                outcome = self._call(function, arguments, stand_ins, seconds)
+            except _Statement:
+                continue
+            accident = outcome.accident
+            if accident and accident.kind == "timeout":
+                history.hung.add(task)
+                self._timeouts[task] = self._timeouts.get(task, 0) + 1
+                return outcome
+            self._timeouts[task] = 0
+            if not accident:
+                history.slowest[task] = max(history.slowest.get(task, 0), monotonic() - began)
+                return outcome
+            inherited = shared and (not self._link or _INHERITABLE & set(accident.exceptions))
+            if inherited or "MemoryError" in accident.exceptions:
+                self._retire()
+            if not inherited:
+                return outcome
+
+    def _call(
+        self, function: str, arguments: Json, stand_ins: dict[str, bool], seconds: float
+    ) -> Outcome:
+        assert self._link
+        self._number += 1
+        if self._submission.program:
+            names = self._rules.parameters[function]
+            named = dict(zip(names, map(as_json, decode(arguments)), strict=False))  # type: ignore[call-overload]
+            self._link.send("run", self._number, json.dumps(named) + "\n")
+        else:
+            self._link.send("call", self._number, function, arguments, stand_ins)
+        reply = self._await(seconds, self._budget.deadline, stand_ins)
+        if isinstance(reply, Accident):
+            return Outcome(accident=reply)
+        try:
+            outcome, busy = self._read_outcome(reply, len(arguments))
+        except (ValueError, TypeError):
+            return Outcome(accident=self._lose(Lost("garbled"), seconds))
+        if busy and not self._busy_from_load:
+            self._retire()
+        return outcome
+
+    def _read_outcome(self, reply: Json, arity: int) -> tuple[Outcome, bool]:
+        kind, number, value, printed, accident, changed, busy = reply
+        if (kind, number) != ("done", self._number):
+            raise ValueError("not the reply to this call")
+        match accident:
+            case None:
+                pass
+            case ["absent" | "raised" | "stopped" as how, str(text), cell, line, list(names)]:
+                exceptions = tuple(str(name)[:100] for name in names[:20])
+                accident = Accident(how, text[:2000], *self._place(cell, line), exceptions)
+            case _:
+                raise ValueError("not an accident")
+        after = {place: decode(item) for place, item in changed}
+        if not all(type(place) is int and 0 <= place < arity for place in after):
+            raise ValueError("not an argument")
+        text = a2b_base64(printed)[: limits.PRINTED].decode(errors="replace")
+        return Outcome(None if accident else decode(value), text, accident, after), bool(busy)
+
+    def _place(self, cell: Json, line: Json) -> tuple[str, int]:
+        known = cell in self._cells.values() and type(line) is int and 0 <= line < 10**9
+        return (cell, line) if known else ("", 0)
+
+    def _await(self, seconds: float, deadline: float, stand_ins: Mapping[str, bool]) -> Json:
+        """The worker's final message, or the Accident that ended it.
+
+        Each top-level statement has a limit of its own, even in a module that a call imports.
+        """
+        assert self._link
+        link, step = self._link, None
+        whole = watch = Stopwatch(link.process.pid)
+        limit, latest = seconds, monotonic() + 2 * limits.IMPORT_SECONDS
+        try:
+            while True:
+                match message := link.receive(watch, limit, deadline):
+                    case ["at", None]:
+                        step, watch, limit = None, whole, seconds
+                    case ["at", [str(cell), int(index), int(line), bool(imports)]]:
+                        step, watch = (cell, index, line), Stopwatch(link.process.pid)
+                        limit = self._rules.seconds / (10 if self._skips else 1)
+                        limit = max(limit, limits.IMPORT_SECONDS) if imports else limit
+                        deadline = min(deadline, latest)
+                    case ["ask", str(name), list(arguments)] if name in stand_ins:
+                        began = monotonic()
+                        link.send(*self._start_model()._answer(name, arguments))
+                        watch.excuse(monotonic() - began)
+                    case _:
+                        return message
+        except Lost as lost:
+            accident = self._lose(lost, limit)
+            if not step or step[:2] in self._skips or len(self._skips) >= 2 * _MOST_SKIPS:
+                return accident
+            notice = Notice(skipped(accident.text), *self._place(step[0], step[2]))
+            self._skips[step[:2]] = notice
+            raise _Statement from None
+
+    def _load(self, deadline: float) -> tuple[Notice, ...]:
+        """Start a worker, and keep trying without the statements that end it."""
+        history, began = self._history, monotonic()
+        patience = min(3 * self._rules.seconds, (deadline - began) / 2)
+        while not history.unloadable and monotonic() < deadline:
+            if len(self._skips) >= _MOST_SKIPS or (self._skips and monotonic() > began + patience):
+                history.definitions_only = True
+            self._start()
+            cutoff = deadline if history.definitions_only else (monotonic() + deadline) / 2
+            try:
+                reply = self._await(limits.IMPORT_SECONDS, cutoff, {})
+            except _Statement:
+                continue
+            match reply:
+                case ["loaded", list(found), busy]:
+                    self._busy_from_load = bool(busy)
+                    return self._read_notices(found)
+            accident = reply if isinstance(reply, Accident) else self._lose(Lost("garbled"), 0)
+            if self._submission.program and accident.kind != "timeout":
+                raise MarkerFault(f"the worker for a program {accident.text}")
+            if history.definitions_only and accident.kind != "timeout":
+                history.unloadable = f"Your code could not be loaded: it {accident.text}."
+            history.definitions_only = True
+        return self._read_notices([])
+
+    def _read_notices(self, found: list[Json]) -> tuple[Notice, ...]:
+        notices = list(self._skips.values())
+        for notice in found[:50]:
+            match notice:
+                case [str(text), cell, line]:
+                    notices.append(Notice(text[:2000], *self._place(cell, line)))
+        order = {label: place for place, label in enumerate(self._cells.values())}
+        notices.sort(key=lambda notice: (order.get(notice.cell, -1), notice.line))
+        if self._history.definitions_only:
+            text = (
+                "The statements outside your functions hung, crashed or took too long, so only "
+                "imports, definitions and constants were run."
+            )
+            notices.append(Notice(text))
+        return tuple(dict.fromkeys(notices))
+
+    def _start(self) -> None:
+        submission, rules = self._submission, self._rules
+        job = Job(submission.files, self._libraries, rules.forbidden, bool(submission.program))
+        link = Link(self._starter.start(job))
+        if code := submission.code:
+            modules = [
+                [name, module.path, [[cell.label, cell.text] for cell in module.cells]]
+                for name, module in code.modules.items()
+            ]
+            details = {
+                "main": code.main,
+                "modules": modules,
+                "libraries": self._libraries,
+                "forbidden": rules.forbidden,
+                "frames": rules.frames,
+                "seconds": rules.seconds,
+                "skip": list(self._skips),
+                "definitions_only": self._history.definitions_only,
+            }
+            link.send("load", details)
+        else:
+            link.send("program", {"path": submission.program, "forbidden": rules.forbidden})
+        link.await_ready()
+        self._link, self._served = link, set()
+
+    def _lose(self, lost: Lost, seconds: float) -> Accident:
+        assert self._link
+        link, self._link = self._link, None
+        return link.examine(lost.ending, seconds, self._cells)
+
+    def _retire(self) -> None:
+        link, self._link = self._link, None
+        if link:
+            link.process.end()
+
+    def _start_model(self) -> "RemoteRunner":
+        """The model solution gets a worker of its own, so its source never meets the student's."""
+        if not self._model:
+            if not self._solution:
+                raise MarkerFault("a stand-in was asked for, and there is no model solution")
+            module = Module("solution.py", (Cell("solution.py", self._solution),))
+            submission = Submission(code=Code("solution", {"solution": module}))
+            rules = Rules(max(self._rules.seconds, Rules.seconds), self._rules.frames)
+            self._model = RemoteRunner(self._starter, submission, rules, Budget(), "", History())
+            if notices := self._model.__enter__().notices:
+                raise MarkerFault(f"the model solution does not load: {notices[0]}")
+        return self._model
+
+    def _answer(self, name: str, arguments: Json) -> Json:
+        """As the model solution. The arguments are the student's, and may be too much for it."""
+        if not self._link:
+            self._load(monotonic() + limits.IMPORT_SECONDS)
+        if self._link:
+            self._link.send("answer", 0, name, arguments)
+            match self._await(self._rules.seconds, float("inf"), {}):
+                case ["done", _, ["KeyError", None], *_]:
+                    raise MarkerFault(f"the model solution has no function named {name}")
+                case ["done", _, value, *_]:
+                    return value
+        return ["RuntimeError", f"{name} could not be worked out for these arguments"]
+
+
+def _not_run(cause: str) -> Outcome:
+    return Outcome(accident=Accident("timeout", f"was not run, because {cause}"))
+
+
+def _libraries(sources: list[str], rules: Rules) -> tuple[str, ...]:
+    """What to import before the student's code runs: once for all workers, and in time to seed."""
+    frames = rules.frames or any("pandas" in text or "to_frame" in text for text in sources)
+    found = ["pandas"] if frames and "pandas" not in rules.forbidden else []
+    if found or any("random" in text for text in sources):
+        found += ["random", "numpy.random"]
+    return tuple(found)

@@ -1,0 +1,87 @@
+"""Where the marker gets its runners. Importing this is cheap, so that the server can start first."""
+
+import os
+import sys
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from bayesgrade.intake.submission import Submission, Wanted
+    from bayesgrade.sandbox.budget import Budget
+    from bayesgrade.sandbox.process import Starter
+    from bayesgrade.sandbox.remote import History, RemoteRunner
+    from bayesgrade.suite import Rules
+
+
+class Protections(NamedTuple):
+    active: tuple[str, ...]
+    sealed: bool
+    """A confined child found that it could reach neither the secrets nor the marker."""
+    reason: str
+    """Why it is not sealed; empty if it is."""
+
+
+class Sandbox:
+    """Serves any number of submissions, one after another, from one thread at a time.
+
+    `secrets` are the files and folders that student code must not read or write. `without`
+    switches protections off, to rehearse a machine that lacks them.
+    """
+
+    def __init__(
+        self,
+        secrets: "Sequence[Path]" = (),
+        *,
+        method: Literal["fork", "spawn"] | None = None,
+        confine: bool = True,
+        without: Collection[Literal["uid", "landlock", "scopes", "seccomp"]] = (),
+    ) -> None:
+        self._starter: Starter
+        self._last: tuple[Submission, Budget, History] | None = None
+        if (method or ("fork" if sys.platform == "linux" else "spawn")) == "fork":
+            from bayesgrade.sandbox.forking import ForkServer
+
+            self._starter = ForkServer([*map(os.path.abspath, secrets)], confine, [*without])
+        else:
+            from bayesgrade.sandbox.spawning import Spawner
+
+            self._starter = Spawner()
+
+    def __enter__(self) -> "Sandbox":
+        return self
+
+    def __exit__(self, *problem: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._starter.close()
+
+    def protections(self) -> Protections:
+        names, gap = self._starter.protections()
+        return Protections(("separate process", "resource limits", *names), not gap, gap)
+
+    def runner(
+        self,
+        submission: "Submission",
+        wanted: "Wanted",
+        rules: "Rules",
+        budget: "Budget",
+        solution: str = "",
+    ) -> "RemoteRunner":
+        """A context manager with its own worker and folder. Entering it loads the code.
+
+        Runners opened in turn on one submission and budget do not wait twice for the same hang.
+        So open the public one first, and give each marking of a submission a new budget.
+        """
+        from dataclasses import replace
+
+        from bayesgrade.sandbox.remote import History, RemoteRunner
+
+        if not (self._last and self._last[0] is submission and self._last[1] is budget):
+            self._last = (submission, budget, History())
+        if submission.program and not wanted.program:
+            text = f"This assignment is answered in Python, so {submission.program} was not run."
+            submission = replace(submission, program=None, no_code=text)
+        return RemoteRunner(self._starter, submission, rules, budget, solution, self._last[2])

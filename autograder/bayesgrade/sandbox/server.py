@@ -1,0 +1,190 @@
+"""The fork server: imports NumPy once, forks confined workers, watches them and ends them.
+
+It is a fresh process that never holds an answer or a submission, so its children inherit neither.
+"""
+
+import _socket
+import gc
+import json
+import os
+import select
+import struct
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from time import monotonic
+from typing import NoReturn
+
+from bayesgrade.sandbox import kernel, probe, scratch, watchdog
+from bayesgrade.sandbox.confinement import Plan, Wall, Walls, become
+from bayesgrade.sandbox.wire import pack
+from bayesgrade.values import Json
+
+_KILL = 9
+
+
+@dataclass
+class _Child:
+    folder: str
+    given: int
+    born: float
+    breach: str = ""
+
+
+def main() -> NoReturn:
+    """Standard input is a socket to the marker. The first message is the settings."""
+    gc.disable()
+    kernel.prctl(kernel.CHILD_SUBREAPER, 1)
+    control = _socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    with open(control.fileno(), "rb", closefd=False) as stream:
+        root, secrets, confine, without = json.loads(stream.readline())
+    server = None
+    try:
+        walls = Walls(root, secrets)
+        plan, gap = Plan(confined=False), "confinement was switched off"
+        if confine:
+            plan, gap = probe.choose(walls, root, os.getppid(), without)
+        control.sendall(pack(plan.names(), gap))
+        server = _Server(control, walls, plan)
+        server.serve()
+    except ConnectionError:
+        pass
+    finally:
+        for pid in list(server.children) if server else []:
+            assert server
+            server.end(pid)
+        scratch.remove(root)
+    os._exit(0)
+
+
+class _Server:
+    def __init__(self, control: _socket.socket, walls: Walls, plan: Plan) -> None:
+        self.children: dict[int, _Child] = {}
+        self._control, self._walls, self._plan = control, walls, plan
+        self._worker = import_module("bayesgrade.sandbox.worker")
+        self._worker.warm_up()
+
+    def serve(self) -> None:
+        watched = monotonic()
+        while True:
+            wait = max(0.0, watched + watchdog.TICK - monotonic()) if self.children else None
+            if select.select([self._control], [], [], wait)[0]:
+                data, extras, _, _ = self._control.recvmsg(2**16, _socket.CMSG_SPACE(8))
+                match json.loads(data or b"[]"):
+                    case ["start", *details]:
+                        pipes = struct.unpack("2i", extras[0][2])
+                        self._control.sendall(pack(*self._start(pipes, *details)))
+                    case ["end", pid]:
+                        self._control.sendall(pack(*self.end(pid)))
+                    case _:
+                        return
+            if monotonic() >= watched + watchdog.TICK:
+                self._watch()
+                watched = monotonic()
+
+    def _start(
+        self,
+        pipes: tuple[int, ...],
+        folder: str,
+        given: int,
+        libraries: list[str],
+        forbidden: list[str],
+        program: bool,
+    ) -> Json:
+        try:
+            for library in libraries:
+                with suppress(ImportError):
+                    import_module(library)
+            wall = self._walls.prepare(self._plan, forbidden, program)
+            gc.freeze()
+            if not (pid := os.fork()):
+                self._become_worker(wall, folder, pipes)
+            self.children[pid] = _Child(folder, given, monotonic())
+            return [pid, ""]
+        except OSError as error:
+            return [0, str(error)]
+        finally:
+            for pipe in pipes:
+                os.close(pipe)
+
+    def _become_worker(self, wall: Wall, folder: str, pipes: tuple[int, ...]) -> NoReturn:
+        try:
+            os.setsid()
+            os.dup2(pipes[0], 0)
+            os.dup2(pipes[1], 2)
+            self._control.close()
+            wall.enter(folder)
+            os.closerange(3, 1024)
+            gc.enable()
+            shared_uid = wall.plan.seccomp and not wall.plan.uids
+            self._worker.serve(folder, forked=True, guard_chmod=shared_uid)
+        except BaseException:
+            sys.excepthook(*sys.exc_info())
+        finally:
+            os._exit(1)
+
+    def _watch(self) -> None:
+        for pid, child in self.children.items():
+            if child.breach or monotonic() < child.born + watchdog.TICK:
+                continue
+            child.breach = watchdog.breach(pid, child.folder, child.given, self._stray_uid(pid))
+            # A dead worker's children would hold its pipe open, and keep the marker waiting.
+            if child.breach or os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                self._kill(pid)
+
+    def end(self, pid: int) -> tuple[int, str]:
+        """Give the worker's exit code, and the limit that it broke, once nothing of it is left."""
+        child = self.children.pop(pid)
+        self._kill(pid)
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        with suppress(ChildProcessError):
+            while True:
+                os.waitpid(-pid, 0)
+        if not self._plan.seccomp:
+            self._end_orphans()
+        scratch.remove(child.folder)
+        if uid := self._stray_uid(pid):
+            _remove_strays(uid, child.folder)
+        return code, child.breach
+
+    def _kill(self, pid: int) -> None:
+        # The worker is not reaped yet, so its id cannot have passed to another process.
+        os.kill(pid, _KILL)
+        with suppress(ProcessLookupError):
+            os.killpg(pid, _KILL)
+
+    def _end_orphans(self) -> None:
+        """Without seccomp a child can leave its group. It becomes ours when its parents are dead."""
+        while orphans := [
+            pid
+            for pid in watchdog.processes()
+            if pid not in self.children and watchdog.field(pid, "status", b"PPid:") == os.getpid()
+        ]:
+            for pid in orphans:
+                os.kill(pid, _KILL)
+                os.waitpid(pid, 0)
+
+    def _stray_uid(self, pid: int) -> int | None:
+        """A worker's user id, if nothing keeps it from writing outside its folder."""
+        return None if self._plan.landlock else self._plan.uid(pid)
+
+
+def _remove_strays(uid: int, folder: str) -> None:
+    if not (found := scratch.strays(uid, folder)):
+        return
+    # As that user, so that no link can turn the deletion on anyone else's files.
+    if not (pid := os.fork()):
+        try:
+            become(uid)
+            for entry in found:
+                with suppress(OSError):
+                    if entry.is_dir(follow_symlinks=False):
+                        os.chmod(entry.path, 0o700)
+                        scratch.remove(entry.path)
+                    else:
+                        os.unlink(entry.path)
+        finally:
+            os._exit(0)
+    os.waitpid(pid, 0)

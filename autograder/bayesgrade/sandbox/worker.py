@@ -1,0 +1,229 @@
+"""The process that holds student code. It gives back values and printed text, and judges nothing.
+
+Requests come on standard input and replies leave on standard error, the pipes that every system
+can hand to a child. Both are moved out of the student's way before any of their code runs.
+"""
+
+import _thread
+import builtins
+import faulthandler
+import json
+import os
+import signal
+import sys
+import warnings
+from binascii import b2a_base64
+from contextlib import suppress
+from dataclasses import astuple
+from typing import Any, NoReturn
+
+import numpy as np
+
+from bayesgrade.intake.submission import Cell, Code, Module
+from bayesgrade.sandbox import limits, scratch
+from bayesgrade.sandbox.accidents import AskedForInput
+from bayesgrade.sandbox.calls import Returned, Student, answer, perform, reseed, standing_in
+from bayesgrade.sandbox.loader import Loader, Step, refuse
+from bayesgrade.sandbox.plain import plain
+from bayesgrade.sandbox.printout import Printout
+from bayesgrade.sandbox.wire import pack
+from bayesgrade.values import Json
+from bayeskit import Factor
+
+
+def main() -> NoReturn:
+    """The start of a spawned worker, whose working folder is its scratch folder."""
+    serve(os.getcwd(), forked=False)
+
+
+def warm_up() -> None:
+    """Do once in the server what Python and NumPy would each set up in every worker."""
+    source = "def f(g):\n    print(g, file=out)\n    return [g for _ in range(2)]\n"
+    loader = Loader(Code("_", {"_": Module("_.py", (Cell("_.py", source),))}), "")
+    namespace = vars(loader.load())
+    namespace["out"] = Printout()
+    student = Student(namespace, [namespace], loader.cell_of, frames=False)
+    for _ in range(20):
+        pack(perform(student, "f", json.loads(pack(plain(Factor(["A"], [1, 2]))))).value)
+    loader.unload()
+
+
+def serve(folder: str, *, forked: bool, guard_chmod: bool = False) -> NoReturn:
+    _Worker(folder, forked, guard_chmod).serve()
+
+
+class _Worker:
+    _student: Student
+
+    def __init__(self, folder: str, forked: bool, guard_chmod: bool) -> None:
+        self._folder, self._forked, self._guard_chmod = folder, forked, guard_chmod
+        self._pid = os.getpid()
+        self._requests, self._replies = open(os.dup(0), "rb"), os.dup(2)  # noqa: SIM115
+        flags = os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
+        self._output = os.open(os.path.join(folder, ".printed"), flags, 0o600)
+        self._printout = Printout(self._unbuffered)
+        self._wrappers: list[Any] = []
+        self._program: Any = None
+        self._seconds, self._seeded, self._home = 0.0, False, folder
+        self._depth, self._filters = sys.getrecursionlimit(), list(warnings.filters)
+        self._errors = np.geterr()
+        os.umask(0o077)
+        os.environ.update(HOME=folder, TMPDIR=folder, TEMP=folder, TMP=folder)
+        limits.lower("DATA", limits.MEMORY)
+        limits.lower("FSIZE", limits.FILE)
+        limits.lower("NOFILE", limits.OPEN_FILES)
+        limits.lower("CORE", 0)
+        faulthandler.enable(self._replies, all_threads=False)
+        if forked:
+            faulthandler.register(signal.SIGUSR1, self._replies, all_threads=False)
+        nothing = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nothing, 0)
+        os.dup2(nothing, 2)
+        self._silence = sys.stderr = Printout()
+        builtins.input = _no_input
+
+    def serve(self) -> NoReturn:
+        self._send("ready")
+        while True:
+            kind, *details = self._receive()
+            getattr(self, f"_on_{kind}")(*details)
+
+    def _on_load(self, job: dict[str, Json]) -> None:
+        modules = {
+            name: Module(path, tuple(Cell(*cell) for cell in cells))
+            for name, path, cells in job["modules"]
+        }
+        code = Code(job["main"], modules)
+        files = os.path.join(self._folder, scratch.FILES)
+        path = modules[code.main].path
+        self._home = os.path.dirname(os.path.join(files, path))
+        os.makedirs(self._home, exist_ok=True)
+        sys.argv = [os.path.basename(path)]
+        sys.meta_path.insert(0, _Forbidder(("bayesref", *job["forbidden"])))
+        for library in job["libraries"]:
+            with suppress(ImportError):
+                __import__(library)
+        self._seeded, self._seconds = bool(job["libraries"]), job["seconds"]
+        skip = {(cell, index) for cell, index in job["skip"]}
+        loader = Loader(
+            code,
+            files,
+            job["forbidden"],
+            skip=skip,
+            definitions_only=job["definitions_only"],
+            announce=self._announce,
+        )
+        self._reset()
+        main = loader.load()
+        if main.__name__ == "__main__":
+            sys.modules["__main__"] = main
+        self._student = Student(vars(main), loader.namespaces, loader.cell_of, job["frames"])
+        # What the student's top level set up on purpose holds for every call.
+        self._depth = max(self._depth, sys.getrecursionlimit())
+        self._errors, self._filters = np.geterr(), list(warnings.filters)
+        self._wrappers = [sys.stdout]
+        sys.setrecursionlimit(self._depth)
+        self._printout.take(sys.stdout)
+        self._send("loaded", [astuple(notice) for notice in loader.notices[:50]], _busy())
+
+    def _on_program(self, job: dict[str, Json]) -> None:
+        from bayesgrade.sandbox.program import Program
+
+        self._program = Program(self._folder, job["path"], job["forbidden"], self._guard_chmod)
+        self._send("loaded", [], False)
+
+    def _on_run(self, number: int, request: str) -> None:
+        accident, printed = self._program.run(request)
+        self._reply(number, Returned(accident=accident), printed)
+
+    def _on_call(self, number: int, name: str, arguments: Json, stand_ins: dict[str, bool]) -> None:
+        self._reset()
+        if not self._forked:
+            faulthandler.dump_traceback_later(self._seconds, file=self._replies)
+        if stand_ins:
+            with standing_in(self._student, stand_ins, self._relay):
+                returned = perform(self._student, name, arguments)
+        else:
+            returned = perform(self._student, name, arguments)
+        sys.setrecursionlimit(self._depth)
+        if not self._forked:
+            faulthandler.cancel_dump_traceback_later()
+        self._reply(number, returned, self._printout.take(sys.stdout, *self._wrappers))
+
+    def _on_answer(self, number: int, name: str, arguments: Json) -> None:
+        value = answer(self._student.namespace, name, arguments, self._student.frames)
+        self._printout.take()
+        self._reply(number, Returned(value), b"")
+
+    def _reply(self, number: int, returned: Returned, printed: bytes) -> None:
+        accident = returned.accident and astuple(returned.accident)
+        text = b2a_base64(printed, newline=False).decode()
+        self._send("done", number, returned.value, text, accident, returned.changed, _busy())
+
+    def _reset(self) -> None:
+        """Undo what an earlier call may have done to the process."""
+        sys.stdout = sys.__stdout__ = self._printout  # type: ignore[misc]
+        sys.stderr = self._silence
+        os.dup2(self._output, 1)
+        with suppress(OSError):
+            os.chdir(self._home)
+        if warnings.filters != self._filters:
+            warnings.resetwarnings()
+            warnings.filters.extend(self._filters)  # type: ignore[attr-defined]
+        if np.geterr() != self._errors:
+            np.seterr(**self._errors)
+        if self._seeded:
+            reseed()
+
+    def _unbuffered(self) -> bytes:
+        if not os.lseek(self._output, 0, os.SEEK_END):
+            return b""
+        os.lseek(self._output, 0, os.SEEK_SET)
+        data = os.read(self._output, limits.PRINTED)
+        os.ftruncate(self._output, 0)
+        return data
+
+    def _announce(self, step: Step | None) -> None:
+        self._send("at", step and [step.cell, step.index, step.line, step.imports])
+
+    def _relay(self, name: str, arguments: Json) -> Json:
+        self._send("ask", name, arguments)
+        return self._receive()
+
+    def _receive(self) -> Json:
+        if not (line := self._requests.readline()):
+            os._exit(0)
+        return json.loads(line)
+
+    def _send(self, *message: Json) -> None:
+        if os.getpid() != self._pid:
+            os._exit(0)  # A child that the student forked has come back into our code.
+        data = pack(*message)
+        while data:
+            data = data[os.write(self._replies, data) :]
+
+
+class _Forbidder:
+    def __init__(self, names: tuple[str, ...]) -> None:
+        # Our own libraries import the standard ones; the loader refuses those to the student.
+        self._names = set(names) - sys.stdlib_module_names
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name in self._names:
+            refuse(name)
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise AskedForInput
+
+
+def _busy() -> bool:
+    """Whether student code has left a thread or a process running."""
+    if _thread._count():
+        return True
+    if hasattr(os, "WNOHANG"):
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+            return True
+    return False
