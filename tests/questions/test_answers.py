@@ -81,6 +81,7 @@ def test_a_blank_answer_says_where_to_write():
 
 def test_an_endless_answer_is_refused():
     assert "at most" in read_answers("b: " + "1 " * 20_000, IDS)["b"].problem
+    assert "at most" in read_answers("b: 1" + "\n" * 20_000, IDS)["b"].problem
 
 
 PIECES = [*IDS, *":=)(.-*# \t\n\r", "1", "Part 2", "Q"]

@@ -16,6 +16,7 @@ T = TypeVar("T")
 FILE = "answers.txt"
 LONGEST = 20_000
 """The characters in one answer: several pages, where a grid of utilities takes a few hundred."""
+MOST_LINES = 10_000
 
 _COMMENT = re.compile(r"(?:^|(?<=\s))#.*")
 _BULLET = r"(?:[-*+•◦▪‣–—>]\s*|\d{1,3}[.)]\s+)"
@@ -129,6 +130,8 @@ def read_answers(text: str, ids: Sequence[str], path: str = FILE) -> dict[str, A
     ('0.5', 2, '')
     """
     lines = [_COMMENT.sub("", line).rstrip() for line in text.splitlines()]
+    if len(lines) > MOST_LINES:
+        return dict.fromkeys(ids, Answer(problem=f"{path} may have at most {MOST_LINES:,} lines."))
     openings = _openings(lines, ids)
     answered = {entry.id for entry in openings.values() if entry.lines[0]}
     entries: dict[str, list[_Entry]] = {id: [] for id in ids}

@@ -13,11 +13,12 @@ from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayeskit.expression import quote
-from bayeskit.names import find_name, find_state, nearest, unquote
+from bayeskit.names import find_state, nearest, unquote
 
 YES_NO = ("yes", "no")
 
-_CLAUSES = re.compile(r"[,;:.!?\n(/)]| [-–—] |\b(?:because|since|or|and|maybe|perhaps)\b", re.I)
+_PUNCTUATION = r"[,;:.!?\n(/)]| [-–—] "
+_CLAUSES = re.compile(rf"{_PUNCTUATION}|\b(?:because|since|or|and|maybe|perhaps)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -100,10 +101,10 @@ def read_option(text: str, options: Sequence[str]) -> int:
     if first is None:
         advice = nearest(text, options) or f" Choose from {', '.join(options)}."
         raise Unreadable(f"{quote(text)} is not one of the options.{advice}")
-    for clause in _CLAUSES.split(rest)[:200]:
-        # In an explanation, a lone letter or digit is more likely a variable or a value.
-        named = find_name(unquote(clause), options) is not None or len(rest) < 8
-        if named and find_option(clause, options) not in (None, first):
+    # In a reason or a formula, a lone letter or digit is a variable or a value.
+    aside = re.sub(r"\b(?:because|since)\b.*|\w\([^()]*\)|\d[.,]\d+", " ", rest[:500], flags=re.S)
+    for clause in [*re.split(_PUNCTUATION, aside), *_CLAUSES.split(aside)]:
+        if find_option(clause, options) not in (None, first):
             raise Hedged(f"{quote(text)} gives several answers; give just one")
     return first
 

@@ -16,7 +16,7 @@ _GIVEN = re.compile(r"\||\b(?:given|conditioned on|conditional on)\b", re.I)
 _FORMS = [
     re.compile(pattern, re.I)
     for pattern in (
-        rf"(.+?)(?: is | are | |(?=⊥)){_WORD} ?(?:of |from )?(?!each other|of each)(.+)",
+        rf"(.+?)(?: is | are | |(?=⊥)){_WORD}(?! of each other) ?(?:of |from )?(.+)",
         rf"(.+)(?: and | & )(.+?) (?:are )?{_WORD}(?: of each other)?",
         rf"([^,]+), ?([^,]+?) (?:are )?{_WORD}",
     )

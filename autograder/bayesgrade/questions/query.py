@@ -74,7 +74,7 @@ def _read(states: States, text: str) -> Query:
     # The query may go on "= 0.086" or "= P(A, B) / P(B)", which is working and is not marked here.
     written = re.split(r"(?<=[)\]])\s*[=≈]", plain(text))
     if any(re.search(r"\bor\s+pr?\s*\(", part, re.I) for part in written) or (
-        len(re.findall(r"^\s*pr?\s*\(", text, re.I | re.M)) > 1
+        len(re.findall(r"^[ \t]*pr? ?\(", text, re.I | re.M)) > 1
     ):
         raise Hedged("there are several queries here; write just one")
     return read_query(written[0], states)

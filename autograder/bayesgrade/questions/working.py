@@ -15,6 +15,9 @@ _PRECISION = re.compile(
     r"(?:d\.? ?p|s\.? ?f|dec(?:imal)?s?(?: places?)?|sig(?:nificant|\.)? ?fig(?:ure)?s?)\b\.?",
     re.I,
 )
+_BULLET = re.compile(r"^(?:[*•◦] |•|- (?![\d.$£€])|\(?[a-z]\) |1[.)] (?=[^\W\d]))")
+_MARKER = re.compile(r"^(?:[*◦-] |• ?|(?:\d\d?\.|\(?\w\)) )")
+_ALTERNATIVE = r"\b(?:or|maybe|perhaps)\b(?=(?: [^\W\d]+){0,2}\W{0,4}(?:\d|pr?\())"
 _ASIDE = re.compile(r"(?<=[\w%.]) \(([^()]*)\)$")
 _STARTS_NUMBER = re.compile(r"[-+$£€]*(?:[.,]?\d|$)|np\.|numpy\.")
 _CHANGES_MEANING = re.compile(
@@ -48,9 +51,11 @@ def split_outside(pattern: str, text: str) -> list[str]:
 
 def tidy(text: str) -> str:
     """Plain text without bullets or remarks on rounding, and with each equation on one line."""
-    lines = (_PRECISION.sub("", line).strip() for line in plain(text).split("\n"))
-    unlisted = (re.sub(r"^(?:[*•◦–-] |•|(?:\d\d?\.|\(?\w\)) (?=\S))", "", line) for line in lines)
-    return re.sub(r"\n(?=[=≈])|(?<=[=≈])\n", " ", "\n".join(filter(None, unlisted)))
+    lines = [line for each in plain(text).split("\n") if (line := _PRECISION.sub("", each).strip())]
+    # Before a lone number, a dash is its sign.
+    is_list = sum(bool(_MARKER.match(line)) for line in lines) > 1
+    lines = [(_MARKER if is_list else _BULLET).sub("", line) for line in lines]
+    return re.sub(r"\n(?=[=≈])|(?<=[=≈])\n", " ", "\n".join(lines))
 
 
 def read_amount(text: str, probability: bool) -> float:
@@ -62,7 +67,7 @@ def read_amount(text: str, probability: bool) -> float:
         raise _hedged(text)
     if aside and is_number(aside[1]):
         other = read_number(aside[1], probability=True)
-        slack = max(number.resolution, other.resolution, 0.01 * abs(number.value))
+        slack = max(number.resolution, other.resolution, 0.02 * abs(number.value)) / 2
         if abs(number.value - other.value) > slack:
             raise _hedged(text)
     return number.value
@@ -72,7 +77,7 @@ def read_equation(text: str, probability: bool) -> float:
     """The value that ends a chain such as `P(A | B) = 0.21/0.99 = 0.212`, or else starts it."""
     if re.fullmatch(r"[\d. ]+:[\d. ]+", text):
         raise Unreadable(f"{quote(text)} looks like odds; give a single number")
-    if len(split_outside(r"\bor\b(?=\W*\d|\s*pr?\()", text)) > 1:
+    if len(split_outside(_ALTERNATIVE, text)) > 1:
         raise _hedged(text)
     sides = split_outside(f"{EQUALS}|:", text) or [text]
     if len(sides) > 1 and is_number(sides[0]) and not re.search(r"\d", masked(sides[-1])):
@@ -89,15 +94,16 @@ def read_value(text: str, probability: bool) -> float:
     lines = [line for line in tidy(text).split("\n") if re.search(r"\d", line)]
     if not lines:
         raise Unreadable(f"{quote(text)} holds no number")
-    if any(re.match(r"(?:or|maybe|perhaps)\b", line, re.I) for line in lines):
-        raise _hedged(text)
     bare: set[float] = set()
     named: dict[str, set[float]] = {}
     worded: set[float] = set()
     problems = []
     for line in lines:
         reasoned = re.search(r"(?<=[\d%),]) (?:because|since|as|which|where|by|using)\b", line)
-        for part in split_outside(rf";|{COMMA}", line[: reasoned.start()] if reasoned else line):
+        line = line[: reasoned.start()] if reasoned else line
+        if re.search(rf"(?:^|[\d%),] ){_ALTERNATIVE}", masked(line), re.I):
+            raise _hedged(text)
+        for part in split_outside(rf";|{COMMA}", line.removeprefix("- " * probability)):
             try:
                 value = read_equation(part, probability)
             except Hedged:

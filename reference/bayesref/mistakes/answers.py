@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, product
 from math import prod
 from statistics import fmean
@@ -35,6 +36,11 @@ UNNORMALISED = Mistake(
     "Your answer is the probability of the event and the evidence together.",
     "Once the evidence is known, what must the remaining possibilities add up to?",
 )
+BASE_RATE_IGNORED = Mistake(
+    "base-rate-ignored",
+    "Your answer is what comes of taking each cause's states to be equally likely at the start.",
+    "Before anything is observed, how common is each cause?",
+)
 COMPLEMENT = Mistake(
     "complement",
     "Your answer is the probability that the event does not happen.",
@@ -62,9 +68,11 @@ def forgotten_evidence(query: Query) -> Iterator[tuple[Mistake, Query]]:
     if given:
         yield EVIDENCE_IGNORED, Query(asked, {})
     # All the subsets of long evidence would match almost any number by chance.
-    sizes = range(1, len(given)) if len(given) <= 3 else (1, len(given) - 1)
-    for size in sizes:
-        for kept in combinations(given, size):
+    names = list(given)
+    subsets = [(name,) for name in names] + [tuple(names[at:]) for at in range(len(names))]
+    subsets += combinations(names, max(len(names) - 1, 0))
+    for kept in dict.fromkeys(subsets):
+        if 0 < len(kept) < len(names):
             yield EARLIER_EVIDENCE_FORGOTTEN, Query(asked, {name: given[name] for name in kept})
 
 
@@ -86,6 +94,15 @@ def misread_queries(query: Query, states: States) -> Iterator[tuple[Mistake, Que
         for swapped in given:
             rest = {name: some for name, some in given.items() if name != swapped}
             yield CONDITIONAL_REVERSED, Query({swapped: given[swapped]}, {**known, **rest})
+
+
+def without_base_rates(network: Network) -> Network:
+    """The network with every prior left uniform."""
+    nodes = dict(network.nodes)
+    for name, node in network.nodes.items():
+        if node.kind == "chance" and not node.parents:
+            nodes[name] = replace(node, table=[1 / len(node.states)] * len(node.states))
+    return Network(nodes)
 
 
 def misjudged_information(network: Network, query: Query) -> Iterator[tuple[Mistake, float]]:

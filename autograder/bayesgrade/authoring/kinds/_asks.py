@@ -88,17 +88,16 @@ def graph_of(
 
 
 def follow_of(source: Source, id: str, spec: Followed, file: str, true: Network) -> Follow | None:
-    """`file` is followed by default, if students hand in a network of that name."""
-    handed_in = [
-        name
-        for part in source.parts.values()
-        if part.question.kind == "network"
-        for name in part.sheets
-    ]
-    if spec.follow and spec.follow not in handed_in:
+    """By default, the network that an earlier question asks for and that `file` is the model of."""
+    networks = [part for part in source.parts.values() if part.question.kind == "network"]
+    models = {name: sheet.solution for part in networks for name, sheet in part.sheets.items()}
+    if spec.follow and spec.follow not in models:
         raise source.error(id, f"no earlier question asks for a network in {spec.follow}", "follow")
-    name = file if spec.follow is None else spec.follow
-    return Follow(name, spec.method, storable(true)) if name in handed_in else None
+    followed = spec.follow
+    if followed is None and file and models:
+        model = source.text(file, id)
+        followed = next((name for name in models if name == file or models[name] == model), None)
+    return Follow(followed, spec.method, storable(true)) if followed else None
 
 
 def storable(network: Network, tables: bool = True) -> Network:

@@ -179,7 +179,9 @@ def _wrong_values(network: Network, ask: Ask) -> Iterator[tuple[Mistake, float]]
     for mistake, other in misread:
         with suppress(engine.QueryError):
             yield mistake, evaluate(network, Ask(ask.measure, other))
-    if ask.measure == "VOI":
+    if ask.measure == "P":
+        yield mistakes.BASE_RATE_IGNORED, evaluate(mistakes.without_base_rates(network), ask)
+    elif ask.measure == "VOI":
         yield from mistakes.misjudged_information(network, query)
     elif ask.measure == "MEU":
         yield from mistakes.misjudged_utilities(network, query.evidence)

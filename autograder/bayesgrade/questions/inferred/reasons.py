@@ -69,12 +69,13 @@ def find_flaw(argument: Argument, public: Public, key: Key) -> Flaw | None:
         return None
     if argument.blocking is None or len(checked) > 1:
         return _flaw_in_equalities(checked, joint, public)
-    given = set(public.claim.given)
-    if unobserved := sorted(argument.blocking - given - set(key.colliders)):
+    named, claim = argument.blocking, public.claim
+    if key.opened_by_collider and named and named.isdisjoint(claim.xs + claim.ys):
+        return Flaw((Note("That leaves a path open.", "hint"),), "collider-rule")
+    if unobserved := sorted(named.difference(claim.given, key.colliders)):
         text = f"{unobserved[0]} is not given, and blocks no path as a collider."
         return Flaw((Note(text, "hint"),))
-    misled = key.opened_by_collider and bool(argument.blocking)
-    return Flaw((Note("That leaves a path open.", "hint"),), "collider-rule" if misled else "")
+    return Flaw((Note("That leaves a path open.", "hint"),))
 
 
 def _blocks(named: frozenset[str], claim: Claim, key: Key) -> bool:
