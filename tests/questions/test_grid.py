@@ -188,7 +188,7 @@ def test_every_action_that_is_not_best_loses_marks_however_close(id):
 
 
 def test_an_in_place_sweep_cannot_be_seen_in_the_grid_but_shows_in_one_sweep():
-    mdp, utilities, policy = run("b", solve=lambda *each: wrong.iterate(*each, wrong.in_place))
+    mdp, utilities, policy = run("b", solve=lambda *each: wrong.iterate(*each, wrong.in_place)[0])
     assert score("b", written(utilities, policy)) == 3
     start = dict.fromkeys(mdp.rewards, 0.0)
     assert wrong.in_place(mdp, start, 0.95) != bellman_update(mdp, start, 0.95)

@@ -182,7 +182,7 @@ def rare(random: Random, holds: bool, xs: str, ys: str) -> Claim:
 # The first group's tables are in eighths, so that floating point is exact on them.
 GROUPS = (
     yes_or_no(
-        "two variables, with nothing given",
+        "two variables and nothing given",
         [
             (scene(pair, exact=True), False),
             (scene(bystander, exact=True), True),

@@ -81,6 +81,7 @@ POLICY_NOT_IMPROVED = Mistake(
 
 Utilities = dict[State, float]
 Sweep = Callable[[MDP, Utilities, float], Utilities]
+Loop = Callable[[MDP, float, float], tuple[Utilities, Utilities]]
 Outcomes = list[tuple[float, float, float]]
 """For each next state: its probability, its reward and its utility."""
 Backup = Callable[[float, Outcomes, float], float]
@@ -150,9 +151,8 @@ def iterate(
     scale: Callable[[float], float] = lambda gamma: (1 - gamma) / gamma,
     size: Callable[[float], float] = abs,
     terminals: bool = True,
-    last: bool = False,
-) -> Utilities:
-    """Value iteration with one of its parts changed. Raises OverflowError if it does not settle."""
+) -> tuple[Utilities, Utilities]:
+    """The last U and U' of a changed value iteration. OverflowError if it does not settle."""
     utilities = dict.fromkeys(mdp.rewards, 0.0)
     watched = [state for state in utilities if terminals or mdp.transitions[state]]
     # A true sweep shrinks the change by gamma, so this many shrink it by a factor of e^40.
@@ -160,9 +160,13 @@ def iterate(
         updated = update(mdp, utilities, gamma)
         change = max(size(updated[state] - utilities[state]) for state in watched)
         if change < epsilon * scale(gamma):
-            return updated if last else utilities
+            return utilities, updated
         utilities = updated
     raise OverflowError("the utilities do not settle")
+
+
+def returning(which: int, loop: Loop, mdp: MDP, gamma: float, epsilon: float) -> Utilities:
+    return loop(mdp, gamma, epsilon)[which]
 
 
 def policy_by(
@@ -225,7 +229,7 @@ SWEEPS: tuple[tuple[Mistake, Sweep], ...] = (
     (MAXIMUM_FROM_ZERO, future_at_least_zero),
     (MAXIMUM_FROM_ZERO, sweep(choose=lambda worth: max(0.0, *worth))),
 )
-LOOPS: tuple[tuple[Mistake, Callable[..., Utilities]], ...] = (
+LOOPS: tuple[tuple[Mistake, Loop], ...] = (
     (STOPPING_RULE, partial(iterate, scale=lambda gamma: 1.0)),
     (STOPPING_RULE, partial(iterate, scale=lambda gamma: gamma / (1 - gamma))),
     (SIGNED_CHANGE, partial(iterate, size=lambda change: change)),
@@ -238,9 +242,9 @@ VARIATIONS = (
     *(Variation(mistake, "bellman_update", update) for mistake, update in SWEEPS),
     nothing_to_maximize(bellman_update),
     *(
-        Variation(mistake, "value_iteration", partial(loop, last=last))
+        Variation(mistake, "value_iteration", partial(returning, which, loop))
         for mistake, loop in LOOPS
-        for last in (False, True)
+        for which in (0, 1)
     ),
     Variation(POLICY_BEST_NEIGHBOUR, "best_policy", partial(policy_by, best_outcome)),
     Variation(POLICY_BEST_NEIGHBOUR, "best_policy", partial(policy_by, likeliest_outcome)),

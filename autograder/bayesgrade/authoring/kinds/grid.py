@@ -144,8 +144,7 @@ def _mistaken(mdp: MDP, spec: Spec, right: Solution) -> Iterator[tuple[Mistake, 
     loops += [(mistake, partial(wrong.iterate, update=each)) for mistake, each in wrong.SWEEPS]
     for mistake, loop in loops:
         with suppress(OverflowError):
-            ends = [loop(mdp, spec.gamma, spec.epsilon, last=last) for last in (False, True)]
-            yield mistake, _solution(mdp, spec, ends)
+            yield mistake, _solution(mdp, spec, loop(mdp, spec.gamma, spec.epsilon))
     exact = policy_evaluation(mdp, policy_iteration(mdp, spec.gamma), spec.gamma)
     sure = rover_mdp(spec.terrain, 1.0, spec.rewards)
     heedless = replace(right, actions=_solution(sure, spec, [exact]).actions)
