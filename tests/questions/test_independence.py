@@ -197,7 +197,15 @@ def test_a_claim_about_an_unknown_variable_is_refused():
 
 
 def test_marking_needs_no_numpy():
-    kinds = ["choice", "independence", "inferred.reasons", "number", "statements", "variables", "written"]
+    kinds = [
+        "choice",
+        "independence",
+        "inferred.reasons",
+        "number",
+        "statements",
+        "variables",
+        "written",
+    ]
     imports = ", ".join(f"bayesgrade.questions.{kind}" for kind in kinds)
     code = f"import sys, {imports}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

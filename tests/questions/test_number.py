@@ -183,6 +183,7 @@ def test_layouts_of_several_values_agree(answer):
         ("Science: 0.796; History: 0.352; History: 0.4", 2, "History has several values"),
         ("Science: 0.796; History: 0.352 or 0.4; Entertainment: 0.655", 4, "several values"),
         ("Science: 0.796; Histroy: 0.352; Entertainment: 0.655", 4, "none of the labels"),
+        ("Science 0.796, Histroy 0.352, Entertainment 0.655", 4, "Did you mean History?"),
     ],
 )
 def test_what_can_be_read_of_a_list_is_marked_and_the_rest_reported(answer, score, message):

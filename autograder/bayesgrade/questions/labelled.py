@@ -9,7 +9,7 @@ from typing import TypeVar
 from bayesgrade.questions.answers import UNREADABLE, PartlyRead, Unreadable
 from bayesgrade.questions.working import COMMA, masked, split_outside, tidy
 from bayeskit.expression import Event, ExpressionError, Query, States, quote, read_event
-from bayeskit.names import find_name, true_state, unquote
+from bayeskit.names import find_name, nearest, true_state, unquote
 from bayeskit.numbers import is_number
 
 T = TypeVar("T")
@@ -44,8 +44,9 @@ def read_labelled(
             named.setdefault(at, []).append(value)
             continue
         in_order.append(value)
-        if re.match(r"[^\W\d].*[:=]", masked(piece)):
-            problems.append(f"{quote(piece)} has none of the labels {listed}")
+        if label := re.match(r"([^\W\d].*?)(?: ?[:=]| \S*\d)", masked(piece)):
+            near = nearest(piece[: label.end(1)], [each.text for each in labels])
+            problems.append(f"{quote(piece)} has none of the labels {listed}.{near}")
     values = {at: given[0] for at, given in named.items() if len(set(given)) == 1}
     problems += [f"{labels[at].text} has several values" for at in named if at not in values]
     if not named and len(in_order) == len(labels):

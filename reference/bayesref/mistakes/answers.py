@@ -12,7 +12,7 @@ from bayeskit.names import true_state
 from bayeskit.network import Network
 from bayesref import engine
 from bayesref.engine.graph import ancestors
-from bayesref.mistakes import Mistake
+from bayesref.mistakes import Mistake, networks
 from bayesref.mistakes.decisions import (
     DECISION_AS_CHANCE,
     VOI_NO_BASELINE,
@@ -21,10 +21,9 @@ from bayesref.mistakes.decisions import (
 )
 from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
 
-CONDITIONAL_REVERSED = Mistake(
-    "conditional-reversed",
-    "Your answer is what comes of swapping the two sides of the bar.",
-    "Which thing is known, and which is being asked about?",
+CONDITIONAL_REVERSED = replace(
+    networks.CONDITIONAL_REVERSED,
+    finding="Your answer is what comes of swapping the two sides of the bar.",
 )
 EARLIER_EVIDENCE_FORGOTTEN = Mistake(
     "earlier-evidence-forgotten",
@@ -41,15 +40,15 @@ BASE_RATE_IGNORED = Mistake(
     "Your answer is what comes of taking each cause's states to be equally likely at the start.",
     "Before anything is observed, how common is each cause?",
 )
-COMPLEMENT = Mistake(
-    "complement",
-    "Your answer is the probability that the event does not happen.",
-    "Which state does the question ask about, and which row did you read?",
+COMPLEMENT = replace(
+    networks.COMPLEMENT,
+    finding="Your answer is the probability that the event does not happen.",
+    hint="Which state does the question ask about, and which row did you read?",
 )
-PERCENTAGE_SLIP = Mistake(
-    "percentage-slip",
-    "Your digits are right, but out by a factor of 100.",
-    "Is your number a probability or a percentage, and does it say so?",
+PERCENTAGE_SLIP = replace(
+    networks.PERCENTAGE_SLIP,
+    finding="Your digits are right, but out by a factor of 100.",
+    hint="Is your number a probability or a percentage, and does it say so?",
 )
 EVERY_ENTRY_COUNTED = Mistake(
     "every-entry-counted",

@@ -64,8 +64,8 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         with blaming(source, id, "claim"):
             key, attempts = _reasoned(network, public, holds)
         form = (
-            'Write "yes; blocked by ..." or "yes" and the equal probabilities; or '
-            f'"no; P(...) = ..., P(...) = ..." with two that differ, to {public.precision}.'
+            'Write "yes; blocked by ...", or "yes" and the probabilities that are equal,\n'
+            f'or "no; P(...) = ..., P(...) = ..." with two that differ, to {public.precision}.'
         )
         rubric.append((reason, "A reason that proves it"))
     title = spec.title or f"Is it true that {claim}?"

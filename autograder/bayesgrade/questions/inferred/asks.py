@@ -7,7 +7,8 @@ from bayeskit.expression import Query
 from bayeskit.network import Network
 from bayesref import engine
 
-_MEMORY = 2**27
+MEMORY = 2**27
+"""A student's network may be far denser than the true one."""
 _NOISE = 1e-11
 
 
@@ -29,7 +30,7 @@ def probability(network: Network, query: Query) -> float:
     """Either side of the bar may allow a variable several states."""
     exact = {name: some[0] for name, some in query.given.items() if len(some) == 1}
     loose = {name: some for name, some in query.given.items() if name not in exact}
-    joint = engine.Engine(network, _MEMORY).posterior([*loose, *query.asked], exact).values
+    joint = engine.Engine(network, MEMORY).posterior([*loose, *query.asked], exact).values
     for axis, some in enumerate(loose.values()):
         joint = joint.take(some, axis)
     total = joint.sum()

@@ -9,7 +9,7 @@ from math import isclose, prod
 import numpy as np
 
 from bayesgrade.questions.asks import Ask, Follow
-from bayesgrade.questions.inferred.asks import best_options, evaluate, probability
+from bayesgrade.questions.inferred.asks import MEMORY, best_options, evaluate, probability
 from bayesgrade.questions.network import student_network
 from bayesgrade.questions.work import Work
 from bayeskit.expression import Query
@@ -132,14 +132,15 @@ def _mostly_same_utility(own: Network, true: Network, name: str) -> bool:
 
 def _share_right(own: Network, true: Network, name: str) -> float:
     """The share of a true table's rows that the student's network implies, by whatever arcs."""
-    parents = true.nodes[name].parents
+    family = [name, *true.nodes[name].parents]
     try:
-        theirs, ours = (
-            engine.conditional(_all_chance(network), [name], parents).values
-            for network in (own, true)
-        )
+        joints = [
+            engine.Engine(_all_chance(n), MEMORY).posterior(family).values for n in (own, true)
+        ]
     except engine.QueryError:
         return 0.0
+    with np.errstate(invalid="ignore"):
+        theirs, ours = (joint / joint.sum(axis=0) for joint in joints)
     return float(np.isclose(theirs, ours, _ROUNDING, 1e-12, equal_nan=True).all(axis=0).mean())
 
 
