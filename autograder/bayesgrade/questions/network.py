@@ -8,7 +8,12 @@ from bayesgrade.intake.names import listed
 from bayesgrade.precision import Precision
 from bayesgrade.questions import network_feedback as feedback
 from bayesgrade.questions.network_marks import Finding, Slip, as_written, diagnose
-from bayesgrade.questions.network_reading import Asked, Variables, read_student_file
+from bayesgrade.questions.network_reading import (
+    Asked,
+    Variables,
+    is_other_format,
+    read_student_file,
+)
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -54,7 +59,9 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
         blank = [each for each in blank if each.name not in asked]
     errors = [each.error for each in relevant if each.error and not each.blank]
     errors += [each.error for each in blank if each.error and not each.line]
-    notes = feedback.reading_notes([*reading.faults, *errors], text)
+    # Another tool's file is converted once it parses, and then its line numbers are lost.
+    numbered = not (variables and is_other_format(text))
+    notes = feedback.reading_notes([*reading.faults, *errors], text, numbered)
     if unfilled := [each.name[:40] for each in blank if each.line]:
         notes.append(Note(f"Not filled in yet in {text.path}: {listed(unfilled)}."))
     unread = bool(notes)
@@ -65,7 +72,7 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
         notes.append(
             Note(f"The question has no variable called {listed(name[:40] for name in own)}.")
         )
-    notes += feedback.reading_notes(reading.ignored, text, "passed over, since ")
+    notes += feedback.reading_notes(reading.ignored, text, numbered, "passed over, since ")
     return Practice("unread" if unread else "read", tuple(notes))
 
 
@@ -86,7 +93,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     said, mistakes = with_hints([feedback.marks_note(findings, asked), *notes], hints)
     shown = feedback.arcs_note({v: findings[v] for v in asked if asked[v].parents}, key.nodes)
     tables = [
-        feedback.table_note(finding.table, finding.derived, public.figures)
+        feedback.table_note(finding.table, finding, public.figures)
         for name in asked
         if asked[name].table and (finding := findings[name]).table and finding.share < 1
     ]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bayesgrade.intake.names import listed
 from bayesgrade.intake.submission import Text
 from bayesgrade.questions.network_marks import Finding
-from bayesgrade.questions.network_reading import Asked, is_other_format
+from bayesgrade.questions.network_reading import Asked
 from bayesgrade.questions.network_tables import Row, TableCheck
 from bayesgrade.result import Excerpt, Grid, Note
 from bayeskit.names import true_state
@@ -17,9 +17,11 @@ MOST_NOTES = 8
 MOST_ROWS = 16
 
 
-def reading_notes(errors: Sequence[NetworkError], text: Text, prefix: str = "") -> list[Note]:
-    """Each error beside its line. Those of another format's file have no line to show."""
-    lines = [] if is_other_format(text) else split_lines(text.text)
+def reading_notes(
+    errors: Sequence[NetworkError], text: Text, numbered: bool, prefix: str = ""
+) -> list[Note]:
+    """Each error, beside its line if the errors are `numbered` by the lines of `text`."""
+    lines = split_lines(text.text) if numbered and errors else []
     notes = []
     for error in errors[:MOST_NOTES]:
         cause = prefix + _clipped(error.cause, 400)
@@ -71,21 +73,17 @@ def arcs_note(findings: Mapping[str, Finding], model: Mapping[str, Node]) -> lis
     return [Note(f"Your network has {summary}.", "expected", (Grid(("Arc", "Fault"), shown),))]
 
 
-def table_note(check: TableCheck, derived: bool, figures: int) -> Note:
+def table_note(check: TableCheck, finding: Finding, figures: int) -> Note:
     """The expected table beside the student's, with the rows that differ marked."""
-    node = check.expected
+    node, digits = check.expected, figures + 1
     wrong = [row for row in check.rows if not row.right]
     rows = check.rows if len(check.rows) <= MOST_ROWS else wrong[:MOST_ROWS]
-    true = true_state(node.states)
-    # One column says all about a true-or-false variable, provided that its rows add up.
-    halved = true is not None and all(abs(sum(row.given or [1]) - 1) < 1e-3 for row in rows)
-    shown = [true or 0] if halved else list(range(len(node.states) or 1))
-    digits = figures + 1
-    if halved and any(
-        row.given and _spell(row.given, shown, digits) == _spell(row.expected, shown, digits)
-        for row in wrong
+    shown = list(range(len(node.states) or 1))
+    # The chance of true is enough to show, unless the fault is in the other column.
+    if (true := true_state(node.states)) is not None and all(
+        _spell(row.given, [true], digits) != _spell(row.expected, [true], digits) for row in wrong
     ):
-        shown = [0, 1]
+        shown = [true]
     names = [f"P({node.name}={node.states[at]})" if node.states else node.name for at in shown]
     marked = tuple((at, len(node.parents)) for at, row in enumerate(rows) if not row.right)
     cells = tuple(
@@ -95,11 +93,11 @@ def table_note(check: TableCheck, derived: bool, figures: int) -> Note:
     grid = Grid((*node.parents, "Yours", "Expected"), cells, marked, ", ".join(names))
     first = wrong[0]
     where = ", ".join(map("=".join, zip(node.parents, first.setting, strict=True)))
-    subject = (
-        f"The table that your network implies for {node.name}"
-        if derived
-        else f"{node.name}'s table"
-    )
+    subject = f"{node.name}'s table"
+    if finding.derived:
+        subject = f"The table that your network implies for {node.name}"
+    elif set(finding.parents or ()) != set(node.parents):
+        subject += ", with the parents that you gave it,"
     count = f" in {len(wrong)} of {len(check.rows)} rows, first" if len(wrong) > 1 else ""
     text = (
         f"{subject} is wrong{count}{f' at {where}' * bool(where)}: you have "

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from bayeskit.names import find_name, nearest
+from bayeskit.names import Names, find_name, nearest
 from bayeskit.netfile.blocks import OPENING, STATEMENT, Block, Fault, Line, split_names
 
 _SIGNATURE = re.compile(r"fragment\s+(\w+)\s*\(([^()]*)\)\s*(?:->|→)(.+?):?", re.IGNORECASE)
@@ -93,11 +93,11 @@ def _write_out(
             written += blocks
         except Fault as fault:
             expansion.faults.append(fault)
-    variables = {*known, *(item.variable for item in written if isinstance(item, Block))}
+    variables = Names([*known, *(item.variable for item in written if isinstance(item, Block))])
     for line, arguments in uses:
         try:
             for argument in arguments:
-                _known(argument, variables, line, "variable")
+                _known(variables.find(argument) or argument, variables, line, "variable")
         except Fault as fault:
             expansion.faults.append(fault)
             break

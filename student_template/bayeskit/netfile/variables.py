@@ -12,6 +12,8 @@ from bayeskit.netfile.rows import Family, header_variables
 from bayeskit.netfile.tables import Table, implied_states, read_table
 from bayeskit.network import BOOLEAN, Node
 
+LINE_COST = 5
+"""Reading a line of a table takes about as long as working out so many entries."""
 MOST_PARENTS = 100
 MOST_STATES = 1_000
 MOST_SUGGESTIONS = 20
@@ -118,7 +120,7 @@ class VariableReader:
             self._fail(name, Fault(block.line, f"{name} is here twice; see line {first} too."))
 
     def _outline(self, name: str, block: Block) -> None:
-        self._spend(name, len(block.body))
+        self._spend(name, LINE_COST * len(block.body))
         kind = _kind(block)
         self.states[name] = () if kind == "utility" else _listed_states(block) or self.states[name]
         self._update(name, kind=kind, states=self.states[name])
