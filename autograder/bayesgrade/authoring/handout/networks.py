@@ -1,0 +1,137 @@
+"""A network's tables, entries and diagram, and which of them would give marks away."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import product
+
+from bayesgrade import records
+from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.source import nearest
+from bayesgrade.questions.network import Public
+from bayesgrade.result import Grid
+from bayeskit.expression import ExpressionError, read_query, states_of
+from bayeskit.names import find_name, true_state, unquote
+from bayeskit.network import Network, Node
+from bayeskit.numbers import write_number
+
+MOST_ROWS = 1024
+
+
+class PlaceholderError(ValueError):
+    """The cause; whoever catches it knows the file and the line."""
+
+
+@dataclass(frozen=True)
+class Secrets:
+    """For each variable, a question that gives marks for its parents, or for its table."""
+
+    parents: dict[str, str]
+    tables: dict[str, str]
+
+
+def secrets(compiled: Compiled, file: str, network: Network) -> Secrets:
+    source, found = compiled.source, Secrets({}, {})
+    path = (source.folder / file).resolve()
+    for name, ids in source.readers.items():
+        other = source.folder / name
+        if not (other.exists() and other.samefile(path)):
+            continue
+        for id in ids:
+            part = source.parts.get(id)
+            # A network to rebuild in another order is the question, not the answer.
+            rebuilt = compiled.assignment.questions.get(id, {}).get("order")
+            if part is None or part.question.kind != "network" or rebuilt:
+                continue
+            asked = records.load(Public, part.question.public).variables
+            for variable in network.nodes:
+                shares = asked.get(variable)
+                if shares is None or shares.parents:
+                    found.parents[variable] = id
+                if shares is None or shares.parents or shares.table:
+                    found.tables[variable] = id
+    return found
+
+
+def find_node(network: Network, typed: str) -> Node:
+    """A variable that has a table."""
+    name = find_name(unquote(typed), network.nodes)
+    if name is None:
+        raise PlaceholderError(f"there is no variable {typed}.{nearest(typed, network.nodes)}")
+    if network.nodes[name].kind == "decision":
+        raise PlaceholderError(f"{name} is a decision, so it has no table.")
+    return network.nodes[name]
+
+
+def node_grid(network: Network, node: Node) -> Grid:
+    """A row for each setting of the parents. Of true and false, only true is shown."""
+    width, true = len(node.states) or 1, true_state(node.states)
+    if len(node.table) > MOST_ROWS * width:
+        raise PlaceholderError(f"the table of {node.name} has more than {MOST_ROWS:,} rows.")
+    shown = range(width) if true is None else [true]
+    header = [f"P({node.name}={node.states[at]})" if node.states else node.name for at in shown]
+    rows = tuple(
+        (*setting, *(exactly(node.table[row * width + at]) for at in shown))
+        for row, setting in enumerate(product(*(network.nodes[p].states for p in node.parents)))
+    )
+    return Grid((*node.parents, *header), rows)
+
+
+def entry(network: Network, written: str) -> tuple[Node, float]:
+    """`P(Late=1 | Rain=0)`, or for a utility `Sales(Plan=Now, Rot=1)`."""
+    call = re.fullmatch(r"(.+?)\s*\((.*)\)", written)
+    if not call:
+        raise PlaceholderError("write an entry as P(X=1 | Y=0), or for a utility as Name(Y=0).")
+    utilities = {name: node for name, node in network.nodes.items() if node.kind == "utility"}
+    utility = find_name(unquote(call[1]), utilities)
+    if not utility and call[1].casefold() not in ("p", "pr"):
+        raise PlaceholderError(f"there is no utility {call[1]}.{nearest(call[1], utilities)}")
+    try:
+        query = read_query(f"P({call[2]})", states_of(network))
+    except ExpressionError as error:
+        raise PlaceholderError(f"{error}.".replace("?.", "?").replace("..", ".")) from None
+    node = utilities[utility] if utility else find_node(network, query.variables[0])
+    names = [*node.parents, *[node.name] * (not utility)]
+    event = query.asked | query.given
+    several = not utility and len(query.asked) > 1
+    if several or set(event) != set(names) or any(len(each) > 1 for each in event.values()):
+        needs = ", ".join(names)
+        raise PlaceholderError(f"an entry of {node.name} gives one state to each of {needs}.")
+    at = 0
+    for name in names:
+        states = network.nodes[name].states
+        state = event[name][0] if event[name] else true_state(states)
+        if state is None:
+            raise PlaceholderError(f"give {name} a state: {', '.join(states)}.")
+        at = at * len(states) + state
+    return node, float(node.table[at])
+
+
+def exactly(number: float) -> str:
+    """As the marks use it, less the dust that `1 - 0.9` leaves in a float."""
+    written = write_number(number)
+    if len(written) <= 15:
+        return written
+    complement = write_number(1 - number)
+    if fraction := re.fullmatch(r"(\d+)/(\d+)", complement):
+        return f"{int(fraction[2]) - int(fraction[1])}/{fraction[2]}"
+    return f"{number:.12g}"
+
+
+def diagram(network: Network) -> bytes:
+    """An SVG picture. Variants differ in their numbers alone, so they share it."""
+    return _drawn(tuple(replace(node, table=()) for node in network.nodes.values()))
+
+
+def described(nodes: Iterable[Node]) -> str:
+    """The diagram in words, for those who cannot see it."""
+    arcs = [f"{', '.join(node.parents)} to {node.name}" for node in nodes if node.parents]
+    return f"A network with arcs from {'; '.join(arcs)}" if arcs else "A network with no arcs"
+
+
+@lru_cache(maxsize=64)
+def _drawn(nodes: tuple[Node, ...]) -> bytes:
+    from bayesgrade.drawing import network_svg
+
+    return network_svg(Network({node.name: node for node in nodes})).encode()

@@ -1,0 +1,84 @@
+"""A document as a self-contained web page, and as a PDF."""
+
+import re
+from base64 import b64encode
+from dataclasses import dataclass
+from functools import cache
+from html import escape, unescape
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from bayesgrade.authoring.packing import Files
+from bayesgrade.errors import UserError
+
+if TYPE_CHECKING:
+    from typst import Fonts
+
+PICTURE_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".svg": "image/svg+xml",
+}
+_SOURCE = re.compile(r'(?<=<img src=")[^"]*')
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_BEYOND_TYPSTS_FONTS = re.compile("[\u0530-\u1cff\u2600-\u27bf\u2c80-\ufaff\U0001f000-\U0003ffff]")
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    body: str
+    """Well-formed XHTML, of the elements that page.typ knows."""
+    pictures: Files
+
+    def html(self) -> str:
+        def embedded(found: re.Match[str]) -> str:
+            name = unescape(found[0])
+            kind = PICTURE_TYPES[PurePosixPath(name).suffix.lower()]
+            return f"data:{kind};base64,{b64encode(self.pictures[name]).decode()}"
+
+        return (
+            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            f"<title>{escape(self.title)}</title>\n<style>\n{_asset('page.css')}</style></head>\n"
+            f"<body>\n{_SOURCE.sub(embedded, self.body)}</body></html>\n"
+        )
+
+    def pdf(self) -> bytes:
+        """Typst reads the body as data, so no text is ever taken for its markup or code."""
+        import typst
+
+        xml = _NOT_XML.sub("\ufffd", f'<body title="{escape(self.title)}">{self.body}</body>')
+        names = {name: f"{at}{Path(name).suffix.lower()}" for at, name in enumerate(self.pictures)}
+        files = {
+            "main.typ": _asset("page.typ").encode(),
+            "maths.typ": _asset("maths.typ").encode(),
+            "body.xml": _SOURCE.sub(lambda found: names[unescape(found[0])], xml).encode(),
+            **{names[name]: picture for name, picture in self.pictures.items()},
+        }
+        fonts = _fonts(system=bool(_BEYOND_TYPSTS_FONTS.search(xml)))
+        try:
+            with TemporaryDirectory() as folder:
+                for name, content in files.items():
+                    Path(folder, name).write_bytes(content)
+                return typst.compile(Path(folder, "main.typ"), font_paths=fonts, format="pdf")
+        except typst.TypstError as error:
+            about = f" Check {', '.join(names)}." if "image" in error.diagnostic else ""
+            raise UserError(f"handout.md: cannot make the PDF: {error.message}.{about}") from None
+
+
+@cache
+def _fonts(system: bool) -> "Fonts":
+    """Typst's own fonts give the same PDF on every machine, and need no search."""
+    from typst import Fonts
+
+    return Fonts(include_system_fonts=system)
+
+
+@cache
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
