@@ -1,4 +1,6 @@
 import json
+from contextlib import suppress
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 
 from bayeskit import MDP
 from bayesref.cases.value_iteration import world
+from bayesref.mistakes.value_iteration import SWEEPS
 from bayesref.value_iteration import (
     MOVES,
     bellman_update,
@@ -90,3 +93,16 @@ def test_value_iteration_ends_near_the_utilities_of_the_optimal_policy(random, s
     assert bellman_update(mdp, exact, 0.5) == pytest.approx(exact)
     last = bellman_update(mdp, value_iteration(mdp, 0.5, 0.01), 0.5)
     assert last == pytest.approx(exact, abs=0.01)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_no_wrong_sweep_keeps_value_iteration_going_for_ever(sign):
+    mdp = world(Random(1), 3, 2, 2, sign)
+    for mistake, sweep in SWEEPS:
+        utilities = dict.fromkeys(mdp.rewards, 0.0)
+        with suppress(OverflowError):
+            for _ in range(10_001):
+                before, utilities = utilities, sweep(mdp, utilities, 0.5)
+                if utilities == before:
+                    break
+            assert utilities == pytest.approx(before), mistake.id

@@ -107,6 +107,9 @@ def sweep(
             ]
             return choose(worth) if worth else terminal(reward, utilities[state], gamma)
 
+        # The audit puts these under the model's value iteration, which some would never let stop.
+        if max(map(abs, utilities.values())) > 500 * max(1, *map(abs, mdp.rewards.values())):
+            raise OverflowError("the utilities grow without limit")
         return {state: value(state, reward) for state, reward in mdp.rewards.items()}
 
     return update
