@@ -350,6 +350,27 @@ def test_one_wrong_number_under_free_names_costs_its_row(jordy, old, new, lost):
     assert jordy.judge(OWN_NAMES.replace(old, new)).score == pytest.approx(18 - lost)
 
 
+def test_a_spread_of_guesses_under_free_names_earns_nothing(jordy):
+    assert jordy.score(net(*(f"V{at}: 0.{at}" for at in range(1, 10)))) == 0
+
+
+def test_free_names_are_matched_where_only_the_pedigree_tells_variables_apart(ask):
+    pedigree = ["A", "B", "C", "D", "E", "F:AB", "G:BC", "H:CD", "I:BE", "J:FG", "K:HI"]
+
+    def farm(names):
+        blocks = []
+        for horse, _, parents in (each.partition(":") for each in pedigree):
+            table = "rule: count(aA) / 2.5" if parents else "probability: 0.01"
+            named = ", ".join(names[parent] for parent in parents) or "none"
+            blocks.append(f"{names[horse]}\nstates: aA, AA\nparents: {named}\n{table}\n")
+        return "".join(sorted(blocks))
+
+    marker = ask(
+        farm({each: f"Horse{each}" for each in "ABCDEFGHIJK"}), by="joint", free_names=True
+    )
+    assert marker.score(farm({each: f"V{at}" for at, each in enumerate("KDAGJCIEBHF")})) == 66
+
+
 def test_the_model_s_own_helpers_stay_secret_and_are_not_required(ask):
     model = DAY + "Friday\nparents: Day\nrule: Day = Fri\n\n" + net("Late | Friday: 0.5 0.1")
     marker = ask(model, by="joint", over=["Friday", "Late"])

@@ -232,7 +232,9 @@ def _attempts(spec: Spec, model: Network, wrongs: list[catalogue.WrongNodes]) ->
     done = set()
     for wrong in sorted(wrongs, key=lambda wrong: len(makers[_rounded(wrong)])):
         changes_given = any(node.name in spec.given for node in wrong.nodes)
-        if wrong.mistake in done or changes_given:
+        # Under a joint, turning an arc round is not in itself a mistake.
+        turned = wrong.arcs and wrong.mistake is catalogue.CONDITIONAL_REVERSED
+        if wrong.mistake in done or changes_given or (turned and spec.by == "joint"):
             continue
         if network := catalogue.apply(model, wrong):
             done.add(wrong.mistake)

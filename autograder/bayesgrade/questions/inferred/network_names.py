@@ -1,6 +1,7 @@
 """Finding which of a student's freely named variables is which of the model's."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache
@@ -10,12 +11,15 @@ import numpy as np
 
 from bayesgrade.questions.inferred.network_joint import MEMORY, Array, usable_part
 from bayesgrade.questions.network_reading import Variables, restate
-from bayeskit.names import true_state
+from bayeskit.names import find_state, true_state
 from bayeskit.netfile import Variable
 from bayeskit.network import Network, Node
-from bayesref.engine import Engine, QueryError
+from bayesref.engine import Engine, QueryError, d_separated
 
 BEAM = 24
+MOST_TIES = 150
+MOST_TRIES = 6_000
+TIE = 0.05
 MOST_CANDIDATES = 30
 MOST_STATES = 7
 UNMATCHED = 3.0
@@ -74,11 +78,13 @@ def _search(own: Network, model: Mapping[str, Node], unmatched: Sequence[str]) -
 
     candidates = [name for name in own.nodes if name not in model][:MOST_CANDIDATES]
     beam: list[tuple[float, dict[str, Match]]] = [(0.0, {})]
-    for name, node in model.items():
+    for name in _children_early(model):
+        node = model[name]
         if name in unmatched:
             options = [each for v in candidates for each in _options(own.nodes[v], node)]
         else:
             options = [(0.0, Match(name, tuple(range(len(node.states)))))] * (name in own.nodes)
+        beam = beam[: 1 + MOST_TRIES // (len(options) or 1)]
         grown = [(so_far + UNMATCHED, found) for so_far, found in beam]
         for so_far, found in beam:
             taken, parents = {m.host for m in found.values()}, [*map(found.get, node.parents)]
@@ -88,20 +94,52 @@ def _search(own: Network, model: Mapping[str, Node], unmatched: Sequence[str]) -
                 if match.host not in taken
             ]
         beam = _varied(sorted(grown, key=lambda entry: entry[0]))
-    return beam[0][1]
+    best = beam[0][1]
+
+    def is_borne_out(name: str) -> bool:
+        """Among enough guesses one fits any prior, so a root's name or a child has to agree too."""
+        host, children = best[name].host, [v for v in model.values() if name in v.parents]
+        if model[name].parents or not children or _likeness(host, name) >= 0.6:
+            return True
+        return any(
+            cost(child.name, tuple(map(best.get, (*child.parents, child.name)))) < 1
+            and not d_separated(own, [host], [best[child.name].host])
+            for child in children
+        )
+
+    return {name: match for name, match in best.items() if is_borne_out(name)}
 
 
-def _varied(
-    ranked: list[tuple[float, dict[str, Match]]],
-) -> list[tuple[float, dict[str, Match]]]:
-    """The best few, without letting the many readings of one large variable crowd out the rest."""
-    kept, seen = [], dict[tuple[tuple[str, str], ...], int]()
-    for cost, found in ranked:
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one.lower()[:60], other.lower()[:60]).ratio()
+
+
+def _children_early(model: Mapping[str, Node]) -> list[str]:
+    """Each variable as soon as its parents allow, since a child tells look-alike parents apart."""
+    order: dict[str, None] = {}
+    while waiting := [node for name, node in model.items() if name not in order]:
+        node = min(waiting, key=lambda node: _still_needed(node, model, order))
+        order |= dict.fromkeys([*(name for name in node.parents if name not in order), node.name])
+    return list(order)
+
+
+def _still_needed(
+    node: Node, model: Mapping[str, Node], done: Container[str]
+) -> tuple[bool, bool, int]:
+    open_parents = [name for name in node.parents if name not in done]
+    return any(model[name].parents for name in open_parents), not node.parents, len(open_parents)
+
+
+def _varied(ranked: list[tuple[float, dict[str, Match]]]) -> list[tuple[float, dict[str, Match]]]:
+    """All that tie with the best; then others, a few readings of each choice of variables."""
+    kept = [entry for entry in ranked[:MOST_TIES] if entry[0] < ranked[0][0] + TIE]
+    seen: Counter[tuple[tuple[str, str], ...]] = Counter()
+    for cost, found in ranked[len(kept) :]:
         hosts = tuple((name, match.host) for name, match in found.items())
-        seen[hosts] = seen.get(hosts, 0) + 1
+        seen[hosts] += 1
         if seen[hosts] <= MOST_STATES:
             kept.append((cost, found))
-        if len(seen) == BEAM or len(kept) == 2 * BEAM:
+        if len(seen) == BEAM or len(kept) >= MOST_TIES:
             break
     return kept
 
@@ -114,11 +152,11 @@ def _options(host: Node, wanted: Node) -> Iterator[tuple[float, Match]]:
         readings = [each for each in product((0, 1), repeat=size) if 0 < sum(each) < size]
     elif size == len(wanted.states):
         readings = list(permutations(range(size))) if size <= 5 else [tuple(range(size))]
-    unlike = 1 - SequenceMatcher(None, host.name.lower()[:60], wanted.name.lower()).ratio()
-    true = true_state(host.states), true_state(wanted.states)
+    unlike = 1 - _likeness(host.name, wanted.name)
+    unlike += len(host.parents) != len(wanted.parents)
+    named = tuple(find_state(state, wanted.states) for state in host.states)
     for reading in readings:
-        negated = true[0] is not None and true[1] is not None and reading[true[0]] != true[1]
-        yield 0.01 * unlike + 0.02 * negated, Match(host.name, reading)
+        yield 0.001 * (unlike + 2 * (reading != named)), Match(host.name, reading)
 
 
 def _distance(joint: Array, family: list[Match], node: Node, model: Mapping[str, Node]) -> float:
