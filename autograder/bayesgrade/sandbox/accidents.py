@@ -9,6 +9,8 @@ from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.runner import Accident
 
 OUT_OF_MEMORY = f"ran out of memory (the limit is {limits.MEMORY // limits.MB} MB)"
+OUT_OF_MEMORY_STATUS = 113
+"""How a worker exits when it has too little memory left even to reply."""
 FILE_TOO_LARGE = f"wrote a file of more than {limits.FILE // limits.MB} MB"
 
 
@@ -55,6 +57,8 @@ def skipped(cause: str) -> str:
 
 def ended(code: int) -> str:
     """An accident's text for an exit code, which is negative for death by a signal."""
+    if code == OUT_OF_MEMORY_STATUS:
+        return OUT_OF_MEMORY
     if code >= 0:
         return f"ended the program, with exit status {code}"
     name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")

@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from bayesgrade.sandbox.accidents import accident
-from bayesgrade.sandbox.loader import Unreadable
+from bayesgrade.sandbox.loader import Unreadable, keeping_depth
 from bayesgrade.sandbox.plain import NotPlain, is_frame, live, plain
 from bayesgrade.sandbox.runner import Accident
 from bayesgrade.values import Json
@@ -52,7 +52,7 @@ def perform(student: Student, name: str, arguments: Json) -> Returned:
     given = [live(argument, student.frames) for argument in arguments]
     returned = Returned()
     try:
-        returned.value = _encode_result(function(*given))
+        returned.value = _encode_result(keeping_depth(function, *given))
     except _Unmarkable as error:
         returned.accident = Accident("stopped", f"returned {error}")
     except student.passing:
@@ -60,10 +60,10 @@ def perform(student: Student, name: str, arguments: Json) -> Returned:
     except BaseException as error:
         returned.accident = accident(error, student.cell_of)
     for place, before in enumerate(arguments):
-        if type(before) in (list, dict) and (after := _encode_argument(given[place])) != before:  # noqa: SIM102
-            # Equal values can be encoded differently, as a set's order is.
-            if repr(after) != repr(plain(live(before, student.frames))):
-                returned.changed.append((place, after))
+        after = _encode_argument(given[place]) if type(before) in (list, dict) else before
+        # Equal values can be encoded differently, as a set's order is.
+        if after != before and repr(after) != repr(plain(live(before, student.frames))):
+            returned.changed.append((place, after))
     return returned
 
 
@@ -76,6 +76,8 @@ def _encode_result(result: object) -> Json:
         return plain(result)
     except NotPlain as error:
         raise _Unmarkable(str(error)[:500]) from None
+    except MemoryError:
+        raise
     except Exception as error:
         kind = type(result).__name__
         raise _Unmarkable(f"a {kind} that could not be read ({type(error).__name__})") from None

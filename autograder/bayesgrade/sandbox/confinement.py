@@ -14,10 +14,10 @@ from bayesgrade.sandbox import kernel, landlock, limits, scratch, seccomp
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/proc")
 _MACHINE = ("/sys/devices/system/cpu", "/sys/fs/cgroup", "/dev/random", "/dev/urandom")
 _SETTINGS = (
-    *("alternatives", "fonts", "ghc", "group", "java", "ld.so", "locale", "localtime", "mime.types"),
-    *("matplotlibrc", "mono", "nsswitch.conf", "octave", "os-release", "passwd", "perl", "python"),
-    *("R", "timezone"),
-)  # fmt: skip
+    *("alternatives", "fonts", "ghc", "group", "java", "ld.so", "locale", "localtime"),
+    *("matplotlibrc", "mime.types", "mono", "nsswitch.conf", "octave", "os-release", "passwd"),
+    *("perl", "python", "R", "timezone"),
+)
 """How the names in /etc that runtimes read begin. The rest of /etc may hold passwords."""
 _SINKS = ("/dev/null", "/dev/zero", "/dev/full")
 _UNUSED_IDS = (range(0x70000000, 0x70400000), range(60706, 61184))

@@ -23,6 +23,7 @@ DEPTH = 32
 INTEGER_BITS = 1000
 """Below the largest float, so that any integer that comes back can be compared with one."""
 REPLY = 32 * MB
+NOTICES = 50
 
 IMPORT_SECONDS = 60.0
 """For an import statement, since a library's first import may build its caches."""

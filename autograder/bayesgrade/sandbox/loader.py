@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
-from types import FrameType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from bayesgrade.intake.submission import Cell, Code, Module
@@ -49,6 +49,16 @@ def refuse(name: str) -> NoReturn:
     raise ImportError(not_allowed(name))
 
 
+def keeping_depth(function: Callable[..., object], *arguments: object) -> object:
+    """Call student code, which may raise the recursion limit but not leave it lower."""
+    depth = sys.getrecursionlimit()
+    try:
+        return function(*arguments)
+    finally:
+        if sys.getrecursionlimit() < depth:
+            sys.setrecursionlimit(depth)
+
+
 class Loader:
     """The finder and loader of one submission's modules. A process holds one at a time."""
 
@@ -73,7 +83,7 @@ class Loader:
         self._modules = {
             name: module
             for name, module in code.modules.items()
-            if name == code.main or name.partition(".")[0] not in _OURS
+            if name == code.main or name.partition(".")[0] not in (*_OURS, *forbidden)
         }
         self._packages = {
             name[:at] for name in self._modules for at, mark in enumerate(name) if mark == "."
@@ -133,13 +143,15 @@ class Loader:
         namespace["__file__"] = os.path.join(self._folder, module.path)
         if self._forbidden:
             namespace["__builtins__"] = {**vars(builtins), "__import__": self._import}
-        waiting = [
-            (Step(cell.label, index, node.lineno, isinstance(node, _IMPORTS)), filename, node)
-            for cell in module.cells
-            for filename in [self._register(module, cell)]
-            for index, node in enumerate(statements(cell.text))
-            if not isinstance(node, Broken) or self._note_broken(node, cell.label, namespace)
-        ]
+        waiting = []
+        for cell in module.cells:
+            filename = self._register(module, cell)
+            for index, node in enumerate(statements(cell.text)):
+                if isinstance(node, Broken):
+                    self._note_broken(node, cell.label, namespace)
+                else:
+                    step = Step(cell.label, index, node.lineno, isinstance(node, _IMPORTS))
+                    waiting.append((step, filename, node))
         outer = self._running
         # A statement that needs a name from further down gets another turn, while that helps.
         while waiting:
@@ -171,7 +183,9 @@ class Loader:
         self, step: Step, filename: str, node: ast.stmt, namespace: dict[str, Any]
     ) -> Notice | None:
         """Run a statement. Give its notice back only if it failed for want of a name."""
-        if (step.cell, step.index) in self._skip or (self._definitions_only and _acts(node)):
+        if (step.cell, step.index) in self._skip:
+            return None
+        if self._definitions_only and self._acts(node, namespace):
             return None
         try:
             flags = __future__.annotations.compiler_flag
@@ -184,7 +198,7 @@ class Loader:
         self._running = step
         self._announce(step)
         try:
-            exec(compiled, namespace)
+            keeping_depth(exec, compiled, namespace)
         except self._passing:
             raise
         except BaseException as error:
@@ -197,17 +211,22 @@ class Loader:
 
     def _import(self, name: str, *arguments: Any, **named: Any) -> ModuleType:
         for banned in self._forbidden:
-            if f"{name}.".startswith(f"{banned}.") and name not in self._modules:
+            if f"{name}.".startswith(f"{banned}."):
                 refuse(banned)
         return builtins.__import__(name, *arguments, **named)
 
-
-def _acts(node: ast.stmt) -> bool:
-    """Whether a statement does more than define something."""
-    working = (ast.Call, ast.While, ast.For)
-    return not isinstance(node, _DEFINITIONS) and any(
-        isinstance(part, working) for part in ast.walk(node)
-    )
+    def _acts(self, node: ast.stmt, namespace: dict[str, Any]) -> bool:
+        """Whether a statement does more than define something, such as `LOG = getLogger()`."""
+        if isinstance(node, _DEFINITIONS):
+            return False
+        if not isinstance(node, ast.Assign | ast.AnnAssign):
+            return any(isinstance(part, ast.Call | ast.While | ast.For) for part in ast.walk(node))
+        calls = [part.func for part in ast.walk(node) if isinstance(part, ast.Call)]
+        called = [namespace.get(name.id) for name in calls if isinstance(name, ast.Name)]
+        return any(
+            isinstance(function, FunctionType) and function.__code__.co_filename in self._labels
+            for function in called
+        )
 
 
 def _idle_check() -> ModuleType:

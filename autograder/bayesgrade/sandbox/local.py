@@ -125,12 +125,11 @@ def _console(echo: bool) -> Iterator[None]:
         finally:
             sys.stdout = _CONSOLE
 
-    terminal, real_input, depth = sys.stdout, builtins.input, sys.getrecursionlimit()
+    terminal, real_input = sys.stdout, builtins.input
     _CONSOLE.take()
     _CONSOLE.terminal, _CONSOLE.echo, _CONSOLE.debugging = terminal, echo, False
     sys.stdout, builtins.input = _CONSOLE, ask
     try:
         yield
     finally:
-        sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
         sys.stdout, builtins.input = terminal, real_input

@@ -49,7 +49,11 @@ def live(data: Json, frames: bool = False) -> object:
 
 
 def is_frame(obj: object) -> bool:
-    return isinstance(obj, getattr(sys.modules.get("pandas"), "DataFrame", ()))
+    return _is_pandas(obj, "DataFrame")
+
+
+def _is_pandas(obj: object, kind: str) -> bool:
+    return isinstance(obj, getattr(sys.modules.get("pandas"), kind, ()))
 
 
 def _key(data: Json) -> object:
@@ -108,7 +112,7 @@ class _Encoder:
             raise NotPlain(f"the class {obj.__name__} itself, not an object made from it")
         if is_frame(obj):
             return self._frame(obj)
-        if isinstance(obj, getattr(sys.modules.get("pandas"), "Series", ())):
+        if _is_pandas(obj, "Series"):
             named = all(name is not None for name in obj.index.names)
             if named and str(obj.name).lower() in ("prob", "probability"):
                 return self._frame(obj.to_frame())

@@ -40,7 +40,7 @@ class Printout(io.TextIOWrapper):
 
     def __init__(self, unbuffered: Callable[[], bytes] = bytes) -> None:
         self._kept = _Kept(unbuffered)
-        super().__init__(self._kept, "utf-8", "replace", newline="\n")  # type: ignore[arg-type]
+        super().__init__(self._kept, "utf-8", "replace", newline="\n")
 
     def close(self) -> None:
         self.flush()

@@ -47,8 +47,13 @@ class Program:
             given.seek(0)
 
             def run() -> int:
-                streams = {"stdin": given, "stdout": printed, "stderr": errors}
-                return subprocess.call(self._command, cwd=self._script.parent, **streams)  # type: ignore[call-overload,no-any-return]
+                return subprocess.call(
+                    self._command,
+                    cwd=self._script.parent,
+                    stdin=given,
+                    stdout=printed,
+                    stderr=errors,
+                )
 
             try:
                 code = _with_safe_chmod(run, self._folder) if self._guard_chmod else run()
@@ -75,7 +80,7 @@ def _accident(code: int, complaint: str, endless: bool) -> Accident | None:
 
 
 def _interpreter(script: bytes) -> list[str]:
-    """What the first line asks for, looked up on our PATH; bash if it asks for a shell or nothing."""
+    """What the first line asks for, by name alone; bash if it asks for a shell or nothing."""
     first = script.partition(b"\n")[0].decode(errors="replace").replace("\0", "")
     words = first[2:].split() if first.startswith("#!") else []
     if words and Path(words[0]).name == "env":

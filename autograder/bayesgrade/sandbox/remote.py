@@ -1,19 +1,20 @@
 """The Runner whose student code is in a worker. It replaces the worker after an accident."""
 
 import json
-from binascii import a2b_base64
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Cell, Code, Module, Submission
 from bayesgrade.sandbox import limits
-from bayesgrade.sandbox.accidents import skipped
 from bayesgrade.sandbox.arguments import as_json
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.link import Link, Lost
 from bayesgrade.sandbox.process import Job, Starter
+from bayesgrade.sandbox.progress import Progress
+from bayesgrade.sandbox.replies import place, read_notices, read_outcome
 from bayesgrade.sandbox.runner import Accident, Notice, Outcome
 from bayesgrade.sandbox.watchdog import Stopwatch
 from bayesgrade.suite import Rules
@@ -21,8 +22,6 @@ from bayesgrade.values import Json, decode
 
 _MOST_TIMEOUTS = 4
 """In a row, after which a function is called no more."""
-_MOST_SKIPS = 8
-"""Statements that hang or crash, after which only definitions are loaded."""
 _INHERITABLE = {"MemoryError", "OSError", "RecursionError"}
 """Exceptions that another function's leavings can cause."""
 
@@ -34,9 +33,7 @@ Task = tuple[str, frozenset[str]]
 class History:
     """What one submission's runners have learnt, so that no wait is repeated."""
 
-    skips: dict[tuple[str, int], Notice] = field(default_factory=dict)
-    definitions_only: bool = False
-    unloadable: str = ""
+    progress: Progress = field(default_factory=Progress)
     hung: set[Task] = field(default_factory=set)
     slowest: dict[Task, float] = field(default_factory=dict)
 
@@ -62,27 +59,28 @@ class RemoteRunner:
         self._link: Link | None = None
         self._model: RemoteRunner | None = None
         self._served: set[str] = set()
-        self._busy_from_load = False
+        self._running_at_load = self._running = ""
         self._number = 0
         self._timeouts: dict[Task, int] = {}
-        self._skips = history.skips
+        self._progress = history.progress
         modules = submission.code.modules.values() if submission.code else ()
         self._cells = {
             cell.label if module.path.lower().endswith(".ipynb") else module.path: cell.label
             for module in modules
             for cell in module.cells
         }
+        self._labels = dict.fromkeys(self._cells.values())
         self._libraries = _libraries([c.text for m in modules for c in m.cells], rules)
 
     def __enter__(self) -> "RemoteRunner":
         if self._submission.code:
             try:
-                self.notices = self._load(monotonic() + self._budget.left() / 4)
+                self.notices = self._load()
             except BaseException:
                 self._retire()
                 raise
         # What is learnt once arguments have been seen could carry them to another runner.
-        self._skips = dict(self._skips)
+        self._progress = deepcopy(self._progress)
         return self
 
     def __exit__(self, *problem: object) -> None:
@@ -118,11 +116,13 @@ class RemoteRunner:
             seconds = min(seconds, max(seconds / 10, 3 * history.slowest.get(task, 0)))
         if stand_ins:
             self._start_model()
+        if self._running != self._running_at_load and function not in self._served:
+            self._retire()
         while True:
             if not self._link and monotonic() < self._budget.deadline:
-                self._load(self._budget.deadline)
-            if history.unloadable:
-                return Outcome(accident=Accident("absent", history.unloadable))
+                self._load()
+            if self._progress.hopeless:
+                return Outcome(accident=Accident("absent", self._progress.hopeless))
             if not self._link or monotonic() >= self._budget.deadline:
                 return _not_run("the time for this question was used up")
             shared, began = bool(self._served - {function}), monotonic()
@@ -160,109 +160,79 @@ class RemoteRunner:
         reply = self._await(seconds, self._budget.deadline, stand_ins)
         if isinstance(reply, Accident):
             return Outcome(accident=reply)
-        try:
-            outcome, busy = self._read_outcome(reply, len(arguments))
-        except (ValueError, TypeError):
+        if not (outcome := read_outcome(reply, self._number, len(arguments), self._labels)):
             return Outcome(accident=self._lose(Lost("garbled"), seconds))
-        if busy and not self._busy_from_load:
+        self._running = reply[-1]
+        if self._running == "process" != self._running_at_load:
             self._retire()
         return outcome
 
-    def _read_outcome(self, reply: Json, arity: int) -> tuple[Outcome, bool]:
-        kind, number, value, printed, accident, changed, busy = reply
-        if (kind, number) != ("done", self._number):
-            raise ValueError("not the reply to this call")
-        match accident:
-            case None:
-                pass
-            case ["absent" | "raised" | "stopped" as how, str(text), cell, line, list(names)]:
-                exceptions = tuple(str(name)[:100] for name in names[:20])
-                accident = Accident(how, text[:2000], *self._place(cell, line), exceptions)
-            case _:
-                raise ValueError("not an accident")
-        after = {place: decode(item) for place, item in changed}
-        if not all(type(place) is int and 0 <= place < arity for place in after):
-            raise ValueError("not an argument")
-        text = a2b_base64(printed)[: limits.PRINTED].decode(errors="replace")
-        return Outcome(None if accident else decode(value), text, accident, after), bool(busy)
-
-    def _place(self, cell: Json, line: Json) -> tuple[str, int]:
-        known = cell in self._cells.values() and type(line) is int and 0 <= line < 10**9
-        return (cell, line) if known else ("", 0)
-
-    def _await(self, seconds: float, deadline: float, stand_ins: Mapping[str, bool]) -> Json:
+    def _await(
+        self, seconds: float, deadline: float, stand_ins: Mapping[str, bool], loading: bool = False
+    ) -> Json:
         """The worker's final message, or the Accident that ended it.
 
         Each top-level statement has a limit of its own, even in a module that a call imports.
         """
         assert self._link
-        link, step = self._link, None
+        link, progress = self._link, self._progress
+        key, line, limit, excusable = None, 0, seconds, seconds
         whole = watch = Stopwatch(link.process.pid)
-        limit, latest = seconds, monotonic() + 2 * limits.IMPORT_SECONDS
+        latest = monotonic() + seconds + 2 * limits.IMPORT_SECONDS
         try:
             while True:
                 match message := link.receive(watch, limit, deadline):
                     case ["at", None]:
-                        step, watch, limit = None, whole, seconds
+                        key, watch, limit = None, whole, seconds
                     case ["at", [str(cell), int(index), int(line), bool(imports)]]:
-                        step, watch = (cell, index, line), Stopwatch(link.process.pid)
-                        limit = self._rules.seconds / (10 if self._skips else 1)
-                        limit = max(limit, limits.IMPORT_SECONDS) if imports else limit
+                        if key and key[0] in self._labels and len(progress.passed) < limits.ITEMS:
+                            progress.passed.add(key)
+                        key, watch = (cell[:1000], index), Stopwatch(link.process.pid)
+                        limit = progress.limit(key, imports, self._rules.seconds)
                         deadline = min(deadline, latest)
                     case ["ask", str(name), list(arguments)] if name in stand_ins:
                         began = monotonic()
                         link.send(*self._start_model()._answer(name, arguments))
-                        watch.excuse(monotonic() - began)
+                        taken = min(excusable, monotonic() - began)
+                        watch.excuse(taken)
+                        excusable -= taken
                     case _:
                         return message
         except Lost as lost:
             accident = self._lose(lost, limit)
-            if not step or step[:2] in self._skips or len(self._skips) >= 2 * _MOST_SKIPS:
-                return accident
-            notice = Notice(skipped(accident.text), *self._place(step[0], step[2]))
-            self._skips[step[:2]] = notice
-            raise _Statement from None
+            # That a question's share ran out says nothing about the statement that was running.
+            to_blame = loading or lost.ending != "overdue"
+            if (
+                key
+                and to_blame
+                and progress.skip(key, accident, *place(key[0], line, self._labels))
+            ):
+                raise _Statement from None
+            return accident
 
-    def _load(self, deadline: float) -> tuple[Notice, ...]:
+    def _load(self) -> tuple[Notice, ...]:
         """Start a worker, and keep trying without the statements that end it."""
-        history, began = self._history, monotonic()
-        patience = min(3 * self._rules.seconds, (deadline - began) / 2)
-        while not history.unloadable and monotonic() < deadline:
-            if len(self._skips) >= _MOST_SKIPS or (self._skips and monotonic() > began + patience):
-                history.definitions_only = True
+        progress, allowed = self._progress, self._budget.left() / 4
+        deadline = monotonic() + allowed
+        while not progress.hopeless and monotonic() < deadline:
+            cutoff = deadline if progress.definitions_only else deadline - allowed / 2
             self._start()
-            cutoff = deadline if history.definitions_only else (monotonic() + deadline) / 2
             try:
-                reply = self._await(limits.IMPORT_SECONDS, cutoff, {})
+                reply = self._await(limits.IMPORT_SECONDS, cutoff, {}, loading=True)
             except _Statement:
+                progress.definitions_only |= monotonic() >= cutoff
                 continue
             match reply:
-                case ["loaded", list(found), busy]:
-                    self._busy_from_load = bool(busy)
-                    return self._read_notices(found)
+                case ["loaded", list(found), running]:
+                    self._running_at_load = self._running = running
+                    return progress.notices(read_notices(found, self._labels), [*self._labels])
             accident = reply if isinstance(reply, Accident) else self._lose(Lost("garbled"), 0)
             if self._submission.program and accident.kind != "timeout":
                 raise MarkerFault(f"the worker for a program {accident.text}")
-            if history.definitions_only and accident.kind != "timeout":
-                history.unloadable = f"Your code could not be loaded: it {accident.text}."
-            history.definitions_only = True
-        return self._read_notices([])
-
-    def _read_notices(self, found: list[Json]) -> tuple[Notice, ...]:
-        notices = list(self._skips.values())
-        for notice in found[:50]:
-            match notice:
-                case [str(text), cell, line]:
-                    notices.append(Notice(text[:2000], *self._place(cell, line)))
-        order = {label: place for place, label in enumerate(self._cells.values())}
-        notices.sort(key=lambda notice: (order.get(notice.cell, -1), notice.line))
-        if self._history.definitions_only:
-            text = (
-                "The statements outside your functions hung, crashed or took too long, so only "
-                "imports, definitions and constants were run."
-            )
-            notices.append(Notice(text))
-        return tuple(dict.fromkeys(notices))
+            if progress.definitions_only:
+                progress.hopeless = f"Your code could not be loaded: it {accident.text}."
+            progress.definitions_only = True
+        return progress.notices([], [*self._labels])
 
     def _start(self) -> None:
         submission, rules = self._submission, self._rules
@@ -280,8 +250,8 @@ class RemoteRunner:
                 "forbidden": rules.forbidden,
                 "frames": rules.frames,
                 "seconds": rules.seconds,
-                "skip": list(self._skips),
-                "definitions_only": self._history.definitions_only,
+                "skip": list(self._progress.skips),
+                "definitions_only": self._progress.definitions_only,
             }
             link.send("load", details)
         else:
@@ -307,7 +277,9 @@ class RemoteRunner:
             module = Module("solution.py", (Cell("solution.py", self._solution),))
             submission = Submission(code=Code("solution", {"solution": module}))
             rules = Rules(max(self._rules.seconds, Rules.seconds), self._rules.frames)
-            self._model = RemoteRunner(self._starter, submission, rules, Budget(), "", History())
+            self._model = RemoteRunner(
+                self._starter, submission, rules, Budget(10**6), "", History()
+            )
             if notices := self._model.__enter__().notices:
                 raise MarkerFault(f"the model solution does not load: {notices[0]}")
         return self._model
@@ -315,7 +287,7 @@ class RemoteRunner:
     def _answer(self, name: str, arguments: Json) -> Json:
         """As the model solution. The arguments are the student's, and may be too much for it."""
         if not self._link:
-            self._load(monotonic() + limits.IMPORT_SECONDS)
+            self._load()
         if self._link:
             self._link.send("answer", 0, name, arguments)
             match self._await(self._rules.seconds, float("inf"), {}):

@@ -1,4 +1,4 @@
-"""Where the marker gets its runners. Importing this is cheap, so that the server can start first."""
+"""Where the marker gets its runners. Importing this is cheap, so the server can start first."""
 
 import os
 import sys

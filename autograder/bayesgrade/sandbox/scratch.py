@@ -74,6 +74,8 @@ def remove(top: str) -> None:
 
     shutil.rmtree gives up on both, so each subfolder is moved to the top before it is emptied.
     """
+    with suppress(OSError):
+        os.chmod(top, 0o700)
     folders = [top]
     while folders:
         folder = folders.pop()

@@ -93,7 +93,11 @@ def general(*, shared_uid: bool, chmod: bool) -> bytes:
 
 
 def chmods(*, notify: bool) -> bytes:
-    return _program((_CHMODS, [_op(_RETURN, _NOTIFY if notify else _PRETEND)]))
+    return _program(
+        (_CHMODS, [_op(_RETURN, _NOTIFY if notify else _PRETEND)]),
+        # A listener of the program's own could let the calls through.
+        ("seccomp", [_op(_RETURN, _DENY)]),
+    )
 
 
 def signals(leader: int) -> bytes:

@@ -52,9 +52,8 @@ def main() -> NoReturn:
     except ConnectionError:
         pass
     finally:
-        for pid in list(server.children) if server else []:
-            assert server
-            server.end(pid)
+        while server and server.children:
+            server.end(next(iter(server.children)))
         scratch.remove(root)
     os._exit(0)
 
@@ -156,7 +155,7 @@ class _Server:
             os.killpg(pid, _KILL)
 
     def _end_orphans(self) -> None:
-        """Without seccomp a child can leave its group. It becomes ours when its parents are dead."""
+        """Without seccomp a child can leave its group. It is ours once its parents are dead."""
         while orphans := [
             pid
             for pid in watchdog.processes()
@@ -181,7 +180,6 @@ def _remove_strays(uid: int, folder: str) -> None:
             for entry in found:
                 with suppress(OSError):
                     if entry.is_dir(follow_symlinks=False):
-                        os.chmod(entry.path, 0o700)
                         scratch.remove(entry.path)
                     else:
                         os.unlink(entry.path)

@@ -1,15 +1,17 @@
 """Measures a worker and its children from outside, through /proc."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from time import monotonic
 
 from bayesgrade.sandbox import limits, scratch
 from bayesgrade.sandbox.accidents import OUT_OF_MEMORY
 
 TICK = 0.05
+_LONGEST_PATH = 2000
 _LIBRARIES = 60 * limits.MB
 """Resident code, which the kernel's own limit on data does not count."""
 
@@ -53,13 +55,16 @@ def breach(leader: int, folder: str, given: int, stray_uid: int | None = None) -
         return OUT_OF_MEMORY
     outside = [] if stray_uid is None else scratch.strays(stray_uid, folder)
     below = [scratch.entries(entry.path) for entry in outside if not entry.is_symlink()]
-    found = list(islice(chain(scratch.entries(folder), outside, *below), limits.SCRATCH_FILES + 1))
-    if len(found) > limits.SCRATCH_FILES:
-        return f"made more than {limits.SCRATCH_FILES:,} files"
     sizes = dict(_deleted(members))
-    for entry in found:
+    for count, entry in enumerate(chain(scratch.entries(folder), outside, *below), 1):
+        if count > limits.SCRATCH_FILES:
+            return f"made more than {limits.SCRATCH_FILES:,} files"
         with suppress(OSError):
-            sizes[entry.inode()] = entry.stat(follow_symlinks=False).st_size
+            status = entry.stat(follow_symlinks=False)
+            sizes[status.st_ino or count] = status.st_size
+            shut = stat.S_ISDIR(status.st_mode) and status.st_mode & 0o500 != 0o500
+            if shut or len(entry.path) > _LONGEST_PATH:
+                return "made a folder that cannot be measured: it is unreadable, or too deep"
     if sum(sizes.values()) > limits.SCRATCH + given:
         return f"wrote more than {limits.SCRATCH // limits.MB} MB of files"
     return ""

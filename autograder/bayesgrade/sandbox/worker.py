@@ -21,7 +21,7 @@ import numpy as np
 
 from bayesgrade.intake.submission import Cell, Code, Module
 from bayesgrade.sandbox import limits, scratch
-from bayesgrade.sandbox.accidents import AskedForInput
+from bayesgrade.sandbox.accidents import OUT_OF_MEMORY_STATUS, AskedForInput
 from bayesgrade.sandbox.calls import Returned, Student, answer, perform, reseed, standing_in
 from bayesgrade.sandbox.loader import Loader, Step, refuse
 from bayesgrade.sandbox.plain import plain
@@ -65,7 +65,7 @@ class _Worker:
         self._wrappers: list[Any] = []
         self._program: Any = None
         self._seconds, self._seeded, self._home = 0.0, False, folder
-        self._depth, self._filters = sys.getrecursionlimit(), list(warnings.filters)
+        self._print, self._filters = builtins.print, list(warnings.filters)
         self._errors = np.geterr()
         os.umask(0o077)
         os.environ.update(HOME=folder, TMPDIR=folder, TEMP=folder, TMP=folder)
@@ -84,9 +84,13 @@ class _Worker:
 
     def serve(self) -> NoReturn:
         self._send("ready")
-        while True:
-            kind, *details = self._receive()
-            getattr(self, f"_on_{kind}")(*details)
+        try:
+            while True:
+                kind, *details = self._receive()
+                # A program can write to our pipe, and must not get Python run outside its guard.
+                getattr(self, "_on_run" if self._program else f"_on_{kind}")(*details)
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY_STATUS)
 
     def _on_load(self, job: dict[str, Json]) -> None:
         modules = {
@@ -112,6 +116,7 @@ class _Worker:
             skip=skip,
             definitions_only=job["definitions_only"],
             announce=self._announce,
+            passing=(MemoryError,),  # Whatever filled the memory may still be held by a global.
         )
         self._reset()
         main = loader.load()
@@ -119,18 +124,21 @@ class _Worker:
             sys.modules["__main__"] = main
         self._student = Student(vars(main), loader.namespaces, loader.cell_of, job["frames"])
         # What the student's top level set up on purpose holds for every call.
-        self._depth = max(self._depth, sys.getrecursionlimit())
+        self._print = builtins.print
         self._errors, self._filters = np.geterr(), list(warnings.filters)
         self._wrappers = [sys.stdout]
-        sys.setrecursionlimit(self._depth)
         self._printout.take(sys.stdout)
-        self._send("loaded", [astuple(notice) for notice in loader.notices[:50]], _busy())
+        self._send(
+            "loaded",
+            [astuple(notice) for notice in loader.notices[: limits.NOTICES]],
+            _left_running(),
+        )
 
     def _on_program(self, job: dict[str, Json]) -> None:
         from bayesgrade.sandbox.program import Program
 
         self._program = Program(self._folder, job["path"], job["forbidden"], self._guard_chmod)
-        self._send("loaded", [], False)
+        self._send("loaded", [], "")
 
     def _on_run(self, number: int, request: str) -> None:
         accident, printed = self._program.run(request)
@@ -139,13 +147,12 @@ class _Worker:
     def _on_call(self, number: int, name: str, arguments: Json, stand_ins: dict[str, bool]) -> None:
         self._reset()
         if not self._forked:
-            faulthandler.dump_traceback_later(self._seconds, file=self._replies)
+            faulthandler.dump_traceback_later(self._seconds, file=self._replies, exit=True)
         if stand_ins:
             with standing_in(self._student, stand_ins, self._relay):
                 returned = perform(self._student, name, arguments)
         else:
             returned = perform(self._student, name, arguments)
-        sys.setrecursionlimit(self._depth)
         if not self._forked:
             faulthandler.cancel_dump_traceback_later()
         self._reply(number, returned, self._printout.take(sys.stdout, *self._wrappers))
@@ -158,12 +165,14 @@ class _Worker:
     def _reply(self, number: int, returned: Returned, printed: bytes) -> None:
         accident = returned.accident and astuple(returned.accident)
         text = b2a_base64(printed, newline=False).decode()
-        self._send("done", number, returned.value, text, accident, returned.changed, _busy())
+        self._send(
+            "done", number, returned.value, text, accident, returned.changed, _left_running()
+        )
 
     def _reset(self) -> None:
         """Undo what an earlier call may have done to the process."""
         sys.stdout = sys.__stdout__ = self._printout  # type: ignore[misc]
-        sys.stderr = self._silence
+        sys.stderr, builtins.print = self._silence, self._print
         os.dup2(self._output, 1)
         with suppress(OSError):
             os.chdir(self._home)
@@ -217,13 +226,10 @@ def _no_input(prompt: object = "") -> NoReturn:
     raise AskedForInput
 
 
-def _busy() -> bool:
-    """Whether student code has left a thread or a process running."""
-    if _thread._count():
-        return True
+def _left_running() -> str:
     if hasattr(os, "WNOHANG"):
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
-            return True
-    return False
+            return "process"
+    return "thread" if _thread._count() else ""

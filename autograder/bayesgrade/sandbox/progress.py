@@ -1,0 +1,50 @@
+"""What the marker knows of a submission's top-level statements, across its workers."""
+
+from dataclasses import dataclass, field
+
+from bayesgrade.sandbox import limits
+from bayesgrade.sandbox.accidents import skipped
+from bayesgrade.sandbox.runner import Accident, Notice
+
+_MOST_SKIPS = 8
+"""Statements that hang or crash, after which only definitions are loaded."""
+_ONLY_DEFINITIONS = Notice(
+    "The statements outside your functions hung, crashed or took too long, so only imports, "
+    "definitions and constants were run."
+)
+
+Key = tuple[str, int]
+"""A statement, by its cell and its place in the cell."""
+
+
+@dataclass
+class Progress:
+    skips: dict[Key, Notice] = field(default_factory=dict)
+    """The statements that took a worker with them."""
+    passed: set[Key] = field(default_factory=set)
+    hung: bool = False
+    definitions_only: bool = False
+    hopeless: str = ""
+    """Why the code cannot be loaded at all."""
+
+    def limit(self, key: Key, imports: bool, seconds: float) -> float:
+        """After one hang, the statements that follow it probably call the same function."""
+        if imports:
+            return max(seconds, limits.IMPORT_SECONDS)
+        return seconds / 10 if self.hung and key not in self.passed else seconds
+
+    def skip(self, key: Key, accident: Accident, cell: str, line: int) -> bool:
+        """Leave a statement out from now on. False if that cannot be what is wrong."""
+        if key in self.skips or len(self.skips) >= 2 * _MOST_SKIPS:
+            return False
+        self.skips[key] = Notice(skipped(accident.text), cell, line)
+        self.hung |= accident.kind == "timeout"
+        self.definitions_only |= len(self.skips) >= _MOST_SKIPS
+        return True
+
+    def notices(self, others: list[Notice], cells: list[str]) -> tuple[Notice, ...]:
+        """With those that the worker gave, in the order of the source."""
+        order = {cell: place for place, cell in enumerate(cells)}
+        found = dict.fromkeys([*self.skips.values(), *others])
+        listed = sorted(found, key=lambda notice: (order.get(notice.cell, -1), notice.line))
+        return (*listed, _ONLY_DEFINITIONS) if self.definitions_only else tuple(listed)
