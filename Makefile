@@ -14,7 +14,7 @@ demo: $(VENV)/.product
 	@echo "The student's view of this feedback is in build/demo/feedback.html."
 
 test: lint
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
@@ -26,7 +26,7 @@ lint: $(VENV)/.tools
 test-pinned:
 	$(PYTHON) -m venv .venv-pinned
 	.venv-pinned/bin/python -m pip install -q -c $(PINS) -e '.[test]'
-	.venv-pinned/bin/pytest -q -n 2
+	.venv-pinned/bin/pytest -q -n 2 --dist loadgroup
 
 bench: $(VENV)/.product
 	$(BIN)/python -m benchmarks

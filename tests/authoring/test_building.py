@@ -3,10 +3,10 @@ import shutil
 import zipfile
 
 import pytest
-from students import ROOT
 
 from bayesgrade import shipped
 from bayesgrade.cli import main
+from students import ROOT
 
 ANSWERS = """format = 1
 title = "Quiz"

@@ -9,6 +9,7 @@ import zipfile
 import nbformat
 import pytest
 from nbclient import NotebookClient
+
 from students import FULL, MODEL, scores, starting_with
 
 NAME = "variable_elimination.py"
@@ -44,7 +45,7 @@ def test_the_untouched_kit_fails_and_the_solution_passes(unzip):
 
 def test_one_question_is_checked_and_a_mistake_is_named(unzip):
     kit = unzip("factors")
-    (kit / NAME).write_text(MODEL.replace("values.sum(axis)", "values.mean(axis)"))
+    (kit / NAME).write_text(MODEL.replace("values.sum(axis)", "values.max(axis)"))
     assert run(kit, "check.py", "multiply").returncode == 0
     assert "do something else than add them" in run(kit, "check.py", "sumout").stdout
     assert "Mend sumout first" in run(kit, "check.py", "inference").stdout

@@ -10,16 +10,16 @@ NAME = "variable_elimination.py"
 
 # The code, what the message says, and whether it can name the student's line.
 ACCIDENTS = {
-    "an endless loop": ("while True: pass", "time", True),
-    "an endless loop in C": ("sum(range(10**15))", "time", True),
-    "runaway memory": ("hoard = [bytearray(10**8) for _ in range(40)]", "memory", True),
-    "endless printing": ("while True: print('x' * 1000)", "print", True),
+    "an endless loop": ("while True: pass", "still running", True),
+    "an endless loop in C": ("sum(range(10**15))", "still running", True),
+    "runaway memory": ("hoard = [np.empty(10**7) for _ in range(400)]", "memory", True),
+    "endless printing": ("while True: print('x' * 1000)", "still running", True),
     "sys.exit": ("import sys; sys.exit(0)", "exit", True),
     "os._exit": ("import os; os._exit(0)", "exit", False),
     "a segfault": ("import ctypes; ctypes.string_at(0)", "crash", True),
     "recursion": ("return sumout(factor, variable)", "recursion", True),
     "input": ("input('Which? ')", "input", True),
-    "a huge value": ("return list(range(5_000_000))", "large", False),
+    "a huge value": ("return Factor(map(str, range(22)), np.zeros([2] * 22))", "large", False),
     "a cyclic value": ("loop = []; loop.append(loop); return loop", "itself", False),
     "a large file": ("while True: open('big', 'ab').write(bytes(10**7))", "file", True),
 }
@@ -28,7 +28,7 @@ ACCIDENTS = {
 @pytest.mark.parametrize("accident", ACCIDENTS)
 def test_an_accident_costs_only_its_function(grade, accident):
     code, message, has_line = ACCIDENTS[accident]
-    seconds = 0.4 if "loop" in accident else 10
+    seconds = 0.4 if "endless" in accident else 10
     result = grade("factors", {NAME: starting_with("sumout", code)}, seconds=seconds)
     text = staff_text(result)
     assert scores(result) == FULL | {"sumout": 0}, text

@@ -134,7 +134,7 @@ def test_a_syntax_error_costs_only_its_function(grade):
     ("files", "cause"),
     [
         ({"one.py": MODEL, "two.py": starting_with("sumout", "pass")}, "one.py and two.py"),
-        ({NAME: STUB}, "starter"),
+        ({NAME: STUB}, "untouched stubs"),
         ({"mine.py": (ROOT / "reference/bayesref/independence.py").read_text()}, "independence"),
         ({"notes.txt": "hello"}, NAME),
     ],

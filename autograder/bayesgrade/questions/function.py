@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.diagnosis import diagnose
-from bayesgrade.questions.stand_ins import excused, mend_first, public_trials, stand_ins
+from bayesgrade.questions.stand_ins import better_run, mend_first, public_trials
 from bayesgrade.questions.trials import Group, Trial, explain, is_costly, run_groups, smallest
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
@@ -32,37 +32,40 @@ class Key:
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
+    blame = mend_first(work, public.uses) if work.submission.code else []
     trials = public_trials(work, public.function)
-    trials += run_groups(work, public.function, public.groups)
-    if not question.marks and all(_absent(trial) for trial in trials):
+    trials += run_groups(work, public.function, public.groups, patient=not blame)
+    if not question.marks and _unwritten(trials):
         return Practice("unchecked")
     notes = _failure(trials, public, work, hidden=False)
     if not notes:
         return Practice("passed", (Note(f"All {len(trials)} practice cases pass."),))
-    failing = _failing(trials)
-    blame = [] if _unwritten(trials) else mend_first(work, public.uses)
-    hints = [] if blame else _hints(trials, public)
-    notes = [*blame, *notes, *(hint.note() for hint in hints)]
-    if 0 < len(failing) < len(public.groups):
-        notes.append(Note(f"The cases that fail are those with {'; '.join(failing)}."))
-    return Practice("failed", tuple(notes), tuple(hint.mistake for hint in hints))
+    if blame and not _unwritten(trials):
+        return Practice("failed", (*blame, *notes))
+    said, mistakes = with_hints(notes, _hints(trials, public))
+    if 0 < len(failing := _failing(trials)) < len(public.groups):
+        said += (Note(f"The cases that fail are those with {'; '.join(failing)}."),)
+    return Practice("failed", said, mistakes)
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
-    seen = public_trials(work, public.function)
-    practice = work.practices[question.id]
-    if not question.marks:
+    practice, seen = work.practices[question.id], public_trials(work, public.function)
+    if not question.marks or _unwritten(seen):
         return Verdict(0, mistakes=practice.mistakes)
-    lost = {trial.group.title for trial in seen if is_costly(trial.outcome)}
-    groups = [group for group in key.groups if group.title not in lost]
-    trials = seen + run_groups(work, public.function, groups)
-    notes = [] if practice.needs_work else _failure(trials, public, work, hidden=True)
+
+    def attempt(helped: dict[str, bool]) -> list[Trial]:
+        if helped:
+            return run_groups(work, public.function, key.groups, helped)
+        lost = {trial.group.title for trial in seen if is_costly(trial.outcome)}
+        groups = [group for group in key.groups if group.title not in lost]
+        return seen + run_groups(work, public.function, groups)
+
+    trials, notes = better_run(
+        work, public.uses, attempt, lambda trials: _share(trials, key), practice.needs_work
+    )
+    if notes or not practice.needs_work:
+        notes += _failure(trials, public, work, hidden=True)
     share = _share(trials, key)
-    if share < 1 and not _unwritten(seen) and (helped := stand_ins(work, public.uses)):
-        again = run_groups(work, public.function, key.groups, helped)
-        if _share(again, key) >= share:
-            notes = [excused(list(helped)), *_failure(again, public, work, hidden=True)]
-            trials, share = again, _share(again, key)
     if failing := _failing(trials):
         which = "every group" if len(failing) == len(key.groups) else "; ".join(failing)
         notes.append(Note(f"Marks lost on: {which}.", "marks"))

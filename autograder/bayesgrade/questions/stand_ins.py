@@ -1,11 +1,15 @@
 """One mistake costs once: which of a function's operations are wrong, and may be stood in for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TypeVar
 
 from bayesgrade.questions.trials import Trial
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
-from bayesgrade.traces.reader import read_printout
+from bayesgrade.traces.reader import has_block
+
+T = TypeVar("T")
 
 
 def public_trials(work: Work, function: str) -> list[Trial]:
@@ -25,7 +29,7 @@ def mend_first(work: Work, uses: Sequence[str]) -> list[Note]:
     return [Note(f"Mend {listed(wrong)} first: this may fail for that reason alone.", "hint")]
 
 
-def stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
+def _stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
     """The operations that lost marks, each with whether its stand-in prints a block of the trace.
 
     An operation that carries no marks has no stand-in, or leaving it unwritten would be free.
@@ -40,7 +44,7 @@ def stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
     if not work.submission.code or lost.isdisjoint(uses):
         return {}
     trials = {name: public_trials(work, name) for name in uses}
-    prints = {name: _prints(name, trials[name]) for name in uses}
+    prints = {name: any(has_block(t.outcome.printed, name) for t in trials[name]) for name in uses}
     # An operation that never finishes is taken to print as the student's others do.
     return {
         name: prints[name]
@@ -50,12 +54,27 @@ def stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
     }
 
 
-def _prints(operation: str, trials: Sequence[Trial]) -> bool:
-    printouts = (read_printout(trial.outcome.printed) for trial in trials if trial.outcome.printed)
-    return any(operation in step.operations for each in printouts for step in each.steps)
+def better_run(
+    work: Work,
+    uses: Sequence[str],
+    run: Callable[[dict[str, bool]], T],
+    share: Callable[[T], float],
+    failed: bool,
+) -> tuple[T, list[Note]]:
+    """The student's code as it is or, if that is no better, with stand-ins and a note saying so.
+
+    Code that has `failed` its public cases is tried with them first, which mostly saves a run.
+    """
+    helped = _stand_ins(work, uses)
+    own = cache(lambda: run({}))
+    if helped and (failed or share(own()) < 1):
+        again = run(helped)
+        if share(again) == 1 or share(again) >= share(own()):
+            return again, [_excused(list(helped))]
+    return own(), []
 
 
-def excused(names: Sequence[str]) -> Note:
+def _excused(names: Sequence[str]) -> Note:
     return Note(
         f"Marked with a correct {listed(names)} in place of yours, so that one mistake costs once.",
         "marks",

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.network import student_network
 from bayesgrade.questions.runs import Graded, graded_run, has_program, is_general, practice_run
-from bayesgrade.questions.stand_ins import excused, mend_first, stand_ins
-from bayesgrade.questions.tracing import explain_run, hints_for, run_query
+from bayesgrade.questions.stand_ins import better_run, mend_first
+from bayesgrade.questions.tracing import Run, explain_run, hints_for, run_query
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -66,13 +66,13 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 
 
 def _by_program(question: Question, public: Public, graded: Graded, work: Work) -> Verdict:
-    run, notes = graded_run(work, graded.problem), []
-    if run.share < 1 and (helped := stand_ins(work, public.uses)):
-        again = run_query(work, graded.problem, helped)
-        if again.share > run.share:
-            run, notes = again, [excused(list(helped))]
+    def attempt(helped: dict[str, bool]) -> Run:
+        problem = graded.problem
+        return run_query(work, problem, helped) if helped else graded_run(work, problem)
+
+    run, notes = better_run(work, public.uses, attempt, lambda run: run.share, failed=False)
     marks = question.marks
-    if run.share and not notes and not is_general(work, graded.unseen, in_steps=True):
+    if run.share and not is_general(work, graded.unseen, in_steps=True):
         marks = public.by_hand
         why = "Your program prints no valid step on other networks, so its trace counts as by hand"
         notes.append(Note(f"{why}, out of {marks:g}.", "marks"))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
-from bayesgrade.questions.stand_ins import excused, mend_first, stand_ins
+from bayesgrade.questions.stand_ins import better_run, mend_first
 from bayesgrade.questions.tracing import Run, explain_run, hints_for, run_query
 from bayesgrade.questions.trials import is_costly
 from bayesgrade.questions.work import Work
@@ -38,17 +38,16 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
-    groups = [
-        seen if is_costly(seen[-1].outcome) else seen + _runs(work, hidden)
-        for seen, hidden in zip(_public_runs(public, work), key.groups, strict=True)
-    ]
-    notes, explained = [], work.practices[question.id].needs_work
-    if _share(groups) < 1 and (helped := stand_ins(work, public.uses)):
-        again = [_runs(work, hidden, helped) for hidden in key.groups]
-        if _share(again) >= _share(groups):
-            groups, notes, explained = again, [excused(list(helped))], False
+    def attempt(helped: dict[str, bool]) -> list[list[Run]]:
+        if helped:
+            return [_runs(work, hidden, helped) for hidden in key.groups]
+        pairs = zip(_public_runs(public, work), key.groups, strict=True)
+        return [s if is_costly(s[-1].outcome) else s + _runs(work, hidden) for s, hidden in pairs]
+
+    failed = work.practices[question.id].needs_work
+    groups, notes = better_run(work, public.uses, attempt, _share, failed)
     wrong = [run for group in groups for run in group if run.share < 1]
-    if wrong and not explained:
+    if wrong and (notes or not failed):
         notes += explain_run(wrong[0], work)
     hints = hints_for((run.checked for run in wrong), public.hints)
     return Verdict(question.marks * _share(groups), *with_hints(notes, hints))

@@ -66,8 +66,13 @@ def result_of(outcome: Outcome) -> Value:
 
 
 def run_groups(
-    work: Work, function: str, groups: Iterable[Group], stand_ins: Mapping[str, bool] | None = None
+    work: Work,
+    function: str,
+    groups: Iterable[Group],
+    stand_ins: Mapping[str, bool] | None = None,
+    patient: bool = True,
 ) -> list[Trial]:
+    """A costly accident ends its group or, unless we are `patient`, the whole run."""
     trials = []
     for group in groups:
         for case in group.cases:
@@ -75,6 +80,8 @@ def run_groups(
             trials.append(trial)
             if is_costly(trial.outcome):
                 break
+        if not patient and is_costly(trials[-1].outcome):
+            break
     return trials
 
 
@@ -113,7 +120,8 @@ def accident_note(accident: Accident, function: str, arguments: Json, work: Work
     if accident.kind == "absent":
         return Note(accident.text, "marks")
     line = _line(accident, work)
-    if "NotImplementedError" in accident.exceptions and line:
+    own = all("NotImplementedError" in excerpt.lines[0] for excerpt in line)
+    if "NotImplementedError" in accident.exceptions and own:
         return Note(f"{function} reaches code that is not written yet.", "input", line)
     speller = Speller()
     text = f"{speller.call(function, _decoded(arguments))} {accident.text}"

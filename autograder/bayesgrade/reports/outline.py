@@ -95,6 +95,9 @@ def _section(question: QuestionResult, audience: Audience) -> Section:
     said = practice.notes if practice.needs_work or practice.status == "unchecked" else ()
     if verdict.score >= question.marks > 0:
         said = ()
+    elif any(note.reveals == "input" for note in graded):
+        # The graded notes have an example of their own.
+        said = tuple(note for note in said if note.reveals == "hint")
     notes = tuple(dict.fromkeys([*said, *graded]))
     standing = f"{marks(verdict.score)}/{marks(question.marks)}"
     mood: Mood = "good" if verdict.score >= question.marks else "partly" if verdict.score else "bad"
@@ -127,7 +130,8 @@ def _mend(sections: list[Section]) -> str:
     for section in sections:
         if section.mood in ("bad", "partly"):
             hints = [note.text for note in section.notes if note.reveals == "hint"]
-            return f"Mend next: {section.id}. {hints[-1] if hints else ''}".strip()
+            reason = hints[-1:] or [note.text for note in section.notes[:1] if len(note.text) < 200]
+            return " ".join([f"Mend next: {section.id}.", *reason])
     return ""
 
 

@@ -127,7 +127,7 @@ def explain_unreadable(printout: Printout) -> Note | None:
     )
 
 
-def has_block(printed: str, operation: Operation) -> bool:
+def has_block(printed: str, operation: str) -> bool:
     return any(step.operations[0] == operation for step in read_printout(printed).steps)
 
 

@@ -1,0 +1,79 @@
+import json
+from dataclasses import replace
+from html.parser import HTMLParser
+
+from bayesgrade.reports import gradescope, page, terminal
+from bayesgrade.reports.outline import outline
+from bayesgrade.result import (
+    Excerpt,
+    Grid,
+    Note,
+    Practice,
+    QuestionResult,
+    Result,
+    Show,
+    Verdict,
+)
+
+NOTES = tuple(Note(f"<{part}>", part) for part in ("marks", "hint", "input", "expected"))
+WRONG = QuestionResult("q", "", 4, Show(), Practice("read"), Verdict(1, NOTES, ("a-slip",)))
+WRITTEN = QuestionResult("why", "", 6, Show(), Practice("read"), Verdict(0, status="pending"))
+
+
+def entries(question, visibility):
+    tests = gradescope.results(Result("Quiz", (question,)))["tests"]
+    return json.dumps([test for test in tests if test["visibility"] == visibility])
+
+
+def test_by_default_nothing_graded_is_visible_before_publication():
+    visible = entries(WRONG, "visible")
+    assert not any(word in visible for word in ("<", "a-slip", '"score": 1'))
+    published = entries(WRONG, "after_published")
+    assert all(word in published for word in (*(n.text for n in NOTES), "a-slip", '"score": 1'))
+
+
+def test_each_part_is_shown_when_the_instructor_says():
+    question = replace(WRONG, show=Show("after_due_date", "visible", "after_published", "hidden"))
+    assert "<hint>" in entries(question, "visible")
+    assert "a-slip" in entries(question, "visible")
+    assert '"score": 1' in entries(question, "after_due_date")
+    assert "<input>" in entries(question, "after_published")
+    assert "<expected>" in entries(question, "hidden")
+    seen = terminal.render(outline(Result("Quiz", (question,)), "student"))
+    assert "<input>" in seen
+    assert "<expected>" not in seen
+
+
+def test_the_score_comes_first_and_then_the_one_thing_to_mend():
+    lines = terminal.render(outline(Result("Quiz", (WRITTEN, WRONG)), "staff")).splitlines()
+    assert lines[:2] == ["Quiz: 1/4; 6 more pending, for a person to mark", "Mend next: q. <hint>"]
+
+
+def test_a_written_part_is_pending_and_not_a_zero_out_of_its_marks():
+    (_, graded) = gradescope.results(Result("Quiz", (WRITTEN,)))["tests"]
+    assert (graded["name"], graded["max_score"]) == ("why (pending: 6 marks)", 0)
+
+
+def test_student_text_stays_text_in_every_report():
+    text = "<img src=x onerror=alert(1)>\x1b[2J\ud800"
+    note = Note(
+        text, "hint", (Grid((text,), ((text,),), ((0, 0),), text), Excerpt((text,), 1, 1, text))
+    )
+    result = Result(text, (replace(WRONG, title=text, verdict=Verdict(0, (note,))),), (text,))
+    tags = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append(tag)
+    parser.feed(page.page(outline(result, "staff")).encode().decode())
+    assert "table" in tags
+    assert "img" not in tags
+    assert b"\x1b" not in terminal.render(outline(result, "staff")).encode()
+    results = gradescope.results(result)
+    assert {results[key] for key in results if key.endswith("_format")} == {"text"}
+
+
+def test_a_long_table_is_shown_around_its_first_wrong_row():
+    grid = Grid(("n",), tuple((str(n),) for n in range(500)), ((300, 0),))
+    lines = [line.strip() for line in terminal.note_lines([Note("Look.", exhibits=(grid,))])]
+    assert "300*" in lines
+    assert lines.count("...") == 2
+    assert len(lines) < 40
