@@ -23,7 +23,7 @@ from bayesref.engine.decisions import (
     expected_utility,
     value_of_information,
 )
-from bayesref.engine.errors import ImpossibleEvidence, QueryError, TooLarge
+from bayesref.engine.errors import ImpossibleEvidence, NotYetKnown, QueryError, TooLarge
 from bayesref.engine.exact import exact_posterior
 from bayesref.engine.graph import d_separated
 from bayesref.engine.independences import (
@@ -41,6 +41,7 @@ from bayesref.engine.inference import (
     marginals,
     posterior,
     probability,
+    settled_marginals,
 )
 from bayesref.engine.lookup import Evidence
 from bayesref.engine.sweeps import (
@@ -56,6 +57,7 @@ __all__ = [
     "Evidence",
     "ImpossibleEvidence",
     "Independence",
+    "NotYetKnown",
     "Policy",
     "QueryError",
     "Rule",
@@ -78,6 +80,7 @@ __all__ = [
     "posterior",
     "probability",
     "reorder",
+    "settled_marginals",
     "sparse_value_iteration",
     "value_iteration",
     "value_of_information",

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeskit import Network
-from bayesref.engine.errors import QueryError
+from bayesref.engine.errors import NotYetKnown, QueryError
 from bayesref.engine.graph import ancestors
 from bayesref.engine.inference import Engine
+from bayesref.engine.kernels import align
 from bayesref.engine.lookup import Evidence, state_indices, variable, variables
 
 # Options tie when they differ by less than this share of the utilities that went into them.
@@ -78,7 +79,9 @@ def value_of_information(
     for name in news:
         for cause in ancestors(network, [name]):
             if cause in open_decisions and cause in timeline[place:]:
-                raise QueryError(f"{name} depends on {cause}, so cannot be known before {decision}")
+                raise NotYetKnown(
+                    f"{name} depends on {cause}, so cannot be known before {decision}"
+                )
     informed = list(dict.fromkeys([*timeline[:place], *news, *timeline[place:]]))
     before, after = (_solve(network, line, observed) for line in (timeline, informed))
     gain = after.expected_utility - before.expected_utility
@@ -155,9 +158,9 @@ def _outcomes(
     weights = engine.posterior(timeline, observed).values
     worth, stakes = np.zeros_like(weights), np.zeros_like(weights)
     for node in utilities:
-        scope = list(dict.fromkeys([*timeline, *node.parents]))
-        joint, payoff = engine.posterior(scope, observed).values, network.factor(node.name).values
-        axes, kept = [scope.index(v) for v in node.parents], list(range(len(timeline)))
-        worth += np.einsum(joint, list(range(len(scope))), payoff, axes, kept)
-        stakes += np.einsum(joint, list(range(len(scope))), abs(payoff), axes, kept)
+        scope = tuple(dict.fromkeys([*timeline, *node.parents]))
+        payoff = align(network.factor(node.name).values, node.parents, scope)
+        terms = (engine.posterior(scope, observed).values * payoff).reshape(*weights.shape, -1)
+        worth += terms.sum(-1)
+        stakes += abs(terms).sum(-1)
     return weights, worth, stakes

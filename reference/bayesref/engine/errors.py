@@ -10,13 +10,21 @@ class QueryError(ValueError):
 class ImpossibleEvidence(QueryError):
     """The evidence has probability zero."""
 
+    def __init__(self, evidence: str) -> None:
+        shown = evidence if len(evidence) <= 200 else f"{evidence[:200]}..."
+        super().__init__(f"the evidence {shown} is impossible: it has probability zero")
+
+
+class NotYetKnown(QueryError):
+    """A variable cannot be learnt before a decision that it depends on."""
+
 
 class TooLarge(QueryError):
     """Answering would take `needed` bytes, which is more than allowed. Nothing was computed."""
 
     def __init__(self, needed: int, limit: int) -> None:
         super().__init__(
-            f"this query needs about {_size(needed)} of memory, and the limit is {_size(limit)}"
+            f"this query needs at least {_size(needed)} of memory, and the limit is {_size(limit)}"
         )
         self.needed = needed
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
+from math import lcm, prod
 from typing import Any
 
 import numpy as np
@@ -11,25 +11,30 @@ from numpy.typing import NDArray
 from bayeskit.network import Network, Node
 from bayesref.engine.errors import MEMORY_LIMIT, ImpossibleEvidence, QueryError, TooLarge
 from bayesref.engine.graph import ancestors
+from bayesref.engine.kernels import align
 from bayesref.engine.lookup import Evidence, spell, state_indices, variables
+from bayesref.engine.ordering import elimination_order
+from bayesref.engine.program import alphabet
 
 Table = tuple[tuple[str, ...], NDArray[Any]]
 _ROUNDING = 5e-16
+_BYTES_EACH = 400
 
 
 def exact_posterior(
     network: Network, query: Sequence[str], evidence: Evidence | None = None
 ) -> NDArray[Any] | None:
-    """P(query | evidence) as an array of `Fraction`, or None if a table that it needs is inexact."""
+    """P(query | evidence) as an array of `Fraction`, or None if a table is inexact."""
     observed = state_indices(network, evidence)
     names = variables(network, query, list(observed))
     joint = whole_joint(network, names)
     if joint is None:
         return None
-    joint = joint[(..., *observed.values())]
+    at: tuple[Any, ...] = (..., *observed.values())
+    joint = joint[at]
     total = joint.sum()
     if total == 0:
-        raise ImpossibleEvidence(f"the evidence {spell(network, observed)} has probability zero")
+        raise ImpossibleEvidence(spell(network, observed))
     return np.asarray(joint * Fraction(1, total), dtype=object)
 
 
@@ -47,10 +52,15 @@ def whole_joint(network: Network, names: Sequence[str]) -> NDArray[Any] | None:
         scope = (*node.parents, name)
         shape = [len(network.nodes[member].states) for member in scope]
         tables.append((scope, np.array(numbers, dtype=object).reshape(shape)))
-    hidden = [name for name in needed if name not in names]
-    while hidden:
-        name = min(hidden, key=lambda v: len({m for s, _ in tables if v in s for m in s}))
-        hidden.remove(name)
+    letters = dict(zip(needed, alphabet(len(needed)), strict=False))
+    named = dict(zip(letters.values(), letters, strict=True))
+    sizes = {letter: len(network.nodes[name].states) for letter, name in named.items()}
+    scopes = ["".join(map(letters.__getitem__, scope)) for scope, _ in tables]
+    order, work = elimination_order(scopes, sizes, "".join(map(letters.__getitem__, names)))
+    work += prod(sizes[letters[name]] for name in names)
+    if _BYTES_EACH * work > MEMORY_LIMIT:
+        raise TooLarge(_BYTES_EACH * work, MEMORY_LIMIT)
+    for name in [named[letter] for letter, _, _ in order]:
         bucket = [table for table in tables if name in table[0]]
         scope = tuple(dict.fromkeys(m for s, _ in bucket for m in s if m != name))
         tables = [table for table in tables if name not in table[0]]
@@ -61,12 +71,7 @@ def whole_joint(network: Network, names: Sequence[str]) -> NDArray[Any] | None:
 def _product(tables: list[Table], scope: tuple[str, ...]) -> NDArray[Any]:
     result = np.ones((1,) * len(scope), dtype=object)
     for names, values in tables:
-        order = sorted(range(len(names)), key=lambda axis: scope.index(names[axis]))
-        shape = [values.shape[names.index(name)] if name in names else 1 for name in scope]
-        needed = 100 * int(np.prod(np.maximum(result.shape, shape), dtype=object))
-        if needed > MEMORY_LIMIT:
-            raise TooLarge(needed, MEMORY_LIMIT)
-        result = np.asarray(result * values.transpose(order).reshape(shape), dtype=object)
+        result = np.asarray(result * align(values, names, scope), dtype=object)
     return result
 
 

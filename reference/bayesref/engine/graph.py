@@ -6,10 +6,10 @@ from bayeskit.network import Network
 from bayesref.engine.lookup import variables
 
 
-def ancestors(network: Network, names: Iterable[str]) -> list[str]:
-    """`names` and whatever has a path to them. The arcs into a decision cause nothing."""
+def ancestors(network: Network, names: Iterable[str], cut: Iterable[str] = ()) -> list[str]:
+    """`names` and whatever has a path to them outside `cut`. Arcs into a decision cause nothing."""
     found = list(dict.fromkeys(names))
-    seen, nodes = set(found), network.nodes
+    seen, nodes = {*found, *cut}, network.nodes
     for name in found:
         node = nodes[name]
         if node.kind != "decision":
@@ -20,15 +20,63 @@ def ancestors(network: Network, names: Iterable[str]) -> list[str]:
     return found
 
 
-def connected(network: Network, sources: Iterable[str], given: Collection[str]) -> set[str]:
-    """The variables with an open path to one of `sources` (Shachter's Bayes-ball)."""
-    parents = {
-        name: node.parents if node.kind == "chance" else () for name, node in network.nodes.items()
-    }
+def requisite(network: Network, query: Sequence[str], observed: Collection[str]) -> list[str]:
+    """The variables whose tables bear on `query`, outwards from it.
+
+    An observation that says nothing about the query is still kept if it might be impossible.
+    """
+    nodes, ancestral = network.nodes, [*query, *observed]
+    children: dict[str, list[str]] = {name: [] for name in ancestral}
+    for name in ancestral:
+        node = nodes[name]
+        if node.kind == "decision":
+            return ancestors(network, [*query, *observed])
+        for parent in node.parents:
+            if parent in children:
+                children[parent].append(name)
+            else:
+                children[parent] = [name]
+                ancestral.append(parent)
+    found = list(query)
+    seen = set(found)
+    for name in found:
+        if name not in observed:
+            for child in children[name]:
+                if child not in seen:
+                    seen.add(child)
+                    found.append(child)
+        for parent in nodes[name].parents:
+            if parent not in seen and parent not in observed:
+                seen.add(parent)
+                found.append(parent)
+    others = [name for name in observed if name not in seen and 0.0 in nodes[name].table]
+    return found + ancestors(network, others, observed) if others else found
+
+
+def descendants(network: Network, names: Iterable[str]) -> set[str]:
+    """`names` and the chance variables that they affect."""
+    children, waiting, found = _arcs(network)[1], list(names), set()
+    while waiting:
+        name = waiting.pop()
+        if name not in found:
+            found.add(name)
+            waiting += children[name]
+    return found
+
+
+def _arcs(network: Network) -> tuple[dict[str, tuple[str, ...]], dict[str, list[str]]]:
+    """Parents and children, by the arcs into chance variables alone."""
+    parents = {v: node.parents * (node.kind == "chance") for v, node in network.nodes.items()}
     children: dict[str, list[str]] = {name: [] for name in parents}
     for name, its_parents in parents.items():
         for parent in its_parents:
             children[parent].append(name)
+    return parents, children
+
+
+def _connected(network: Network, sources: Iterable[str], given: Collection[str]) -> set[str]:
+    """The variables with an open path to one of `sources` (Shachter's Bayes-ball)."""
+    parents, children = _arcs(network)
     seen: set[tuple[str, bool]] = set()
     waiting = [(name, True) for name in sources]
     while waiting:
@@ -49,4 +97,4 @@ def d_separated(
     """Whether `given` blocks every path between `xs` and `ys`."""
     xs, ys, given = (variables(network, group) for group in (xs, ys, given))
     variables(network, xs, ys, given)
-    return connected(network, xs, set(given)).isdisjoint(ys)
+    return _connected(network, xs, set(given)).isdisjoint(ys)

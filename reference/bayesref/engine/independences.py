@@ -1,6 +1,6 @@
 """Independence by enumeration, and rebuilding a network in another order."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import prod
@@ -8,6 +8,7 @@ from math import prod
 import numpy as np
 
 from bayeskit import Network, Node
+from bayesref.engine.errors import TooLarge
 from bayesref.engine.exact import whole_joint
 from bayesref.engine.graph import d_separated
 from bayesref.engine.inference import conditional, posterior
@@ -19,7 +20,7 @@ TOLERANCE = 1e-9
 
 @dataclass(frozen=True)
 class Witness:
-    """States, by name, at which `with_ys` = P(xs | ys, given) is not `without_ys` = P(xs | given)."""
+    """States at which `with_ys` = P(xs | ys, given) is not `without_ys` = P(xs | given)."""
 
     xs: dict[str, str]
     ys: dict[str, str]
@@ -52,7 +53,10 @@ def independence(
     if d_separated(network, xs, ys, given):
         return Independence(True, None, exact=True)
     names = variables(network, *groups)
-    whole = whole_joint(network, names)
+    try:
+        whole = whole_joint(network, names)
+    except TooLarge:
+        whole = None
     joint = posterior(network, names).values if whole is None else whole
     shape = joint.shape
     zyx = joint.reshape([prod(len(network.nodes[v].states) for v in group) for group in groups])
@@ -76,12 +80,20 @@ def independence(
 
 
 def minimal_parents(network: Network, name: str, candidates: Sequence[str]) -> list[str]:
-    """The fewest candidates given which `name` is independent of the rest; the earliest on a tie."""
+    """The fewest candidates given which `name` is independent of the rest, earliest first."""
     variables(network, name, candidates)
-    for size in range(len(candidates)):
-        for parents in combinations(candidates, size):
-            if independence(network, [name], [v for v in candidates if v not in parents], parents):
-                return list(parents)
+
+    def screens(parents: Collection[str]) -> bool:
+        rest = [other for other in candidates if other not in parents]
+        return independence(network, [name], rest, list(parents)).holds
+
+    # One that matters even given all the others is in every answer. Zeros can call for more.
+    needed = [one for one in candidates if not screens([v for v in candidates if v != one])]
+    spare = [other for other in candidates if other not in needed]
+    for size in range(len(spare)):
+        for more in combinations(spare, size):
+            if screens([*needed, *more]):
+                return [other for other in candidates if other in needed or other in more]
     return list(candidates)
 
 

@@ -1,82 +1,117 @@
-"""Posteriors by variable elimination."""
+"""Posteriors by planned variable elimination."""
 
 from collections.abc import Sequence
-from math import exp, log, prod
+from math import exp, inf, log
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bayeskit import Factor, Network
-from bayesref.engine.errors import MEMORY_LIMIT, ImpossibleEvidence, QueryError, TooLarge
-from bayesref.engine.graph import ancestors
+from bayeskit.factor import Factor
+from bayeskit.network import Network
+from bayesref.engine.errors import MEMORY_LIMIT, ImpossibleEvidence
+from bayesref.engine.graph import ancestors, descendants, requisite
+from bayesref.engine.kernels import Array
 from bayesref.engine.lookup import Evidence, spell, state_indices, variables
+from bayesref.engine.plans import Draft, Plan, tabulate
+from bayesref.engine.surveys import Survey, survey
 
-Array = NDArray[np.float64]
+# No intermediate number exceeds 1, so underflow has lost nothing that shows in a total above this.
+_SAFE = 1e-150
+_MOST_PLANS = 128
+_FEW = 8
 
 
 class Engine:
-    """Answers queries on one network. Keep it to ask several: it remembers its plans."""
+    """Answers queries on one network. Keep it to ask several: it remembers its plans.
+
+    A query that needs more than `memory_limit` bytes raises `TooLarge` before any work is done.
+    """
 
     def __init__(self, network: Network, memory_limit: int = MEMORY_LIMIT) -> None:
         self.network = network
         self.memory_limit = memory_limit
+        self._plans: dict[tuple[tuple[str, ...], tuple[str, ...]], Plan] = {}
+        self._survey: tuple[set[str], Survey] | None = None
 
     def posterior(self, query: Sequence[str], evidence: Evidence | None = None) -> Factor:
         """P(query | evidence), with an axis for each query variable, in that order."""
-        names, observed = variables(self.network, query), state_indices(self.network, evidence)
-        values, logarithm = self._solve(names, observed)
-        if logarithm == -np.inf:
-            raise ImpossibleEvidence(
-                f"the evidence {spell(self.network, observed)} has probability zero"
-            )
-        return Factor(names, values)
+        names = (query,) if isinstance(query, str) else tuple(query)
+        observed = state_indices(self.network, evidence)
+        if names and observed.keys().isdisjoint(names):
+            return _factor(names, self._solve(names, observed)[0])
+        free = tuple(name for name in variables(self.network, names) if name not in observed)
+        values = self._solve(free, observed)[0]
+        padded = np.zeros([len(self.network.nodes[name].states) for name in names])
+        padded[tuple(observed.get(name, slice(None)) for name in names)] = values
+        return Factor(names, padded)
 
     def marginals(self, evidence: Evidence | None = None) -> dict[str, Factor]:
         """Every chance variable's posterior, the observed ones included."""
+        observed = state_indices(self.network, evidence)
+        if self._survey is None or self._survey[0] != observed.keys():
+            self._survey = set(observed), survey(self.network, observed, self.memory_limit)
+        found: dict[str, Array] = {}
+        for names, plan in self._survey[1]:
+            tables = plan.run(observed)
+            total = float(tables[plan.answers[0]])
+            if total > _SAFE:
+                answers = [tables[at] / total for at in plan.answers]
+            else:
+                answers = self._solve_in_logs(plan, observed)[0]
+            found.update(zip(names, answers[1:], strict=True))
         nodes = self.network.nodes
-        return {n: self.posterior([n], evidence) for n in nodes if nodes[n].kind == "chance"}
+        for name, state in observed.items():
+            found[name] = np.zeros(len(nodes[name].states))
+            found[name][state] = 1
+        return {v: _factor((v,), found[v]) for v, node in nodes.items() if node.kind == "chance"}
 
     def log_evidence(self, evidence: Evidence) -> float:
         """The natural logarithm of P(evidence); minus infinity if it is impossible."""
-        return self._solve((), state_indices(self.network, evidence))[1]
+        try:
+            return self._solve((), state_indices(self.network, evidence))[1]
+        except ImpossibleEvidence:
+            return -inf
 
     def _solve(self, query: tuple[str, ...], observed: dict[str, int]) -> tuple[Array, float]:
-        nodes = self.network.nodes
-        needed = ancestors(self.network, [*query, *observed])
-        tables: list[tuple[list[str], Array]] = [([], np.ones(()))]
-        for name in needed:
-            if nodes[name].kind == "decision":
-                if name not in observed:
-                    raise QueryError(f"the answer depends on the decision {name}: give its value")
-                continue
-            factor = self.network.factor(name)
-            at = tuple(observed.get(v, slice(None)) for v in factor.variables)
-            tables.append(([v for v in factor.variables if v not in observed], factor.values[at]))
-        tables += [([v], np.eye(len(nodes[v].states))[observed[v]]) for v in query if v in observed]
-        hidden = [name for name in needed if name not in query and name not in observed]
+        """The posterior, and the logarithm of the total by which it was normalised."""
+        key = query, tuple(observed)
+        plan = self._plans.get(key)
+        if plan is None:
+            if len(self._plans) == _MOST_PLANS:
+                del self._plans[next(iter(self._plans))]
+            quick = plan = self._plans[key] = self._plan(query, observed)
+        else:
+            if plan.tabulated is None:
+                plan.tabulated = tabulate(plan, observed, self.memory_limit // 8 // _MOST_PLANS)
+            quick = plan.tabulated
+        joint = quick.run(observed)[quick.answers[0]]
+        total = sum(joint.tolist()) if joint.ndim == 1 else float(joint.sum())
+        if total > _SAFE:
+            return joint / total, log(total)
+        [values], logarithm = self._solve_in_logs(plan, observed)
+        return values, logarithm
 
-        def scope(name: str) -> list[str]:
-            return list(dict.fromkeys(v for s, _ in tables if name in s for v in s if v != name))
+    def _solve_in_logs(self, plan: Plan, observed: dict[str, int]) -> tuple[list[Array], float]:
+        tables = plan.run(observed, in_logs=True)
+        logarithm = float(np.logaddexp.reduce(tables[plan.answers[0]], axis=None))
+        if logarithm == -inf:
+            raise ImpossibleEvidence(spell(self.network, observed))
+        return [np.exp(tables[at] - logarithm) for at in plan.answers], logarithm
 
-        def contract(bucket: list[tuple[list[str], Array]], kept: Sequence[str]) -> Array:
-            size = 8 * prod(len(nodes[v].states) for v in kept)
-            if size > self.memory_limit:
-                raise TooLarge(size, self.memory_limit)
-            axes: dict[str, int] = {}
-            operands = [
-                part for s, t in bucket for part in (t, [axes.setdefault(v, len(axes)) for v in s])
-            ]
-            return np.asarray(np.einsum(*operands, [axes[v] for v in kept]))  # type: ignore
+    def _plan(self, query: tuple[str, ...], observed: dict[str, int]) -> Plan:
+        network = self.network
+        if observed and len(network.nodes) > _FEW and query:
+            names = requisite(network, variables(network, query), observed)
+        else:
+            names = ancestors(network, variables(network, query) + tuple(observed))
+        draft = Draft(network, names, observed, self.memory_limit)
+        return draft.plan([draft.joint(query)])
 
-        while hidden:
-            name = min(hidden, key=lambda v: prod(len(nodes[m].states) for m in scope(v)))
-            hidden.remove(name)
-            kept = scope(name)
-            message = contract([table for table in tables if name in table[0]], kept)
-            tables = [*(table for table in tables if name not in table[0]), (kept, message)]
-        values = contract(tables, query)
-        total = float(values.sum())
-        return (values / total, log(total)) if total else (values, -np.inf)
+
+def _factor(names: tuple[str, ...], values: Array) -> Factor:
+    """`values` is a new array, so the copy and the checks of `Factor()` would only add time."""
+    factor = Factor.__new__(Factor)
+    factor.variables, factor.values = names, values
+    return factor
 
 
 def posterior(network: Network, query: Sequence[str], evidence: Evidence | None = None) -> Factor:
@@ -103,6 +138,18 @@ def conditional(
 def marginals(network: Network, evidence: Evidence | None = None) -> dict[str, Factor]:
     """Every chance variable's posterior, the observed ones included."""
     return Engine(network).marginals(evidence)
+
+
+def settled_marginals(network: Network, evidence: Evidence | None = None) -> dict[str, Factor]:
+    """As `marginals`, but leaving out the variables that depend on a decision not in `evidence`."""
+    observed = state_indices(network, evidence)
+    decisions = [name for name, node in network.nodes.items() if node.kind == "decision"]
+    unsettled = descendants(network, [name for name in decisions if name not in observed])
+    chance = [
+        v for v, node in network.nodes.items() if node.kind == "chance" and v not in unsettled
+    ]
+    kept = set(ancestors(network, [*chance, *observed]))
+    return marginals(Network({v: node for v, node in network.nodes.items() if v in kept}), observed)
 
 
 def evidence_probability(network: Network, evidence: Evidence) -> float:

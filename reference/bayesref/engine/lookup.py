@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 
+from bayeskit.names import nearest
 from bayeskit.network import Network, Node
 from bayesref.engine.errors import QueryError
 
@@ -13,12 +14,7 @@ def variable(network: Network, name: str) -> Node:
     """The chance or decision node called `name`."""
     node = network.nodes.get(name)
     if node is None:
-        from difflib import get_close_matches
-
-        spellings = {known.lower(): known for known in network.nodes}
-        close = get_close_matches(str(name).lower(), spellings, n=1)
-        advice = f"; did you mean {spellings[close[0]]}?" if close else ""
-        raise QueryError(f"the network has no variable {name}{advice}")
+        raise QueryError(f"the network has no variable {name}.{nearest(str(name), network.nodes)}")
     if node.kind == "utility":
         raise QueryError(f"{name} is a utility, which has no states")
     return node
@@ -37,15 +33,18 @@ def variables(network: Network, *groups: Sequence[str]) -> tuple[str, ...]:
 
 
 def state_indices(network: Network, evidence: Evidence | None) -> dict[str, int]:
-    indices = {}
-    for name, state in (evidence or {}).items():
-        states = variable(network, name).states
-        if state in states:
-            indices[name] = states.index(state)
-        elif isinstance(state, Integral) and 0 <= int(state) < len(states):
+    indices, nodes = {}, network.nodes
+    for name, state in evidence.items() if evidence else ():
+        try:
+            indices[name] = nodes[name].states.index(state)
+        except (KeyError, ValueError):
+            states = variable(network, name).states
+            if not (isinstance(state, Integral) and 0 <= int(state) < len(states)):
+                listed = ", ".join(states)
+                raise QueryError(
+                    f"{name} has no state {state!r}; its states are {listed}"
+                ) from None
             indices[name] = int(state)
-        else:
-            raise QueryError(f"{name} has no state {state!r}; its states are {', '.join(states)}")
     return indices
 
 

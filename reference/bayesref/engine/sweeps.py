@@ -1,10 +1,13 @@
 """Value iteration on sparse arrays (Russell and Norvig, 3rd edition, figure 17.4)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bayeskit.display import states_html
 from bayeskit.mdp import MDP, State
 from bayesref.engine.errors import QueryError
 
@@ -12,6 +15,8 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 MAX_SWEEPS = 100_000
 TIE = 1e-9
+_PRUNE_EVERY = 16
+_WORTH_SCIPY = 50_000
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,13 @@ class Solution:
     sweeps: int
     best_actions: dict[State, tuple[str, ...]]
 
+    def _repr_html_(self) -> str:
+        cells = {
+            state: (f"{utility:.4f}", "/".join(self.best_actions.get(state, ())))
+            for state, utility in self.utilities.items()
+        }
+        return states_html(cells, ("Utility", "Best actions"))
+
 
 def value_iteration(mdp: MDP, gamma: float, epsilon: float) -> Solution:
     """Batch sweeps from zero, until no utility changes by epsilon (1 - gamma) / gamma.
@@ -91,19 +103,113 @@ def value_iteration(mdp: MDP, gamma: float, epsilon: float) -> Solution:
 
 
 def sparse_value_iteration(mdp: SparseMDP, gamma: float, epsilon: float) -> Sweeps:
-    """`value_iteration`, on arrays."""
+    """`value_iteration`, on arrays. Choices that can never be best again are dropped on the way."""
     if not (0 <= gamma <= 1 and epsilon > 0):
         raise QueryError("gamma must be from 0 to 1, and epsilon above 0")
+    _check(mdp)
     bound = epsilon if gamma == 1 else epsilon * (1 - gamma) / gamma if gamma else np.inf
-    utilities = np.zeros(len(mdp.rewards))
+    choices = _Choices(mdp, np.argsort(mdp.owners, kind="stable"))
+    # With gamma = 0 the first sweep is the last, and would return its zeros.
+    utilities = np.zeros(len(mdp.rewards)) if gamma else mdp.rewards.astype(float)
+    restless = 0
     for sweep in range(1, MAX_SWEEPS + 1):
-        values = np.add.reduceat(mdp.probabilities * utilities[mdp.targets], mdp.starts[:-1])
-        top = np.zeros_like(utilities)
-        top[mdp.owners] = -np.inf
-        np.maximum.at(top, mdp.owners, values)
-        updated = mdp.rewards + gamma * top
-        if abs(updated - utilities).max() < bound:
-            best = values >= (top - TIE * np.maximum(1, abs(top)))[mdp.owners]
+        values, top = choices.values(utilities)
+        updated = gamma * top
+        updated += mdp.rewards
+        # One state that is still moving is enough to go on, and saves looking at the others.
+        if sweep % _PRUNE_EVERY and abs(updated[restless] - utilities[restless]) >= bound:
+            utilities = updated
+            continue
+        change = updated - utilities
+        restless = int(abs(change).argmax())
+        rise, fall = change.max(initial=0), -change.min(initial=0)
+        if max(rise, fall) < bound:
+            best = np.zeros(len(mdp.owners), dtype=bool)
+            best[choices.within(values, top, TIE)] = True
             return Sweeps(utilities, updated, sweep, best)
+        if gamma < 1 and sweep % _PRUNE_EVERY == 0:
+            # MacQueen's bound: no choice can gain more than this on another in all later sweeps.
+            reach = (rise + fall) / (1 - gamma) + TIE * (1 + abs(top).max())
+            left = choices.within(values, top, reach)
+            if len(left) < 0.7 * len(choices.numbers):
+                choices = _Choices(mdp, left)
         utilities = updated
     raise QueryError(f"the utilities have not settled after {MAX_SWEEPS:,} sweeps")
+
+
+class _Choices:
+    """Some choices, laid out so that the best of each state is found by whole-array operations.
+
+    Layer `k` has a row for the `k`-th choice of every state. A state with fewer repeats its first,
+    and a terminal state has empty rows. The choices that fill no layer follow the layers.
+    """
+
+    def __init__(self, mdp: SparseMDP, numbers: Indices) -> None:
+        """`numbers` are in the order of their states."""
+        count, owners = len(mdp.rewards), mdp.owners[numbers]
+        per_state = np.bincount(owners, minlength=count)
+        firsts = np.cumsum(per_state) - per_state
+        ranks = np.arange(len(numbers)) - firsts[owners]
+        layers = max(1, int((np.bincount(ranks) > 0.75 * count).sum()))
+        extra = np.flatnonzero(ranks >= layers)
+        self.numbers, self.owners, self.extra_owners = numbers, owners, owners[extra]
+        self.shape = layers, count
+        self.rows = ranks * count + owners
+        self.rows[extra] = layers * count + np.arange(len(extra))
+        empty = len(mdp.owners)
+        first_choices = np.where(per_state > 0, np.append(numbers, empty)[firsts], empty)
+        layout = np.concatenate([np.tile(first_choices, layers), extra])
+        layout[self.rows] = numbers
+        self.expectation = _expectation(mdp, layout)
+
+    def values(self, utilities: Floats) -> tuple[Floats, Floats]:
+        """The expected utility of the next state for each row, and the greatest in each state."""
+        values, layered = self.expectation(utilities), self.shape[0] * self.shape[1]
+        layers = values[:layered].reshape(self.shape)
+        top = np.maximum(layers[0], layers[-1])
+        for layer in layers[1:-1]:
+            np.maximum(top, layer, out=top)
+        np.maximum.at(top, self.extra_owners, values[layered:])
+        return values, top
+
+    def within(self, values: Floats, top: Floats, margin: float) -> Indices:
+        return np.compress(values[self.rows] >= (top - margin)[self.owners], self.numbers)
+
+
+def _expectation(mdp: SparseMDP, choices: Indices) -> Callable[[Floats], Floats]:
+    """Multiplication by these rows of the transitions. The row after the last is empty."""
+    starts = np.append(mdp.starts, mdp.starts[-1])
+    if len(mdp.targets) > _WORTH_SCIPY and find_spec("scipy"):
+        from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
+
+        shape = len(starts) - 1, len(mdp.rewards)
+        matrix = csr_matrix((mdp.probabilities, mdp.targets, starts), shape)[choices]
+        return matrix.dot  # type: ignore[no-any-return]
+    lengths = np.diff(starts)[choices]
+    rows = np.repeat(np.arange(len(choices)), lengths)
+    entries = np.arange(len(rows)) + (starts[choices] - np.cumsum(lengths) + lengths)[rows]
+    targets, probabilities = mdp.targets[entries], mdp.probabilities[entries]
+    return lambda utilities: np.asarray(
+        np.bincount(rows, probabilities * utilities[targets], len(choices)), dtype=float
+    )
+
+
+def _check(mdp: SparseMDP) -> None:
+    starts, lengths = mdp.starts, np.diff(mdp.starts)
+    if not len(mdp.rewards):
+        raise QueryError("the MDP has no states")
+    if len(starts) != len(mdp.owners) + 1 or starts[0] != 0:
+        raise QueryError("starts must begin at 0, and have one entry more than owners")
+    if not starts[-1] == len(mdp.targets) == len(mdp.probabilities):
+        raise QueryError("starts must end at the length of targets and of probabilities")
+    for states in mdp.owners, mdp.targets:
+        if states.size and not 0 <= states.min() <= states.max() < len(mdp.rewards):
+            raise QueryError("owners and targets must be indices of rewards")
+    if not np.isfinite(mdp.rewards).all():
+        raise QueryError("the rewards must be finite")
+    if (
+        (lengths <= 0).any()
+        or (mdp.probabilities < 0).any()
+        or not (abs(np.add.reduceat(mdp.probabilities, starts[:-1]) - 1) < 1e-6).all()
+    ):
+        raise QueryError("each action's probabilities must be at least 0, and add up to 1")

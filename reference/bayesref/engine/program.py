@@ -1,0 +1,147 @@
+"""A computation on tables, written down before any of it is done.
+
+A variable is one character and a scope is a string of them, so that a step is nearly its own
+`einsum` subscripts. Tables are numbered: first the given ones, then the result of each step.
+"""
+
+from itertools import chain
+from math import prod
+from string import ascii_letters
+
+from bayesref.engine.ordering import Bucket
+
+Step = tuple[list[int], str, int]
+"""The tables to multiply; subscripts such as `ab,bc->ac`; the number of entries in the product."""
+
+SMALL = 1600
+"""Up to this many multiplications, a call to NumPy costs more than its arithmetic."""
+
+MOST_OPERANDS = 24
+_LETTERS = "".join(sorted(ascii_letters))
+_SIGNS = f",->{_LETTERS}"
+
+
+def alphabet(count: int) -> str:
+    """At least `count` characters to stand for variables, in ascending order."""
+    if count <= len(_LETTERS):
+        return _LETTERS
+    return _LETTERS + "".join(map(chr, range(256, 256 + count)))
+
+
+class Program:
+    def __init__(self, scopes: list[str], sizes: dict[str, int]) -> None:
+        self.scopes = scopes
+        self.sizes = sizes
+        self.steps: list[Step] = []
+
+    def entries(self, scope: "str | set[str]") -> int:
+        return prod(map(self.sizes.__getitem__, scope))
+
+    def add(self, tables: list[int], scope: str, work: int) -> int:
+        """One step: multiply `tables`, and sum out whatever is not in `scope`."""
+        scopes = self.scopes
+        subscripts = f"{','.join(map(scopes.__getitem__, tables))}->{scope}"
+        if not subscripts.isascii():
+            names = "".join(dict.fromkeys(",->" + subscripts))
+            subscripts = subscripts.translate(str.maketrans(names, _SIGNS[: len(names)]))
+        self.steps.append((tables, subscripts, work))
+        scopes.append(scope)
+        return len(scopes) - 1
+
+    def contract(self, tables: list[int], scope: str) -> int:
+        """As `add`, but two tables at a time where that saves arithmetic."""
+        scopes, entries = self.scopes, self.entries
+        while len(tables) > MOST_OPERANDS:
+            tables = sorted(tables, key=scopes.__getitem__)
+            batches = [tables[at : at + 8] for at in range(0, len(tables), 8)]
+            tables = [self.contract(batch, _spell(self._span(batch))) for batch in batches]
+        while True:
+            work = entries(self._span(tables))
+            if len(tables) <= 2 or work * len(tables) <= SMALL:
+                return self.add(tables, scope, work)
+            smallest, *tables = sorted(tables, key=lambda table: entries(scopes[table]))
+            own = set(scopes[smallest])
+            products = [entries(own.union(scopes[table])) for table in tables]
+            work = min(products)
+            partner = tables.pop(products.index(work))
+            needed = own.union(scopes[partner]) & self._span(tables).union(scope)
+            tables.append(self.add([smallest, partner], _spell(needed), work))
+
+    def eliminate(self, order: list[Bucket], scope: str) -> int:
+        """Bucket elimination over all the tables. Small neighbouring buckets share one step."""
+        sizes, last = self.sizes, len(order)
+        rank = {v: at for at, v in enumerate([*[bucket[0] for bucket in order], *scope])}
+        ranked = rank.__getitem__
+        buckets: list[list[int]] = [[] for _ in range(len(rank) + 1)]
+        for table, its_scope in enumerate(self.scopes):
+            buckets[min(map(ranked, its_scope)) if its_scope else last].append(table)
+        buckets[last:] = [list(chain.from_iterable(buckets[last:]))]
+        # A bucket's product is put off until it is known whether the next bucket can take it in.
+        put_off: list[list[tuple[list[int], int, int, str]]] = [[] for _ in buckets]
+        final: Bucket = "", set(), self.entries(scope)
+        for (variable, around, weight), tables, earlier in zip(
+            [*order, final], buckets, put_off, strict=True
+        ):
+            work = weight
+            for its_tables, its_work, its_size, message in earlier:
+                joined = work * its_work // its_size
+                count = len(tables) + len(its_tables)
+                if joined * count <= SMALL and count <= MOST_OPERANDS:
+                    tables += its_tables
+                    work = joined
+                else:
+                    tables.append(self.finish(its_tables, message, its_work))
+            if variable:
+                message = "".join(sorted(around, key=ranked))
+                following = put_off[min(rank[message[0]], last) if message else last]
+                following.append((tables, work, weight // sizes[variable], message))
+        return self.finish(tables, scope, work)
+
+    def marginals(self) -> dict[str, int]:
+        """Add a table in proportion to each variable's marginal, once all are eliminated.
+
+        This is the backward pass of a junction tree: the steps are visited in reverse, and each
+        is told the product of everything outside it.
+        """
+        scopes, entries = self.scopes, self.entries
+        given = len(scopes) - len(self.steps)
+        outside: dict[int, list[int]] = {len(scopes) - 1: []}
+        found = {}
+        for result, (tables, _, work) in reversed(list(enumerate(self.steps, given))):
+            around = [*tables, *outside.pop(result)]
+            summed = self._span(tables).difference(scopes[result])
+            small = work * len(around) <= SMALL
+            homes: dict[int, str] = {}
+            if not small:
+                for variable in sorted(summed):
+                    holders = [table for table in tables if variable in scopes[table]]
+                    home = min(holders, key=lambda table: entries(scopes[table]))
+                    homes[home] = homes.get(home, "") + variable
+            for table in tables:
+                if table >= given or table in homes:
+                    others = [other for other in around if other != table]
+                    if others:
+                        known = self._span(others)
+                        scope = "".join([v for v in scopes[table] if v in known])
+                        others = [self.finish(others, scope, work)]
+                    outside[table] = others
+            groups = [([home, *outside[home]], scope) for home, scope in homes.items()]
+            for factors, scope in [(around, _spell(summed))] if small and summed else groups:
+                joint = self.contract(factors, scope)
+                for v in scope:
+                    found[v] = joint if scope == v else self.add([joint], v, entries(scope))
+        return found
+
+    def finish(self, tables: list[int], scope: str, work: int) -> int:
+        """`contract`, where the number of entries in the product is known already."""
+        if len(tables) <= 2 or (work * len(tables) <= SMALL and len(tables) <= MOST_OPERANDS):
+            return self.add(tables, scope, work)
+        return self.contract(tables, scope)
+
+    def _span(self, tables: list[int]) -> set[str]:
+        scopes = self.scopes
+        return set("".join([scopes[table] for table in tables]))
+
+
+def _spell(scope: set[str]) -> str:
+    return "".join(sorted(scope))
