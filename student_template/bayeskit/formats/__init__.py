@@ -1,7 +1,9 @@
 """The network files of other tools: BIF, XMLBIF, Hugin, Netica and GeNIe."""
 
 import os
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 
 from bayeskit.netfile import NetworkError, read_network, write_network
 from bayeskit.netfile.blocks import Fault
@@ -48,7 +50,7 @@ def parse_network(text: str, origin: str) -> Network:
             return read_network(text, origin)
         if len(text) > LONGEST_FILE:
             raise Fault(1, f"the file is longer than {LONGEST_FILE:,} characters.")
-        network: Network = import_module(f"bayeskit.formats.{READERS[suffix]}").read(text)
+        network: Network = _module(suffix).read(text)
     except Fault as fault:
         raise NetworkError(origin, fault.line, fault.cause) from None
     return network
@@ -57,21 +59,22 @@ def parse_network(text: str, origin: str) -> Network:
 def load_network(path: "str | os.PathLike[str]") -> Network:
     """Read a network file of any known format, gzipped or not."""
     origin = os.fspath(path)
-    with open(path, "rb") as file:
-        if file.peek(2)[:2] == b"\x1f\x8b":
-            import gzip
-            import zlib
+    with open(path, "rb", buffering=0) as file:
+        data = b""
+        while len(data) <= LONGEST_FILE and (more := file.read(max(len(data), 2**16))):
+            data += more
+    if data[:2] == b"\x1f\x8b":
+        import gzip
+        import io
+        import zlib
 
-            try:
-                data = gzip.GzipFile(fileobj=file).read(LONGEST_FILE + 1)
-            except (OSError, EOFError, zlib.error) as error:
-                raise NetworkError(origin, 1, f"the gzip data is damaged: {error}.") from None
-        else:
-            # Asking for the limit outright would reserve that much memory for the smallest file.
-            data = file.read(min(os.fstat(file.fileno()).st_size or LONGEST_FILE, LONGEST_FILE) + 1)
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LONGEST_FILE + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise NetworkError(origin, 1, f"the gzip data is damaged: {error}.") from None
     if len(data) > LONGEST_FILE:
         raise NetworkError(origin, 1, f"the file holds more than {LONGEST_FILE:,} bytes.")
-    text = data.decode("utf-8-sig", errors="replace")
+    text = data.decode(errors="replace").removeprefix("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return parse_network(text, origin)
@@ -85,7 +88,7 @@ def save_network(network: Network, path: "str | os.PathLike[str]") -> None:
     name = os.fspath(path)
     suffix = suffix_of(name)
     if READERS.get(suffix) in ("bif", "xmlbif"):
-        text = import_module(f"bayeskit.formats.{READERS[suffix]}").write(network)
+        text = _module(suffix).write(network)
     elif suffix in READERS or suffix in _UNREAD:
         raise ValueError(f"{suffix} files cannot be written. Choose .bif, .xml or .txt.")
     else:
@@ -102,3 +105,8 @@ def save_network(network: Network, path: "str | os.PathLike[str]") -> None:
 def suffix_of(name: str) -> str:
     """The extension that names the format: `.bif` for `Asia.BIF.gz`."""
     return os.path.splitext(name.lower().removesuffix(".gz"))[1]
+
+
+@cache
+def _module(suffix: str) -> ModuleType:
+    return import_module(f"bayeskit.formats.{READERS[suffix]}")

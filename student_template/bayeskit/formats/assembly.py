@@ -13,6 +13,9 @@ from bayeskit.netfile.variables import Kind
 from bayeskit.network import Network, Node, find_cycle
 from bayeskit.numbers import read_number
 
+EXACT, ROUNDED = 1e-14, 1e-5
+"""A row this close to 1 is left as it is; and is scaled without question."""
+
 
 class Rows(tuple[float, ...]):
     """A table whose rows add up to 1. `packed` holds it as doubles, for NumPy to use in place."""
@@ -54,7 +57,7 @@ class Assembly:
             cause = f"there is a table for '{name}', but no such variable."
             raise Fault(line, cause + nearest(name, states))
         # A decision has no table, so listing the same arcs again is harmless.
-        if name in self._tables or self._parents.get(name, tuple(parents)) != tuple(parents):
+        if name in self._parents and (name in self._tables or self._parents[name] != (*parents,)):
             raise Fault(line, f"{name} is defined twice.")
         for parent in parents:
             if parent not in states:
@@ -85,7 +88,7 @@ class Assembly:
             self._tables[name] = tuple(values)
             return
         totals = list(map(sum, zip(*[iter(values)] * width, strict=False)))
-        off = {total for total in set(totals) if not -1e-14 < total - 1 < 1e-14}
+        off = {total for total in set(totals) if not abs(total - 1) < EXACT}
         if min(values) < 0:
             place = values.index(min(values))
             raise self._bad_row(name, place // width, f"include {min(values):g}.", line)
@@ -93,9 +96,13 @@ class Assembly:
             values = list(values)
             for row in [row for row, total in enumerate(totals) if total in off]:
                 cells, total = slice(row * width, (row + 1) * width), totals[row]
-                if not abs(total - 1) < 1e-5 and (wrong := _wrong(values[cells], weights)):
+                if not abs(total - 1) < ROUNDED and (wrong := _wrong(values[cells], weights)):
                     raise self._bad_row(name, row, wrong, line)
                 values[cells] = [value / total for value in values[cells]]
+        self.store(name, values)
+
+    def store(self, name: str, values: Iterable[float]) -> None:
+        """Keep a table of distributions that has been checked."""
         table = self._tables[name] = Rows(values)
         table.packed = struct.pack(f"{len(table)}d", *table)
 
@@ -131,7 +138,9 @@ class Assembly:
             kind, parents = self.kinds[name], self._parents.get(name, ())
             if kind != "decision" and name not in self._tables:
                 raise Fault(self._lines[name], f"{name} has no table.")
-            ordered = ordered and all(map(nodes.__contains__, parents))
+            for parent in parents:
+                if parent not in nodes:
+                    ordered = False
             nodes[name] = Node(name, states, parents, self._tables.get(name, ()), kind)
         if not ordered and (cycle := find_cycle(self._parents)):
             raise Fault(self._lines[cycle[0]], f"the arcs form a cycle: {' -> '.join(cycle)}.")

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, product
+from itertools import product
 
 from bayeskit.formats.assembly import Assembly, child_fastest, numbers
+from bayeskit.formats.bnlearn import read_quickly
 from bayeskit.formats.scanner import Scanner, glimpse, run_without, words
 from bayeskit.netfile.blocks import Fault
 from bayeskit.network import Network, Node
@@ -25,16 +26,12 @@ _PLAIN = re.compile(
 _TRUE_NAMES = re.compile(r'property true_names = "([^"]*)"')
 
 
-class _Spellings(dict[str, tuple[float, ...]]):
-    """The numbers in a row's text. Most rows of a large network repeat an earlier one."""
-
-    def __missing__(self, text: str) -> tuple[float, ...]:
-        row = self[text] = tuple(map(float, text.split(",")))
-        return row
-
-
 def read(text: str) -> Network:
-    scanner, assembly, spellings = Scanner(text, "//"), Assembly(), _Spellings()
+    return read_quickly(text) or read_fully(text)
+
+
+def read_fully(text: str) -> Network:
+    scanner, assembly = Scanner(text, "//"), Assembly()
     tables, true_names = [], {}
     while block := scanner.take(_BLOCK):
         keyword, head, body = block.groups()
@@ -52,10 +49,8 @@ def read(text: str) -> Network:
         raise Fault(scanner.line, f"{glimpse(rest[1])} {cause}")
     for name, parents, body, line in tables:
         rows = assembly.connect(name, parents, line)
-        values = _read_regular(assembly, name, parents, body, spellings)
-        assembly.tabulate(
-            name, values or _read_any(assembly, name, parents, body, line, rows), rows, line
-        )
+        values = _read_table(assembly, name, parents, body, line, rows)
+        assembly.tabulate(name, values, rows, line)
     network = assembly.network()
     return _restore_names(network, true_names) if true_names else network
 
@@ -70,26 +65,7 @@ def _states(name: str, body: str, line: int) -> list[str]:
     return states
 
 
-def _read_regular(
-    assembly: Assembly, name: str, parents: list[str], body: str, spellings: _Spellings
-) -> list[float] | None:
-    """A table in exactly bnlearn's spelling, read in bulk. None if it is anything else."""
-    states = assembly.states
-    pieces = (body.replace(")", ";") if parents else body.replace("table ", "(;")).split(";")
-    if pieces.pop().strip() or '"' in body:
-        return None
-    try:
-        texts = dict(zip(map(str.strip, pieces[::2]), pieces[1::2], strict=True))
-        settings = map("(".__add__, map(", ".join, product(*map(states.__getitem__, parents))))
-        rows = list(map(spellings.__getitem__, map(texts.__getitem__, settings)))
-    except (KeyError, ValueError):
-        return None
-    if 2 * len(rows) != len(pieces) or set(map(len, rows)) != {len(states[name])}:
-        return None
-    return list(chain.from_iterable(rows))
-
-
-def _read_any(
+def _read_table(
     assembly: Assembly, name: str, parents: list[str], body: str, line: int, rows: int
 ) -> list[float]:
     width = len(assembly.states[name])

@@ -3,7 +3,7 @@
 from itertools import accumulate
 from operator import mul
 
-from bayeskit.formats.assembly import Assembly, numbers
+from bayeskit.formats.assembly import ROUNDED, Assembly, numbers
 from bayeskit.formats.elements import Element, parse_xml
 from bayeskit.netfile.blocks import Fault
 from bayeskit.netfile.variables import Kind
@@ -84,7 +84,7 @@ def _noisy_max(assembly: Assembly, node: Element, parents: list[str]) -> list[fl
     parameters, strengths = _numbers(node, "parameters"), _numbers(node, "strengths")
     assembly.check_count(name, len(parameters), (sum(sizes) + 1) * width, node.line)
     draws = [parameters[at : at + width] for at in range(0, len(parameters), width)]
-    if min(parameters) < 0 or not all(abs(sum(draw) - 1) < 1e-5 for draw in draws):
+    if min(parameters) < 0 or not all(abs(sum(draw) - 1) < ROUNDED for draw in draws):
         raise Fault(node.line, f"{name}'s noisy-MAX parameters are not distributions.")
     # The chance of drawing each state or a later one multiplies across causes.
     tails = [list(accumulate(draw[::-1]))[::-1] for draw in draws]
