@@ -58,6 +58,11 @@ class Factor:
             lines.append(f"{label:<{margin}}{''.join(row[::-1])}  {numbers[label]:>{width}}")
         return "\n".join(lines)
 
+    def _repr_html_(self) -> str:
+        from bayeskit.display import factor_html
+
+        return factor_html(self)
+
     def to_frame(self) -> "pd.DataFrame":
         """One column per variable, then `Prob`, with the rows in the order that they print."""
         import pandas as pd

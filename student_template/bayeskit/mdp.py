@@ -18,3 +18,8 @@ class MDP:
 
     rewards: dict[State, float]
     transitions: dict[State, dict[str, dict[State, float]]]
+
+    def _repr_html_(self) -> str:
+        from bayeskit.display import mdp_html
+
+        return mdp_html(self)

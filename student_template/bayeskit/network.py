@@ -49,6 +49,11 @@ class Network:
         """The `factor_list` of variable elimination."""
         return [self.factor(name) for name, node in self.nodes.items() if node.kind == "chance"]
 
+    def _repr_html_(self) -> str:
+        from bayeskit.display import network_html
+
+        return network_html(self)
+
 
 def find_cycle(parents: Mapping[str, Sequence[str]]) -> list[str]:
     """A path along the arcs that ends where it starts, or [] if there is none."""
