@@ -103,11 +103,11 @@ def _networks(compiled: Compiled) -> list[str]:
     variables = [each for part in parts for each in part.question.public["variables"].values()]
     blocks = [
         "### Networks",
-        f"In the kit's {listed(map(code, compiled.suite.wanted.networks))}, each variable has a"
-        " block. Replace each `?` with its parents (or `none`), and with its table. Rows and"
+        "The kit has a template for each network that you hand in, with a block for each"
+        " variable. Replace each `?` with its parents (or `none`), and with its table. Rows and"
         " columns may come in any order, and one state may be left out: it takes the probability"
-        " that remains. Here 1 is true, 0 is false, and the second row says that"
-        " P(X=1 | Y=0, Z=1) is 2/7:",
+        " that remains. A table's marks are shared among its rows. Below, 1 is true, 0 is false,"
+        " and the second row says that P(X=1 | Y=0, Z=1) is 2/7:",
         fenced(NETWORK),
     ]
     if any(len(each["states"]) > 2 for each in variables if each["kind"] == "chance"):

@@ -22,7 +22,9 @@ def instructions(compiled: Compiled) -> Draft:
 
 def _hand_in(compiled: Compiled) -> list[str]:
     wanted, rules = compiled.suite.wanted, compiled.suite.rules
-    items = [f"{code(name)}, with your network." for name in wanted.networks]
+    items = []
+    if files := [code(name) for name in wanted.networks]:
+        items.append(f"{listed(files)}, with your network{'s' * (len(files) > 1)}.")
     if ANSWERS in compiled.sheets:
         items.append(f"{code(ANSWERS)}, with your answers.")
     traces = [code(name) for name in formats.trace_files(compiled)]

@@ -36,14 +36,15 @@ def key_page(compiled: Compiled) -> Page:
     }
     shapes = [_shape(network) for network in built.values()]
     for name, network in compiled.source.networks.items():
-        if _shape(network) not in shapes and len(network.nodes) <= MOST_DRAWN:
+        asked_about = any(compiled.source.readers[name])
+        if asked_about and _shape(network) not in shapes and len(network.nodes) <= MOST_DRAWN:
             shapes.append(_shape(network))
             blocks += [_tag("h2", f"The network in {name}"), _diagram(network, pictures)]
     for part in compiled.parts:
         if part.worked or part.answer is not None or part.question.kind == "written":
             blocks.append(_heading(part))
-            if (network_built := built.get(part.question.id)) is not None:
-                blocks.append(_diagram(network_built, pictures))
+            if part.question.id in built:
+                blocks.append(_diagram(built[part.question.id], pictures))
             blocks += _worked(part)
     if topic := compiled.source.topic:
         unasked = topic.tasks.keys() - compiled.suite.wanted.functions
@@ -59,7 +60,8 @@ def _shape(network: Network) -> dict[str, set[str]]:
 
 
 def _diagram(network: Network, pictures: Files) -> str:
-    if len(network.nodes) > MOST_DRAWN:
+    """Nothing, if it has been shown already."""
+    if len(network.nodes) > MOST_DRAWN or networks.diagram(network) in pictures.values():
         return ""
     name = f"key-{len(pictures) + 1}.svg"
     pictures[name] = networks.diagram(network)
@@ -68,23 +70,25 @@ def _diagram(network: Network, pictures: Files) -> str:
 
 def _heading(part: Part) -> str:
     question = part.question
-    title = f": {question.title}" if question.title not in ("", question.id) else ""
+    title = question.title if question.title != question.id else ""
     unit = "mark" if question.marks == 1 else "marks"
-    return _tag("h2", f"{question.id}{title} ({marks(question.marks)}\u00a0{unit})")
+    rest = f"{title[:1].upper()}{title[1:]} ({marks(question.marks)}\u00a0{unit})"
+    return f"<h2>{_tag('code', question.id)}\u2002{escape(rest.strip())}</h2>"
 
 
 def _worked(part: Part) -> Iterator[str]:
-    kind = part.question.kind
+    kind, said = part.question.kind, " ".join(note.text for note in part.worked).casefold()
     # The sentences first and then the tables, so that small tables can share a line.
-    yield from _paragraphs(part.worked)
     exhibits = [exhibit for note in part.worked for exhibit in note.exhibits]
+    # A network's diagram and tables already say who the parents are.
+    yield from _paragraphs([n for n in part.worked if kind != "network" or not n.exhibits])
     for small, alike in groupby(exhibits, _is_small):
         figures = "".join(map(_figure, alike))
         yield f'<div class="abreast">{figures}</div>' if small else figures
     if kind == "written":
         rubric = tuple((marks(share), what) for share, what in part.rubric)
         yield _table(Grid(("Marks", "For"), rubric))
-    elif part.answer is not None and not any(part.answer in note.text for note in part.worked):
+    elif part.answer is not None and part.answer.casefold() not in said:
         line = f"{part.question.id}: {part.answer}"
         if "\n" in line:
             yield _tag("p", "In answers.txt:") + _tag("pre", line)
@@ -150,7 +154,7 @@ def _step(number: int, lines: Sequence[str]) -> list[str]:
     columns = [dedent("\n".join(column)).split("\n") for column in columns]
     widths = [max(map(len, column)) for column in columns]
     rows = zip_longest(*columns, fillvalue="")
-    body = (" ".join(map(str.ljust, cells, widths)).rstrip() for cells in rows)
+    body = ("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in rows)
     return [f"{number}. {heading}", *body]
 
 

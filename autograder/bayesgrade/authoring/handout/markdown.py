@@ -31,6 +31,7 @@ def render(draft: Draft) -> tuple[str, Files]:
     """The XHTML, and the pictures that it names."""
     parser = _parser()
     tokens, pictures = parser.parse(draft.text), {}
+    _converter().reset_global_state()
     for line, token in _located(tokens):
         if "math" in token.type:
             token.content = _mathml(token, draft, line)
@@ -84,7 +85,7 @@ def _mathml(token: "Token", draft: Draft, line: int) -> str:
     # As a LaTeX comment, the sign in a filled-in "5%" would silently drop the rest of the line.
     latex = re.sub(r"(?<!\\)%", r"\\%", token.content)
     try:
-        mathml = _converter().convert_with_local_state(
+        mathml = _converter().convert_with_global_state(
             latex, displaystyle=token.type != "math_inline"
         )
     except LatexError as error:

@@ -21,8 +21,11 @@
   let sign = [#symbol(word)]
   if attrs.at("mathvariant", default: "") == "normal" { return math.upright(sign) }
   if "minsize" in attrs { return math.stretch(sign, size: ems(attrs.minsize)) }
-  // A bare | is spaced as a relation in Typst, and as an ordinary symbol in LaTeX.
-  if word in ("|", "‖", "/") { math.class("normal", sign) } else { sign }
+  let stretchy = attrs.at("stretchy", default: "")
+  if stretchy == "true" and word in ("|", "‖") { return math.mid(sign) }
+  // Typst spaces a bare | as a relation, and LaTeX as an ordinary symbol.
+  let bare-bar = word in ("|", "‖") and stretchy == "false"
+  if bare-bar or word == "/" { math.class("normal", sign) } else { sign }
 }
 
 #let is-fence(node) = (
@@ -30,6 +33,10 @@
     and node.attrs.at("stretchy", default: "") != "false"
     and plain(node) in "()[]{}|‖⟨⟩⌊⌋⌈⌉\u{2063}".clusters()
 )
+
+#let enclosed(row, notation) = if "strike" in notation { math.cancel(row) } else {
+  box(stroke: 0.5pt, inset: (x: 2pt), outset: (y: 3pt), math.equation(row))
+}
 
 #let set-out(node) = {
   let (tag, attrs, nodes) = (node.tag, node.attrs, elements(node))
@@ -41,6 +48,11 @@
   if tag == "mtable" {
     let rows = nodes.map(row => elements(row).map(set-out))
     let style = nodes.map(elements).flatten().at(0, default: node).attrs.at("style", default: "")
+    // A numbered environment pads each row with a cell at either end, the last for its number.
+    if "width" in style {
+      rows = rows.map(row => row.slice(1, -1) + (h(2em) + row.last(),))
+      style = "right;"
+    }
     if "right;" in style {
       return rows.map(row => row.join($&$.body)).join(linebreak())
     }
@@ -79,6 +91,7 @@
       row = a + h(gap, weak: true) + parts.slice(2).sum()
     }
     if tag == "msqrt" { math.sqrt(row) }
+    else if tag == "menclose" { enclosed(row, attrs.at("notation", default: "")) }
     else if tag == "mphantom" { hide(row) }
     else if nodes.len() > 1 and is-fence(nodes.first()) and is-fence(nodes.last()) { math.lr(row) }
     else { row }

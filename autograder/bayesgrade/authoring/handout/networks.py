@@ -32,8 +32,11 @@ class Secrets:
 
 
 def secrets(compiled: Compiled, file: str, network: Network) -> Secrets:
+    """None, in a file that the kit hands out."""
     source, found = compiled.source, Secrets({}, {})
     path = (source.folder / file).resolve()
+    if any(path == (source.folder / name).resolve() for name in compiled.assignment.files):
+        return found
     for name, ids in source.readers.items():
         other = source.folder / name
         if not (other.exists() and other.samefile(path)):
@@ -134,4 +137,15 @@ def described(nodes: Iterable[Node]) -> str:
 def _drawn(nodes: tuple[Node, ...]) -> bytes:
     from bayesgrade.drawing import network_svg
 
-    return network_svg(Network({node.name: node for node in nodes})).encode()
+    svg = network_svg(Network({node.name: node for node in nodes}))
+    return re.sub(r'(?s)class="node">.*?</g>', _centred, svg).encode()
+
+
+def _centred(node: re.Match[str]) -> str:
+    """Graphviz places a name by its left edge, for a font that the reader may not have."""
+    edges = [
+        float(x)
+        for x in re.findall(r'(?:cx="|points="| )(-?[\d.]+)[,"]', node[0].partition("<text")[0])
+    ]
+    middle = f'text-anchor="middle" x="{(min(edges) + max(edges)) / 2:.2f}"'
+    return re.sub(r'text-anchor="start" x="[^"]*"', middle, node[0], count=1)

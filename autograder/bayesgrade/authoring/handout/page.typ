@@ -19,7 +19,7 @@
 #show heading: set text(ink)
 #show heading: set block(above: 1.5em, below: 0.8em)
 #show heading.where(level: 1): set text(20pt)
-#show heading.where(level: 2): set text(14pt)
+#show heading.where(level: 2): set text(13.5pt)
 #show link: set text(ink)
 #show link: underline
 
@@ -27,6 +27,13 @@
   plain(node).trim("\n"),
   block: true,
 ))
+
+// Typst takes a pixel for a point, where a browser takes it for three quarters of one.
+#let picture(node) = context {
+  let (width, height) = measure(image(node.attrs.src))
+  let scale = calc.min(0.75, 160mm / width, 200mm / height)
+  image(node.attrs.src, alt: node.attrs.alt, width: width * scale)
+}
 
 #let grid-of(node, inside) = {
   let rows = elements(node).map(elements).flatten().map(elements)
@@ -39,7 +46,7 @@
   let lengths = range(rows.first().len()).map(at => calc.max(
     ..rows.map(row => plain(row.at(at)).len()),
   ))
-  let crowded = lengths.sum() > 100 and lengths.filter(length => length > 24).len() > 1
+  let crowded = calc.max(..lengths) > 60 and lengths.filter(length => length > 24).len() > 1
   set text(10pt)
   block(breakable: rows.len() > 12 or plain(node).len() > 900, table(
     columns: lengths.map(n => if crowded and n > 24 { calc.min(n, 130) * 1fr } else { auto }),
@@ -55,17 +62,23 @@
   if type(node) == str { return node.replace("\n", " ") }
   let inside(node) = {
     let has-blocks = elements(node).any(child => child.tag in ("h1", "p", "ul", "ol", "pre"))
-    for child in node.children {
-      if not (has-blocks and child == "\n") { typeset(child) }
+    let children = node.children.filter(child => not (has-blocks and child == "\n"))
+    for (at, child) in children.enumerate() {
+      // A paragraph stays on the page of the table or listing that it introduces.
+      let next = children.at(at + 1, default: "")
+      let leads-in = type(next) != str and next.tag in ("table", "div", "pre")
+      if leads-in and type(child) != str and child.tag == "p" {
+        block(sticky: true, width: 100%, typeset(child))
+      } else { typeset(child) }
     }
   }
   let items() = elements(node).map(item => [#inside(item)])
+  let tight() = elements(node).map(elements).flatten().all(child => child.tag != "p")
   let (tag, class) = (node.tag, node.attrs.at("class", default: ""))
   if tag == "p" {
     let alone = node.children.len() == 1 and elements(node).any(each => each.tag == "img")
-    let leads-in = plain(node).ends-with(":")
-    let content = [#inside(node)]
-    if alone { align(center, content) } else { block(sticky: leads-in, content + parbreak()) }
+    let content = [#inside(node)] + parbreak()
+    if alone { align(center, content) } else { block(sticky: plain(node).ends-with(":"), content) }
   } else if tag == "code" { raw(plain(node)) }
   else if tag == "math" { equation(node) }
   else if tag == "em" { emph[#inside(node)] }
@@ -73,9 +86,11 @@
   else if tag == "s" { strike[#inside(node)] }
   else if tag == "br" { linebreak() }
   else if tag == "a" and node.attrs.href != "" { link(node.attrs.href)[#inside(node)] }
-  else if tag == "img" { box(image(node.attrs.src, alt: node.attrs.alt)) }
-  else if tag == "ul" { list(..items()) }
-  else if tag == "ol" { enum(start: int(node.attrs.at("start", default: 1)), ..items()) }
+  else if tag == "img" { box(picture(node)) }
+  else if tag == "ul" { list(tight: tight(), ..items()) }
+  else if tag == "ol" {
+    enum(start: int(node.attrs.at("start", default: 1)), tight: tight(), ..items())
+  }
   else if tag == "table" { grid-of(node, cell => [#inside(cell)]) }
   else if tag == "hr" { block(sticky: true, line(length: 100%, stroke: 0.5pt + faint)) }
   else if tag == "pre" {

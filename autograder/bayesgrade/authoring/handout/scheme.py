@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
+from bayesgrade import records
 from bayesgrade.authoring.handout.writing import code, listed, literal, table
 from bayesgrade.authoring.kinds import Part
+from bayesgrade.questions.network import Public
 from bayesgrade.reports.outline import marks
 
 _CASES = "Cases with "
@@ -46,12 +48,14 @@ def _names(parts: Sequence[Part]) -> str:
 
 def _earned(part: Part) -> str:
     if not part.question.marks:
-        return "Checked for feedback only"
+        return "Checked for feedback only."
     if part.question.kind == "written":
         # Its rubric lists the points of a good answer, so only the key has it.
-        return "A person marks your explanation"
+        return "A person marks your answer."
+    if part.question.kind == "network":
+        return _network(records.load(Public, part.question.public))
     if len(part.rubric) <= 1:
-        return "".join(literal(what) for _, what in part.rubric)
+        return "".join(f"{literal(what)}." for _, what in part.rubric)
     if all(what.startswith(_CASES) for _, what in part.rubric):
         by_share: dict[str, list[str]] = {}
         for share, what in part.rubric:
@@ -67,11 +71,29 @@ def _earned(part: Part) -> str:
     )
 
 
+def _network(public: Public) -> str:
+    """Shorter than its rubric, which names every variable twice."""
+    alike: dict[str, list[str]] = {}
+    arcs = "dependences" if public.joint else "parents"
+    for name, asked in public.variables.items():
+        shares = ((asked.parents, arcs), (asked.table, "table"))
+        earned = [f"**{marks(share)}** for the {what}" for share, what in shares if share]
+        alike.setdefault(" and ".join(earned), []).append(literal(name))
+    whose = {
+        earned: "each variable"
+        if len(alike) == 1
+        else "each of " * (len(names) > 1) + listed(names)
+        for earned, names in alike.items()
+    }
+    return " ".join(f"{earned} of {names}." for earned, names in whose.items() if earned)
+
+
 def _form(part: Part) -> str:
     """Its sentence, with a NUL for its own file, and less what other sections already say."""
     form = part.form
     if part.question.kind == "function":
         form = form.partition(".py. ")[2] if part.question.marks else ""
+    form = form.removeprefix("A person marks this. ")
     for name in part.sheets:
         form = form.replace(name, "\0")
     return form
