@@ -10,6 +10,7 @@ from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox import budget as budgets
 from bayesgrade.sandbox import limits, watchdog
 from bayesgrade.sandbox.budget import Budget
+from bayesgrade.sandbox.runner import expect
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.values import Table, encode
 
@@ -183,6 +184,20 @@ def test_each_call_gets_fresh_arguments_and_changes_are_reported(run):
     for _ in range(2):
         outcome = runner.call("f", encode([["A"], TABLE, {10, 9, float("inf")}]))
         assert outcome.changed == {1: Table(("A",), (2,), (0.5, 1.5))}
+
+
+@pytest.mark.parametrize("order", [range(12), [0, 1, 5, 6, 7, 2]])
+def test_sending_calls_ahead_changes_no_outcome(run, order):
+    source = """
+        import os
+        def f(n):
+            print(n)
+            while n == 9: pass
+            return os._exit(1) if n == 7 else 1 / (n - 3)
+    """
+    one_by_one, ahead = run(source, seconds=0.2), run(source, seconds=0.2)
+    expect(ahead, "f", [[n] for n in range(12)])
+    assert [ahead.call("f", [n]) for n in order] == [one_by_one.call("f", [n]) for n in order]
 
 
 def test_large_values_cross_both_ways(run):

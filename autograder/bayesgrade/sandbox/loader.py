@@ -195,8 +195,9 @@ class Loader:
             broken = Broken(getattr(node, "name", ""), line or step.line, cause)
             self._note_broken(broken, step.cell, namespace)
             return None
-        self._running = step
-        self._announce(step)
+        if not _inert(node):
+            self._running = step
+            self._announce(step)
         try:
             keeping_depth(exec, compiled, namespace)
         except self._passing:
@@ -227,6 +228,13 @@ class Loader:
             isinstance(function, FunctionType) and function.__code__.co_filename in self._labels
             for function in called
         )
+
+
+def _inert(node: ast.stmt) -> bool:
+    """Whether a statement runs none of the student's code, and so cannot hang."""
+    return isinstance(node, ast.FunctionDef) and not (
+        node.decorator_list or node.args.defaults or node.args.kw_defaults
+    )
 
 
 def _idle_check() -> ModuleType:

@@ -55,5 +55,6 @@ class Printout(io.TextIOWrapper):
             if wrapper is not self:
                 with suppress(Exception):
                     wrapper.flush()
-        data, self._kept.data = self._kept.data, bytearray()
-        return bytes(data + self._kept.unbuffered())[: limits.PRINTED]
+        data = bytes(self._kept.data) + self._kept.unbuffered()
+        self._kept.data.clear()
+        return data[: limits.PRINTED]

@@ -1,7 +1,8 @@
 """The Runner whose student code is in a worker. It replaces the worker after an accident."""
 
 import json
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from time import monotonic
@@ -61,6 +62,7 @@ class RemoteRunner:
         self._served: set[str] = set()
         self._running_at_load = self._running = ""
         self._number = 0
+        self._ahead: deque[tuple[int, str, Json]] = deque()
         self._timeouts: dict[Task, int] = {}
         self._progress = history.progress
         modules = submission.code.modules.values() if submission.code else ()
@@ -109,6 +111,20 @@ class RemoteRunner:
             outcome = self._attempts(task, arguments, others)
         return replace(outcome, from_printout=True) if program else outcome
 
+    def expect(self, function: str, calls: Iterable[Json]) -> None:
+        """Send ahead the calls that come next. If others come, the worker is replaced."""
+        self._make_way(function)
+        if self._link and self._submission.code and not self._ahead:
+            numbered = enumerate(calls, self._number + 1)
+            self._ahead.extend((number, function, arguments) for number, arguments in numbered)
+            self._number += len(self._ahead)
+            self._link.send_all(("call", *call, {}) for call in self._ahead)
+
+    def _make_way(self, function: str) -> None:
+        """A thread that one function left running must not disturb another."""
+        if self._running != self._running_at_load and function not in self._served:
+            self._retire()
+
     def _attempts(self, task: Task, arguments: Json, stand_ins: dict[str, bool]) -> Outcome:
         function, history = task[0], self._history
         seconds = self._rules.seconds
@@ -116,7 +132,9 @@ class RemoteRunner:
             seconds = min(seconds, max(seconds / 10, 3 * history.slowest.get(task, 0)))
         if stand_ins:
             self._start_model()
-        if self._running != self._running_at_load and function not in self._served:
+        if not self._ahead:
+            self._make_way(function)
+        elif stand_ins or self._ahead[0][1:] != (function, arguments):
             self._retire()
         while True:
             if not self._link and monotonic() < self._budget.deadline:
@@ -150,6 +168,22 @@ class RemoteRunner:
         self, function: str, arguments: Json, stand_ins: dict[str, bool], seconds: float
     ) -> Outcome:
         assert self._link
+        number = (
+            self._ahead.popleft()[0] if self._ahead else self._send(function, arguments, stand_ins)
+        )
+        self._link.linger = len(self._ahead) > 4
+        reply = self._await(seconds, self._budget.deadline, stand_ins)
+        if isinstance(reply, Accident):
+            return Outcome(accident=reply)
+        if not (outcome := read_outcome(reply, number, len(arguments), self._labels)):
+            return Outcome(accident=self._lose(Lost("garbled"), seconds))
+        self._running = reply[-1]
+        if self._running == "process" != self._running_at_load:
+            self._retire()
+        return outcome
+
+    def _send(self, function: str, arguments: Json, stand_ins: dict[str, bool]) -> int:
+        assert self._link
         self._number += 1
         if self._submission.program:
             names = self._rules.parameters[function]
@@ -157,15 +191,7 @@ class RemoteRunner:
             self._link.send("run", self._number, json.dumps(named) + "\n")
         else:
             self._link.send("call", self._number, function, arguments, stand_ins)
-        reply = self._await(seconds, self._budget.deadline, stand_ins)
-        if isinstance(reply, Accident):
-            return Outcome(accident=reply)
-        if not (outcome := read_outcome(reply, self._number, len(arguments), self._labels)):
-            return Outcome(accident=self._lose(Lost("garbled"), seconds))
-        self._running = reply[-1]
-        if self._running == "process" != self._running_at_load:
-            self._retire()
-        return outcome
+        return self._number
 
     def _await(
         self, seconds: float, deadline: float, stand_ins: Mapping[str, bool], loading: bool = False
@@ -258,6 +284,7 @@ class RemoteRunner:
             link.send("program", {"path": submission.program, "forbidden": rules.forbidden})
         link.await_ready()
         self._link, self._served = link, set()
+        self._ahead.clear()
 
     def _lose(self, lost: Lost, seconds: float) -> Accident:
         assert self._link

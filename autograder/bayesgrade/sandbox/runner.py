@@ -1,6 +1,6 @@
 """All that a question knows about running student code."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -42,6 +42,15 @@ class Runner(Protocol):
         The model solution answers for each function in `stand_ins`, and prints its block of the
         trace if the function maps to True.
         """
+
+
+def expect(runner: Runner, function: str, calls: Iterable[Json]) -> None:
+    """Say which arguments `function` is about to be called on, in order and with no stand-ins.
+
+    This changes no outcome. A runner with a worker sends them all at once, which is quicker.
+    """
+    if send_ahead := getattr(runner, "expect", None):
+        send_ahead(function, calls)
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,7 @@ class _Worker:
         self._printout = Printout(self._unbuffered)
         self._wrappers: list[Any] = []
         self._program: Any = None
+        self._function = ""
         self._seconds, self._seeded, self._home = 0.0, False, folder
         self._print, self._filters = builtins.print, list(warnings.filters)
         self._errors = np.geterr()
@@ -118,7 +119,7 @@ class _Worker:
             announce=self._announce,
             passing=(MemoryError,),  # Whatever filled the memory may still be held by a global.
         )
-        self._reset()
+        self._reset("<load>")
         main = loader.load()
         if main.__name__ == "__main__":
             sys.modules["__main__"] = main
@@ -145,7 +146,7 @@ class _Worker:
         self._reply(number, Returned(accident=accident), printed)
 
     def _on_call(self, number: int, name: str, arguments: Json, stand_ins: dict[str, bool]) -> None:
-        self._reset()
+        self._reset(name)
         if not self._forked:
             faulthandler.dump_traceback_later(self._seconds, file=self._replies, exit=True)
         if stand_ins:
@@ -169,11 +170,16 @@ class _Worker:
             "done", number, returned.value, text, accident, returned.changed, _left_running()
         )
 
-    def _reset(self) -> None:
-        """Undo what an earlier call may have done to the process."""
+    def _reset(self, function: str) -> None:
+        """Undo what an earlier call, and above all another function's, did to the process."""
         sys.stdout = sys.__stdout__ = self._printout  # type: ignore[misc]
         sys.stderr, builtins.print = self._silence, self._print
         os.dup2(self._output, 1)
+        if self._seeded:
+            reseed()
+        if function == self._function:
+            return
+        self._function = function
         with suppress(OSError):
             os.chdir(self._home)
         if warnings.filters != self._filters:
@@ -181,8 +187,6 @@ class _Worker:
             warnings.filters.extend(self._filters)  # type: ignore[attr-defined]
         if np.geterr() != self._errors:
             np.seterr(**self._errors)
-        if self._seeded:
-            reseed()
 
     def _unbuffered(self) -> bytes:
         if not os.lseek(self._output, 0, os.SEEK_END):
