@@ -88,6 +88,13 @@ class QuestionResult:
 
 
 @dataclass(frozen=True)
+class Deduction:
+    reason: str
+    """Safe to show at once, unlike `marks`, from which the raw score can be worked out."""
+    marks: float
+
+
+@dataclass(frozen=True)
 class Result:
     title: str
     questions: tuple[QuestionResult, ...]
@@ -96,9 +103,14 @@ class Result:
     staff: tuple[str, ...] = ()
     """For staff alone."""
     seconds: float = 0.0
+    deductions: tuple[Deduction, ...] = ()
 
     @property
     def score(self) -> float:
+        return max(0.0, round(self.raw - sum(each.marks for each in self.deductions), 4))
+
+    @property
+    def raw(self) -> float:
         return round(sum(each.verdict.score for each in self.questions if each.verdict), 4)
 
     def marks(self, status: str) -> float:

@@ -39,12 +39,30 @@ class Rules:
 
 
 @dataclass(frozen=True)
+class Course:
+    """The course's rules, all off by default. Shares are from 0 to 1."""
+
+    due: str = ""
+    no_late_work: bool = False
+    late_per_day: float = 0.0
+    late_at_most: float = 1.0
+    grace_minutes: float = 0.0
+    extensions: dict[str, float] = field(default_factory=dict)
+    """Days, by email address or id. They name students, which is why the kit has no rules."""
+    quota: int = 0
+    quota_hours: float = 0.0
+    misnamed: float = 0.0
+    required: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Key:
     """What the graded side holds besides each question's own key."""
 
     seed: int
     solution: str = ""
     """The model solution's source, which stands in for a student's wrong operation."""
+    course: Course = field(default_factory=Course)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from bayesgrade.authoring.course_rules import compile_rules
 from bayesgrade.authoring.kinds import Part, Sheet, ShowEntry
 from bayesgrade.authoring.schema import Assignment, kind_module, read_assignment, read_entry
 from bayesgrade.authoring.source import Source, nearest
@@ -45,7 +46,11 @@ def compile_assignment(folder: Path, seed: int) -> Compiled:
         _wanted(assignment, source, sheets),
         _rules(assignment, source),
         tuple(part.question for part in parts),
-        Key(seed, source.topic.solution.text if source.topic else ""),
+        Key(
+            seed,
+            source.topic.solution.text if source.topic else "",
+            compile_rules(assignment.rules, source),
+        ),
     )
     return Compiled(assignment, source, suite, sheets)
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 from bayesgrade.authoring import kinds
+from bayesgrade.authoring.course_rules import RulesEntry
 from bayesgrade.authoring.kinds import Entry, ShowEntry
 from bayesgrade.authoring.source import Source, nearest
 from bayesgrade.errors import UserError
@@ -47,6 +48,7 @@ class Assignment(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     files: list[str] = []
     code: Code | None = None
     show: ShowEntry | None = None
+    rules: RulesEntry | None = None
 
 
 def kind_names() -> list[str]:

@@ -50,10 +50,11 @@ def _row(forms: "list[Finding]", total: float) -> tuple[str, str, str, str, str]
     scores = sorted(round(total - sum(each.lost.values()), 1) for each in forms)
     catchers = list(dict.fromkeys(id for each in forms for id in each.lost))
     more = f" and {len(catchers) - 4} more" if len(catchers) > 4 else ""
+    hinted = any(each.mistake in each.named for each in forms)
     return (
         forms[0].mistake,
         " to ".join(dict.fromkeys(f"{score:g}" for score in (scores[0], scores[-1]))),
         f"{sum(bool(each.lost) for each in forms)}/{len(forms)}",
         f"{sum(each.mistake in each.named for each in forms)}/{len(forms)}",
-        ", ".join(catchers[:4]) + more or "MISSED",
+        ", ".join(catchers[:4]) + more or ("feedback only" if hinted else "MISSED"),
     )

@@ -28,7 +28,12 @@ def run(arguments: argparse.Namespace) -> None:
         from bayesgrade.reports.outline import outline
 
         suite = load_suite(location)
-        result = mark(suite, read_submission(arguments.submission, suite.wanted), sandbox)
+        submission = read_submission(arguments.submission, suite.wanted)
+        result = mark(suite, submission, sandbox)
+    if suite.key and suite.key.course.misnamed:
+        from bayesgrade.course import Timing, with_deductions
+
+        result = with_deductions(result, suite, submission, Timing())
     if arguments.json:
         _write(arguments.json, json.dumps(gradescope.results(result), allow_nan=False, indent=1))
     if arguments.html:

@@ -4,47 +4,60 @@ import json
 import sys
 from pathlib import Path
 
-from bayesgrade.errors import MarkerFault
+from bayesgrade.course import Timing, with_deductions
+from bayesgrade.errors import MarkerFault, UserError
+from bayesgrade.gradescope.history import History, kept_result, read_history
 from bayesgrade.intake.reading import read_submission
 from bayesgrade.marking import mark, require_full_marks
 from bayesgrade.reports import gradescope, terminal
 from bayesgrade.reports.outline import outline
-from bayesgrade.result import Result
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.storage import write_atomically
-from bayesgrade.suite import read_suite
+from bayesgrade.suite import Course, Suite, read_suite
+from bayesgrade.values import Json
 
 _PRIVATE = ("source", "results", "submission", "submission_metadata.json")
 
 
 def main(argv: list[str]) -> int:
     root = Path(argv[-1]).resolve()
-    try:
-        if argv[0] == "--rehearse":
-            require_full_marks(_marked(root, root / "source" / "solution"))
-            print("The model solution earns full marks.")
-            return 0
-        result = _marked(root, root / "submission")
-    except MarkerFault as error:
-        print(f"bayesgrade: {error}", file=sys.stderr)
-        return 1
-    stored = json.dumps(gradescope.results(result), allow_nan=False)
-    write_atomically(root / "results" / "results.json", stored.encode())
-    terminal.print_report(outline(result, "staff"))
-    return 0
-
-
-def _marked(root: Path, work: Path) -> Result:
     secrets = [root / name for name in _PRIVATE if (root / name).exists()]
     for path in secrets:
         path.chmod(0o700)
     sys.path.append(str(root / "source" / "private"))
-    with Sandbox(secrets) as sandbox:
-        suite = read_suite((root / "source" / "suite.json").read_bytes(), "suite.json")
-        submission = read_submission(work, suite.wanted)
-        if suite.wanted.module and not (protections := sandbox.protections()).sealed:
-            raise MarkerFault(f"refusing to run student code: {protections.reason}")
-        return mark(suite, submission, sandbox)
+    try:
+        with Sandbox(secrets) as sandbox:
+            suite = read_suite((root / "source" / "suite.json").read_bytes(), "suite.json")
+            if suite.wanted.module and not (protections := sandbox.protections()).sealed:
+                raise MarkerFault(f"refusing to run student code: {protections.reason}")
+            if argv[0] == "--rehearse":
+                solution = read_submission(root / "source" / "solution", suite.wanted)
+                require_full_marks(mark(suite, solution, sandbox))
+                print("The model solution earns full marks.")
+                return 0
+            stored = json.dumps(_results(root, suite, sandbox), allow_nan=False)
+    except (MarkerFault, UserError) as error:
+        print(f"bayesgrade: {error}", file=sys.stderr)
+        return 1
+    write_atomically(root / "results" / "results.json", stored.encode())
+    return 0
+
+
+def _results(root: Path, suite: Suite, sandbox: Sandbox) -> Json:
+    course = suite.key.course if suite.key else Course()
+    timed = course.no_late_work or course.late_per_day or course.quota
+    history = read_history(root / "submission_metadata.json") if timed else History(Timing())
+    results = kept_result(course, history)
+    if results is None:
+        submission = read_submission(root / "submission", suite.wanted)
+        result = with_deductions(
+            mark(suite, submission, sandbox), suite, submission, history.timing
+        )
+        terminal.print_report(outline(result, "staff"))
+        results = gradescope.results(result)
+    if history.faults:
+        results["extra_data"]["faults"] = history.faults
+    return results
 
 
 if __name__ == "__main__":

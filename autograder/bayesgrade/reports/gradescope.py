@@ -5,8 +5,9 @@ for its marks. Graded notes join that one, or get their own if they are shown at
 """
 
 from collections.abc import Sequence
+from typing import get_args
 
-from bayesgrade.reports.outline import Section, marks, name, outline
+from bayesgrade.reports.outline import Section, deducted, marks, name, outline
 from bayesgrade.reports.terminal import inert, note_lines
 from bayesgrade.result import Note, QuestionResult, Result, Visibility
 from bayesgrade.values import Json
@@ -25,6 +26,7 @@ def results(result: Result) -> Json:
         for question, section in zip(result.questions, public.sections, strict=True)
         for entry in (*_public(question, section), *_graded(question))
     ]
+    tests += _deductions(result)
     faulty = any(each.verdict and each.verdict.status == "fault" for each in result.questions)
     output = [OUR_FAULT] * faulty + [f"{public.title}: {public.standing}", public.mend]
     output += [*public.notices, *public.footnotes]
@@ -53,12 +55,22 @@ def _frame(output: str, fault: bool) -> dict[str, Json]:
     }
 
 
+def _deductions(result: Result) -> list[Json]:
+    """Shown with the last of the marks, since it gives the raw score."""
+    if not result.deductions:
+        return []
+    when = max((each.show.marks for each in result.questions), key=get_args(Visibility).index)
+    notes = [Note(f"{each.reason} Deducted: {marks(each.marks)}.") for each in result.deductions]
+    entry = _entry("course-rules", deducted(result).capitalize(), when, notes, ())
+    return [entry | {"status": "failed"}]
+
+
 def _public(question: QuestionResult, section: Section) -> list[Json]:
     practice = question.practice
     if practice.status == "unchecked" and not practice.notes:
         return []
     label = f"{name(question)} (check: {section.standing})"
-    entry = _entry(question, label, "visible", section.notes, practice.mistakes)
+    entry = _entry(question.id, label, "visible", section.notes, practice.mistakes)
     return [entry | {"status": "failed" if practice.needs_work else "passed"}]
 
 
@@ -70,7 +82,7 @@ def _graded(question: QuestionResult) -> list[Json]:
         notes.setdefault(getattr(show, note.reveals), []).append(note)
     entries = [
         _entry(
-            question,
+            question.id,
             name(question) + ("" if when == show.marks else " (feedback)"),
             when,
             said,
@@ -92,7 +104,7 @@ def _graded(question: QuestionResult) -> list[Json]:
 
 
 def _entry(
-    question: QuestionResult,
+    tag: str,
     label: str,
     visibility: Visibility,
     notes: Sequence[Note],
@@ -103,7 +115,7 @@ def _entry(
         "score": 0,
         "max_score": 0,
         "visibility": visibility,
-        "tags": [question.id],
+        "tags": [tag],
         "output": "\n".join(note_lines(notes))[:MOST_CHARACTERS],
         "extra_data": {"mistakes": list(mistakes)},
     }

@@ -54,7 +54,7 @@ def outline(result: Result, audience: Audience) -> Outline:
         result.title,
         _practice_standing(result) if audience == "practice" else _standing(result, audience),
         _mend(sections),
-        result.notices,
+        (*(each.reason for each in result.deductions), *result.notices),
         tuple(sections),
         {"practice": _not_checked(result), "student": (), "staff": result.staff}[audience],
     )
@@ -62,6 +62,10 @@ def outline(result: Result, audience: Audience) -> Outline:
 
 def marks(number: float) -> str:
     return f"{round(number, 2):g}"
+
+
+def deducted(result: Result) -> str:
+    return f"raw score {marks(result.raw)}, less {marks(result.raw - result.score)} by course rules"
 
 
 def name(question: QuestionResult | Section) -> str:
@@ -113,6 +117,8 @@ def _standing(result: Result, audience: Audience) -> str:
     if audience == "student" and any(each.show.marks == "hidden" for each in result.questions):
         return "marked"
     parts = [f"{marks(result.score)}/{marks(result.marks('marked'))}"]
+    if result.deductions:
+        parts[0] += f" ({deducted(result)})"
     if pending := result.marks("pending"):
         parts.append(f"{marks(pending)} more pending, for a person to mark")
     if fault := result.marks("fault"):
