@@ -121,11 +121,11 @@ def test_marginals_of_tangled_leaves_are_found_a_group_at_a_time():
     )
 
 
-@pytest.mark.parametrize("ask", [lambda e: e.posterior(["G19_19"]), Engine.marginals])
+@pytest.mark.parametrize("ask", [lambda e: e.posterior(["G15_15"]), Engine.marginals])
 def test_a_query_that_would_not_fit_is_refused_with_its_size(ask):
-    with pytest.raises(TooLarge, match=r"needs at least .* the limit is 1 MiB") as refusal:
-        ask(Engine(grid(20), 2**20))
-    assert refusal.value.needed > 8 * 2**20
+    with pytest.raises(TooLarge, match=r"needs at least .* the limit is 256 KiB") as refusal:
+        ask(Engine(grid(16), 2**18))
+    assert refusal.value.needed > 8 * 2**16
 
 
 def test_the_stated_size_covers_what_a_query_really_takes():

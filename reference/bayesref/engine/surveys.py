@@ -8,9 +8,8 @@ cheaper.
 from collections.abc import Collection
 
 from bayeskit.network import Network
-from bayesref.engine.errors import TooLarge
 from bayesref.engine.graph import ancestors
-from bayesref.engine.ordering import HOPELESS, elimination_order
+from bayesref.engine.ordering import elimination_order
 from bayesref.engine.plans import Draft, Plan
 
 Survey = list[tuple[list[str], Plan]]
@@ -35,14 +34,19 @@ def survey(network: Network, observed: Collection[str], memory_limit: int) -> Su
             return [whole], _PLANNING
         whole.order = elimination_order(whole.program.scopes, sizes, "", len(group) > 1)
         work, overhead = whole.order[1], _PLANNING * len(sizes)
-        if len(group) < 2 and work > min(HOPELESS - 1, 1000 * memory_limit):
-            raise TooLarge(8 * work, memory_limit)
-        if len(group) > 1 and work > 8 * overhead:
+        if len(group) < 2 and 32 * work > memory_limit:
+            # No split can help, so refuse now if this one does not fit.
+            trial = draft(group)
+            trial.order = whole.order
+            _plan(trial, [])
+        # A pass holds its tables until it comes back, so its work is a fair guide to its memory.
+        cramped = 32 * work > memory_limit
+        if len(group) > 1 and (cramped or work > 8 * overhead):
             middle = len(group) // 2
             first, cost = cheapest(group[:middle])
-            if cost < work:
+            if cramped or cost < work:
                 second, more = cheapest(group[middle:])
-                if cost + more < work:
+                if cramped or cost + more < work:
                     return first + second, cost + more + overhead
         return [whole], work + overhead
 
@@ -50,6 +54,10 @@ def survey(network: Network, observed: Collection[str], memory_limit: int) -> Su
     for part in cheapest(leaves)[0]:
         names = [name for name in part.letters if name not in done]
         done.update(names)
-        total, found = part.joint(()), part.program.marginals()
-        plans.append((names, part.plan([total, *(found[part.letters[name]] for name in names)])))
+        plans.append((names, _plan(part, names)))
     return plans
+
+
+def _plan(draft: Draft, names: list[str]) -> Plan:
+    total, found = draft.joint(()), draft.program.marginals()
+    return draft.plan([total, *(found[draft.letters[name]] for name in names)])
