@@ -200,6 +200,11 @@ def test_sending_calls_ahead_changes_no_outcome(run, order):
     assert [ahead.call("f", [n]) for n in order] == [one_by_one.call("f", [n]) for n in order]
 
 
+def test_a_message_does_not_name_the_scratch_folder(run):
+    accident = run("def f(): open(__file__ + '.csv')").call("f", []).accident
+    assert accident.text.endswith("No such file or directory: 've.py.csv'")
+
+
 def test_large_values_cross_both_ways(run):
     table = Table(("A",), (200_000,), (0.5,) * 200_000)
     assert run("def f(x): return x").call("f", encode([table])).value == table

@@ -85,6 +85,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:.*invalid escape sequence")
 @given(st.lists(st.sampled_from([*PIECES, "\n    def m(s):", "\0", "\f", "é"]), max_size=25))
 def test_any_text_splits_into_statements(pieces):
     assert all(isinstance(part, ast.stmt | Broken) for part in statements("".join(pieces)))

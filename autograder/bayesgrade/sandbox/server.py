@@ -93,7 +93,8 @@ class _Server:
         program: bool,
     ) -> Json:
         try:
-            for library in libraries:
+            # A worker with its own user id may be unable to read our modules.
+            for library in ["bayesgrade.sandbox.program"] if program else libraries:
                 with suppress(ImportError):
                     import_module(library)
             wall = self._walls.prepare(self._plan, forbidden, program)

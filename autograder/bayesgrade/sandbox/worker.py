@@ -14,7 +14,7 @@ import sys
 import warnings
 from binascii import b2a_base64
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -26,6 +26,7 @@ from bayesgrade.sandbox.calls import Returned, Student, answer, perform, reseed,
 from bayesgrade.sandbox.loader import Loader, Step, refuse
 from bayesgrade.sandbox.plain import plain
 from bayesgrade.sandbox.printout import Printout
+from bayesgrade.sandbox.runner import Accident, Notice
 from bayesgrade.sandbox.wire import pack
 from bayesgrade.values import Json
 from bayeskit import Factor
@@ -131,7 +132,7 @@ class _Worker:
         self._printout.take(sys.stdout)
         self._send(
             "loaded",
-            [astuple(notice) for notice in loader.notices[: limits.NOTICES]],
+            [self._told(notice) for notice in loader.notices[: limits.NOTICES]],
             _left_running(),
         )
 
@@ -164,11 +165,16 @@ class _Worker:
         self._reply(number, Returned(value), b"")
 
     def _reply(self, number: int, returned: Returned, printed: bytes) -> None:
-        accident = returned.accident and astuple(returned.accident)
+        accident = returned.accident and self._told(returned.accident)
         text = b2a_base64(printed, newline=False).decode()
         self._send(
             "done", number, returned.value, text, accident, returned.changed, _left_running()
         )
+
+    def _told(self, record: Accident | Notice) -> tuple[Json, ...]:
+        """Without the scratch folder's name, which differs from one run to the next."""
+        text = record.text.replace(os.path.join(self._folder, scratch.FILES, ""), "")
+        return astuple(replace(record, text=text.replace(self._folder, "~")))
 
     def _reset(self, function: str) -> None:
         """Undo what an earlier call, and above all another function's, did to the process."""
