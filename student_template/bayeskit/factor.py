@@ -1,6 +1,7 @@
 """A table of numbers with one axis per variable."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import TYPE_CHECKING
@@ -47,16 +48,8 @@ class Factor:
         """The table as a trace prints it: true before false, the first column changing fastest."""
         values = np.asarray(self.values)
         numbers = [_spell(number) for number in values.ravel("F")[::-1].tolist()]
-        states = [
-            [f"  {state:>{len(name)}}" for state in reversed(range(size))]
-            for name, size in zip(self.variables, values.shape, strict=True)
-        ]
-        margin, width = len(str(len(numbers) - 1)), max(map(len, [*numbers, "Prob"]))
-        header = " " * margin + "".join(f"  {name}" for name in self.variables)
-        lines = [f"{header}  {'Prob':>{width}}"]
-        for label, row in enumerate(product(*states[::-1])):
-            lines.append(f"{label:<{margin}}{''.join(row[::-1])}  {numbers[label]:>{width}}")
-        return "\n".join(lines)
+        width = max(map(len, [*numbers, "Prob"]))
+        return _layout(tuple(self.variables), values.shape, width) % ("Prob", *numbers)
 
     def _repr_html_(self) -> str:
         from bayeskit.display import factor_html
@@ -97,6 +90,20 @@ class Factor:
         values = np.zeros(shape)
         values[tuple(states.astype(int).T)] = grid[:, place] if shape else grid[0, place]
         return cls(names[:place] + names[place + 1 :], values)
+
+
+@lru_cache(maxsize=256)
+def _layout(variables: tuple[str, ...], shape: tuple[int, ...], width: int) -> str:
+    """The table with a %s for each cell of its last column. A trace prints each shape often."""
+    states = [
+        [f"  {state:>{len(name)}}" for state in reversed(range(size))]
+        for name, size in zip(variables, shape, strict=True)
+    ]
+    margin = len(str(prod(shape) - 1))
+    lines = [" " * margin + "".join(f"  {name}" for name in variables).replace("%", "%%")]
+    for label, row in enumerate(product(*states[::-1])):
+        lines.append(f"{label:<{margin}}{''.join(row[::-1])}")
+    return "\n".join([f"{line}  %{width}s" for line in lines])
 
 
 def _spell(number: float) -> str:

@@ -1,11 +1,11 @@
 """The traces that `inference` prints on generated queries. A group earns as its worst does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.stand_ins import better_run, mend_first
-from bayesgrade.questions.tracing import Run, explain_run, hints_for, run_query
+from bayesgrade.questions.tracing import Run, explain_run, hints_for, run_queries
 from bayesgrade.questions.trials import is_costly
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
@@ -40,9 +40,10 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     def attempt(helped: dict[str, bool]) -> list[list[Run]]:
         if helped:
-            return [_runs(work, hidden, helped) for hidden in key.groups]
-        pairs = zip(_public_runs(public, work), key.groups, strict=True)
-        return [s if is_costly(s[-1].outcome) else s + _runs(work, hidden) for s, hidden in pairs]
+            return run_queries(work, key.groups, helped)
+        seen = _public_runs(public, work)
+        left = [() if is_costly(seen[at][-1].outcome) else g for at, g in enumerate(key.groups)]
+        return [old + new for old, new in zip(seen, run_queries(work, left), strict=True)]
 
     failed = work.practices[question.id].needs_work
     groups, notes = better_run(work, public.uses, attempt, _share, failed)
@@ -54,18 +55,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 
 
 def _public_runs(public: Public, work: Work) -> list[list[Run]]:
-    return work.once("public traces", lambda: [_runs(work, g) for g in public.groups])
-
-
-def _runs(
-    work: Work, problems: Sequence[Problem], helped: Mapping[str, bool] | None = None
-) -> list[Run]:
-    runs = []
-    for problem in problems:
-        runs.append(run_query(work, problem, helped))
-        if is_costly(runs[-1].outcome):
-            break
-    return runs
+    return work.once("public traces", lambda: run_queries(work, public.groups))
 
 
 def _share(groups: Sequence[Sequence[Run]]) -> float:

@@ -7,10 +7,10 @@ from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.comparing import differ
 from bayesgrade.questions.display import Speller
-from bayesgrade.questions.trials import accident_note, result_of
+from bayesgrade.questions.trials import accident_note, is_costly, result_of
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
-from bayesgrade.sandbox.runner import Outcome
+from bayesgrade.sandbox.runner import Outcome, expect
 from bayesgrade.traces.checker import Checked, Problem, check_trace
 from bayesgrade.values import Table, Value, encode
 
@@ -38,6 +38,21 @@ def run_query(work: Work, problem: Problem, stand_ins: Mapping[str, bool] | None
     outcome = work.runner.call(FUNCTION, encode(_arguments(problem)), stand_ins)
     returned = outcome.value if isinstance(outcome.value, Table) else None
     return Run(problem, outcome, check_trace(outcome.printed, problem, returned=returned))
+
+
+def run_queries(
+    work: Work, groups: Sequence[Sequence[Problem]], stand_ins: Mapping[str, bool] | None = None
+) -> list[list[Run]]:
+    """A costly accident ends its group."""
+    if not stand_ins:
+        expect(work.runner, FUNCTION, [encode(_arguments(each)) for g in groups for each in g])
+    runs: list[list[Run]] = [[] for _ in groups]
+    for problems, done in zip(groups, runs, strict=True):
+        for problem in problems:
+            done.append(run_query(work, problem, stand_ins))
+            if is_costly(done[-1].outcome):
+                break
+    return runs
 
 
 def explain_run(run: Run, work: Work) -> list[Note]:

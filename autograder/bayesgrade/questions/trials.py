@@ -1,7 +1,8 @@
 """Runs groups of cases on a student's function, and puts a failure into words."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 from bayesgrade.precision import Precision
@@ -9,7 +10,7 @@ from bayesgrade.questions.comparing import Difference, differ, raised_passes
 from bayesgrade.questions.display import Speller, brief
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Excerpt, Note
-from bayesgrade.sandbox.runner import Accident, Outcome
+from bayesgrade.sandbox.runner import Accident, Outcome, expect
 from bayesgrade.traces.reader import last_table
 from bayesgrade.values import Json, Value, decode
 
@@ -27,6 +28,10 @@ class Case:
     """For each known variation that fails here, by number: `[its value]`, or `[]` if it raises."""
     exposes: Json = field(default_factory=list)
     """The numbers of the variations whose defining kind of input this is."""
+
+    @cached_property
+    def expected_value(self) -> Value:
+        return decode(self.expected)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Trial:
 
 
 def try_case(group: Group, case: Case, outcome: Outcome) -> Trial:
-    expected = decode(case.expected)
+    expected = case.expected_value
     if outcome.accident:
         passed = raised_passes(expected, outcome.accident.exceptions)
         return Trial(group, case, outcome, None, None, passed, None)
@@ -68,12 +73,14 @@ def result_of(outcome: Outcome) -> Value:
 def run_groups(
     work: Work,
     function: str,
-    groups: Iterable[Group],
+    groups: Sequence[Group],
     stand_ins: Mapping[str, bool] | None = None,
     patient: bool = True,
 ) -> list[Trial]:
     """A costly accident ends its group or, unless we are `patient`, the whole run."""
     trials = []
+    if not stand_ins:
+        expect(work.runner, function, [case.arguments for group in groups for case in group.cases])
     for group in groups:
         for case in group.cases:
             trial = try_case(group, case, work.runner.call(function, case.arguments, stand_ins))
