@@ -89,6 +89,10 @@ def test_impossible_evidence_is_an_error_even_where_it_has_no_bearing_on_the_que
     model = network(boolean("A", "", 0.5), boolean("B", "A", 0, 1), *others)
     with pytest.raises(ImpossibleEvidence, match="A=0, B=1 is impossible"):
         posterior(model, ["X0"], {"A": 0, "B": 1})
+    engine = Engine(model)
+    assert engine.posterior(["X0"], {"A": 1, "B": 1}).values == pytest.approx([0.5, 0.5])
+    with pytest.raises(ImpossibleEvidence):
+        engine.posterior(["X0"], {"A": 0, "B": 1})
 
 
 def test_long_evidence_does_not_underflow_even_when_it_turns_around():

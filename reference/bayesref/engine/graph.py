@@ -21,10 +21,7 @@ def ancestors(network: Network, names: Iterable[str], cut: Iterable[str] = ()) -
 
 
 def requisite(network: Network, query: Sequence[str], observed: Collection[str]) -> list[str]:
-    """The variables whose tables bear on `query`, outwards from it.
-
-    An observation that says nothing about the query is still kept if it might be impossible.
-    """
+    """The variables whose tables bear on `query`, outwards from it."""
     nodes, ancestral = network.nodes, [*query, *observed]
     children: dict[str, list[str]] = {name: [] for name in ancestral}
     for name in ancestral:
@@ -49,8 +46,7 @@ def requisite(network: Network, query: Sequence[str], observed: Collection[str])
             if parent not in seen and parent not in observed:
                 seen.add(parent)
                 found.append(parent)
-    others = [name for name in observed if name not in seen and 0.0 in nodes[name].table]
-    return found + ancestors(network, others, observed) if others else found
+    return found
 
 
 def descendants(network: Network, names: Iterable[str]) -> set[str]:

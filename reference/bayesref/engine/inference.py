@@ -12,12 +12,12 @@ from bayesref.engine.graph import ancestors, descendants, requisite
 from bayesref.engine.kernels import Array
 from bayesref.engine.lookup import Evidence, spell, state_indices, variables
 from bayesref.engine.plans import Draft, Plan, tabulate
+from bayesref.engine.possibility import surely_possible
 from bayesref.engine.surveys import Survey, survey
 
 # No intermediate number exceeds 1, so underflow has lost nothing that shows in a total above this.
 _SAFE = 1e-150
 _MOST_PLANS = 128
-_FEW = 8
 
 
 class Engine:
@@ -80,6 +80,8 @@ class Engine:
                 del self._plans[next(iter(self._plans))]
             quick = plan = self._plans[key] = self._plan(query, observed)
         else:
+            if plan.provisional:
+                plan = self._plans[key] = self._plan(query, observed, reused=True)
             if plan.tabulated is None:
                 plan.tabulated = tabulate(plan, observed, self.memory_limit // 8 // _MOST_PLANS)
             quick = plan.tabulated
@@ -97,14 +99,21 @@ class Engine:
             raise ImpossibleEvidence(spell(self.network, observed))
         return [np.exp(tables[at] - logarithm) for at in plan.answers], logarithm
 
-    def _plan(self, query: tuple[str, ...], observed: dict[str, int]) -> Plan:
-        network = self.network
-        if observed and len(network.nodes) > _FEW and query:
+    def _plan(self, query: tuple[str, ...], observed: dict[str, int], reused: bool = False) -> Plan:
+        network, nodes, provisional = self.network, self.network.nodes, False
+        if observed and query:
             names = requisite(network, variables(network, query), observed)
+            # Evidence that has no bearing on the query must still be possible.
+            others = set(observed).difference(names)
+            if doubtful := [v for v in observed if v in others and 0.0 in nodes[v].table]:
+                provisional = not reused and surely_possible(network, doubtful, observed)
+                names += [] if provisional else ancestors(network, doubtful, observed)
         else:
             names = ancestors(network, variables(network, query) + tuple(observed))
         draft = Draft(network, names, observed, self.memory_limit)
-        return draft.plan([draft.joint(query)])
+        plan = draft.plan([draft.joint(query)])
+        plan.provisional = provisional
+        return plan
 
 
 def _factor(names: tuple[str, ...], values: Array) -> Factor:

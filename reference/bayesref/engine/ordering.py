@@ -81,7 +81,11 @@ def _lightest_first(graph: Graph, sizes: dict[str, int], kept: str) -> tuple[lis
     order, work = [], 0
     while weights and work < HOPELESS:
         weight, variable = heappop(heap)
-        if weights.get(variable) != weight:
+        # A weight that has grown is put back only when its old place comes up.
+        current = weights.get(variable)
+        if current != weight:
+            if current is not None:
+                heappush(heap, (current, variable))
             continue
         del weights[variable]
         order.append((variable, graph[variable], weight))
@@ -96,8 +100,9 @@ def _lightest_first(graph: Graph, sizes: dict[str, int], kept: str) -> tuple[lis
                 if not clique <= around:
                     weight *= prod(map(size, clique - around))
                     around |= clique
+                if weight < weights[other]:
+                    heappush(heap, (weight, other))
                 weights[other] = weight
-                heappush(heap, (weight, other))
     return order, work
 
 

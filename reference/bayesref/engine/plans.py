@@ -37,6 +37,8 @@ class Plan:
     answers: list[int]
     spent: dict[int, list[int]]
     tabulated: "Plan | None" = None
+    provisional: bool = False
+    """Whether it holds only for the states that the evidence had when it was made."""
 
     def run(self, observed: Mapping[str, int], in_logs: bool = False) -> list[Array]:
         """Every table that is not spent, by its number."""

@@ -4,8 +4,10 @@ A variable is one character and a scope is a string of them, so that a step is n
 `einsum` subscripts. Tables are numbered: first the given ones, then the result of each step.
 """
 
-from itertools import chain
+from collections import defaultdict
+from itertools import count
 from math import prod
+from operator import itemgetter
 from string import ascii_letters
 
 from bayesref.engine.ordering import Bucket
@@ -13,7 +15,7 @@ from bayesref.engine.ordering import Bucket
 Step = tuple[list[int], str, int]
 """The tables to multiply; subscripts such as `ab,bc->ac`; the number of entries in the product."""
 
-SMALL = 1600
+SMALL = 2000
 """Up to this many multiplications, a call to NumPy costs more than its arithmetic."""
 
 MOST_OPERANDS = 24
@@ -69,31 +71,28 @@ class Program:
 
     def eliminate(self, order: list[Bucket], scope: str) -> int:
         """Bucket elimination over all the tables. Small neighbouring buckets share one step."""
-        sizes, last = self.sizes, len(order)
-        rank = {v: at for at, v in enumerate([*[bucket[0] for bucket in order], *scope])}
-        ranked = rank.__getitem__
-        buckets: list[list[int]] = [[] for _ in range(len(rank) + 1)]
+        sizes = self.sizes
+        rank = dict(zip([*map(itemgetter(0), order), *scope], count())).__getitem__
+        buckets: dict[str, list[int]] = defaultdict(list)
         for table, its_scope in enumerate(self.scopes):
-            buckets[min(map(ranked, its_scope)) if its_scope else last].append(table)
-        buckets[last:] = [list(chain.from_iterable(buckets[last:]))]
+            first = min(its_scope, key=rank) if len(its_scope) > 1 else its_scope
+            buckets["" if first in scope else first].append(table)
         # A bucket's product is put off until it is known whether the next bucket can take it in.
-        put_off: list[list[tuple[list[int], int, int, str]]] = [[] for _ in buckets]
+        put_off: dict[str, list[tuple[list[int], int, int, str]]] = defaultdict(list)
         final: Bucket = "", set(), self.entries(scope)
-        for (variable, around, weight), tables, earlier in zip(
-            [*order, final], buckets, put_off, strict=True
-        ):
-            work = weight
-            for its_tables, its_work, its_size, message in earlier:
+        for variable, around, weight in (*order, final):
+            tables, work = buckets[variable], weight
+            for its_tables, its_work, its_size, message in put_off.get(variable, ()):
                 joined = work * its_work // its_size
-                count = len(tables) + len(its_tables)
-                if joined * count <= SMALL and count <= MOST_OPERANDS:
+                operands = len(tables) + len(its_tables)
+                if joined * operands <= SMALL and operands <= MOST_OPERANDS:
                     tables += its_tables
                     work = joined
                 else:
                     tables.append(self.finish(its_tables, message, its_work))
             if variable:
-                message = "".join(sorted(around, key=ranked))
-                following = put_off[min(rank[message[0]], last) if message else last]
+                message = "".join(sorted(around, key=rank) if len(around) > 1 else around)
+                following = put_off["" if message[:1] in scope else message[0]]
                 following.append((tables, work, weight // sizes[variable], message))
         return self.finish(tables, scope, work)
 
