@@ -80,6 +80,7 @@ epsilon = 0.0001
         ("{{ marks late twice }}", "twice is left over"),
         ("{{ setting late netwrk }}", "Did you mean network?"),
         ("{{ marks late }", "needs }}"),
+        ("<!-- for staff", "needs -->"),
         ("$1 + {{ mraks }}$", "Did you mean marks?"),
         (r"$\summ x$", r'Unknown command "\summ"'),
         ("![map](https://example.org/map.png)", "save this picture"),

@@ -38,8 +38,8 @@ def secrets(compiled: Compiled, file: str, network: Network) -> Secrets:
     if any(path == (source.folder / name).resolve() for name in compiled.assignment.files):
         return found
     for name, ids in source.readers.items():
-        other = source.folder / name
-        if not (other.exists() and other.samefile(path)):
+        # Without regard to case, as some file systems go.
+        if str((source.folder / name).resolve()).casefold() != str(path).casefold():
             continue
         for id in ids:
             part = source.parts.get(id)

@@ -47,10 +47,13 @@
     ..rows.map(row => plain(row.at(at)).len()),
   ))
   let crowded = calc.max(..lengths) > 60 and lengths.filter(length => length > 24).len() > 1
-  set text(10pt)
+  // Cells overlap unless the longest word of every column fits, at about 80 letters a line.
+  let longest-word(cell) = calc.max(..plain(cell).split(regex("[ =]")).map(w => w.clusters().len()))
+  let needed = range(lengths.len()).map(at => 2 + calc.max(..rows.map(r => longest-word(r.at(at)))))
+  set text(10pt * calc.min(1, 80 / needed.sum()))
   block(breakable: rows.len() > 12 or plain(node).len() > 900, table(
     columns: lengths.map(n => if crowded and n > 24 { calc.min(n, 130) * 1fr } else { auto }),
-    inset: (x: 6pt, y: 4pt),
+    inset: (x: 0.6em, y: 0.4em),
     stroke: (_, y) => (top: if y == 0 { 0.8pt } else if y == 1 { 0.5pt } else { 0.3pt + faint }),
     table.header(..rows.first().map(cell)),
     ..rows.slice(1).flatten().map(cell),
@@ -85,6 +88,7 @@
   else if tag == "strong" { strong[#inside(node)] }
   else if tag == "s" { strike[#inside(node)] }
   else if tag == "br" { linebreak() }
+  else if tag == "wbr" { sym.zws }
   else if tag == "a" and node.attrs.href != "" { link(node.attrs.href)[#inside(node)] }
   else if tag == "img" { box(picture(node)) }
   else if tag == "ul" { list(tight: tight(), ..items()) }

@@ -45,14 +45,15 @@ class Page:
             '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             f"<title>{escape(self.title)}</title>\n<style>\n{_asset('page.css')}</style></head>\n"
-            f"<body>\n{_SOURCE.sub(embedded, self.body)}</body></html>\n"
+            f"<body>\n{_SOURCE.sub(embedded, _loosened(self.body))}</body></html>\n"
         )
 
     def pdf(self) -> bytes:
         """Typst reads the body as data, so no text is ever taken for its markup or code."""
         import typst
 
-        xml = _NOT_XML.sub("\ufffd", f'<body title="{escape(self.title)}">{self.body}</body>')
+        body = f'<body title="{escape(self.title)}">{_loosened(self.body)}</body>'
+        xml = _NOT_XML.sub("\ufffd", body)
         names = {name: f"{at}{Path(name).suffix.lower()}" for at, name in enumerate(self.pictures)}
         files = {
             "main.typ": _asset("page.typ").encode(),
@@ -69,6 +70,11 @@ class Page:
         except typst.TypstError as error:
             about = f" Check {', '.join(names)}." if "image" in error.diagnostic else ""
             raise UserError(f"handout.md: cannot make the PDF: {error.message}.{about}") from None
+
+
+def _loosened(body: str) -> str:
+    """In a wide table, a heading such as P(Abundance=Medium) may break after its sign."""
+    return re.sub(r"<th>[^<=]*=", r"\g<0><wbr/>", body)
 
 
 @cache

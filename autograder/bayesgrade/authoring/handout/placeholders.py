@@ -103,6 +103,8 @@ def fill(compiled: Compiled) -> Draft:
         add(text[done : piece.start()], text[done : piece.start()])
         before = text[text.rfind("\n", 0, piece.start()) + 1 : piece.start()]
         if piece["comment"]:
+            if not piece[0].endswith("-->"):
+                raise UserError(f"{path}:{line}: this comment needs --> at its end.")
             # Notes for staff are often kept there.
             filled = ""
         elif piece["code"] or piece["maths"]:
