@@ -55,6 +55,11 @@ def test_a_compiler_works(call):
     assert (outcome.accident, outcome.printed) == (None, "compiled\n")
 
 
+@pytest.mark.skipif(not shutil.which("node", path="/usr/bin"), reason="needs Node.js")
+def test_a_runtime_can_read_its_settings(call):
+    assert call("/usr/bin/node -p '6 * 7'").printed == "42\n"
+
+
 @pytest.mark.parametrize(
     ("script", "said"),
     [

@@ -136,7 +136,7 @@ def _readable() -> list[str]:
     parts = ("bin", "include", "lib", "lib64", "share", "pyvenv.cfg")
     paths = [*_SYSTEM, *_MACHINE, *sys.path, sys.executable]
     paths += [os.path.join(top, part) for top in (sys.prefix, sys.base_prefix) for part in parts]
-    paths += [*bayesgrade.__path__, *bayeskit.__path__]
+    paths += [*bayesgrade.__path__, *bayeskit.__path__, "/etc/ssl/openssl.cnf"]
     with suppress(OSError):
         paths += [f"/etc/{name}" for name in os.listdir("/etc") if name.startswith(_SETTINGS)]
     return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})
