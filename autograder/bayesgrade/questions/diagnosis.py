@@ -6,9 +6,10 @@ from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.comparing import differ
 from bayesgrade.questions.trials import Trial
-from bayesgrade.values import Table, Value, decode
+from bayesgrade.values import Record, Table, Value, decode
 
 _SAME = Precision(4, significant=True)
+_NOISE = 1e-9
 
 
 def diagnose(trials: Sequence[Trial], variations: Sequence[Hint]) -> list[Hint]:
@@ -24,18 +25,31 @@ def diagnose(trials: Sequence[Trial], variations: Sequence[Hint]) -> list[Hint]:
         named = {variations[number] for number in numbers}
         if len(named) == 1:
             return list(named)
-    return _same_on_telling_cases(failed, matches, variations)
+    return _same_on_telling_cases(trials, failed, matches, variations)
 
 
 def _matching(trial: Trial) -> set[int]:
     """The variations that return the student's wrong value."""
     if trial.outcome.accident:
         return set()
+    given = _meaning(trial.value)
     return {
         int(number)
         for number, value in trial.case.wrong.items()
-        if value and not differ(decode(value[0]), trial.value, _SAME)
+        if value and not differ(_meaning(decode(value[0])), given, _SAME)
     }
+
+
+def _meaning(value: Value) -> Value:
+    """Without what is a matter of style: listed zeros, the order of names, rounding error at 0."""
+    if isinstance(value, Record):
+        return Record(value.type, {name: _meaning(item) for name, item in value.fields.items()})
+    if isinstance(value, dict):
+        items = ((key, _meaning(item)) for key, item in value.items())
+        return {key: item for key, item in items if item != 0}
+    if isinstance(value, list | tuple | frozenset) and all(isinstance(v, str) for v in value):
+        return sorted(value)
+    return 0.0 if isinstance(value, float) and abs(value) < _NOISE else value
 
 
 def _same_throughout(
@@ -54,25 +68,47 @@ def _same_throughout(
 
 
 def _same_kind_of_input(trials: Sequence[Trial], failed: Sequence[Trial]) -> list[int]:
-    """Variations whose defining kind of input is just what the student fails on, or most of it."""
+    """Variations whose defining kind of input is just what the student fails on, or most of it.
+
+    A group in which that kind never fails shows that the trouble is with something narrower.
+    """
     if len(failed) < 2 or len(failed) == len(trials):
         return []
     common = set.intersection(*(set(trial.case.exposes) for trial in failed))
-    sizes = {number: sum(number in trial.case.exposes for trial in trials) for number in common}
-    narrowest = min(sizes.values(), default=0)
-    return [n for n, size in sizes.items() if size == narrowest and 3 * len(failed) >= 2 * size]
+    kinds = {n: [trial for trial in trials if n in trial.case.exposes] for n in common}
+    narrowest = min(map(len, kinds.values()), default=0)
+    failing = {trial.group.title for trial in failed}
+    return [
+        number
+        for number, kind in kinds.items()
+        if len(kind) == narrowest
+        and 3 * len(failed) >= 2 * narrowest
+        and all(trial.group.title in failing for trial in kind)
+    ]
 
 
 def _same_on_telling_cases(
-    failed: Sequence[Trial], matches: list[set[int]], variations: Sequence[Hint]
+    trials: Sequence[Trial],
+    failed: Sequence[Trial],
+    matches: list[set[int]],
+    variations: Sequence[Hint],
 ) -> list[Hint]:
-    """Mistakes that alone give the student's very numbers twice, which is not done by chance."""
-    told: list[Hint] = []
-    for trial, matched in zip(failed, matches, strict=True):
-        named = {variations[number] for number in matched}
-        if len(named) == 1 and len(_numbers(trial.value)) > 1:
-            told += named
-    return [hint for hint in dict.fromkeys(told) if told.count(hint) >= max(2, len(failed) / 3)]
+    """Mistakes that alone give the student's very numbers twice, which is not done by chance.
+
+    They must also account for a third of the failures. A second bug adds failures, but does not
+    mend a case that the first one breaks.
+    """
+    cleared = {int(n) for t in trials if t.passed for n, value in t.case.wrong.items() if value}
+    told = [
+        {variations[number] for number in matched}
+        for trial, matched in zip(failed, matches, strict=True)
+        if matched - cleared and len(_numbers(trial.value)) > 1
+    ]
+    return [
+        hint
+        for hint in dict.fromkeys(variations)
+        if told.count({hint}) >= 2 and 3 * sum(hint in named for named in told) >= len(failed)
+    ]
 
 
 def _numbers(value: Value) -> set[float]:

@@ -64,10 +64,14 @@ def grandchild_seen(random: Random, separated: bool) -> Case:
     return disguised(random, f"x>c>d>e {random.choice(['m>c m>y', 'y>m>c'])}", given)
 
 
-def diamond(random: Random, separated: bool) -> Case:
-    """A shared cause and a shared effect, with exactly one of the two routes open, or neither."""
-    given = "m" if separated else random.choice(["", "mc"])
-    return disguised(random, "m>x>c m>y>c", given)
+def open_above(random: Random, separated: bool) -> Case:
+    """A shared cause and a shared effect, of which the cause decides."""
+    return disguised(random, "m>x>c m>y>c", "m" if separated else "")
+
+
+def open_below(random: Random, separated: bool) -> Case:
+    """The effect decides, so a search that takes one route is wrong whichever way it sets out."""
+    return disguised(random, "m>x>c m>y>c", "m" if separated else "mc")
 
 
 def detour(random: Random, separated: bool) -> Case:
@@ -103,6 +107,13 @@ GROUPS = (
     ),
     yes_or_no(
         "several paths, and sets of nodes",
-        [(diamond, False), (detour, False), (sets, False), (diamond, True), (tangle, True)],
+        [
+            (open_above, False),
+            (open_below, False),
+            (detour, False),
+            (sets, False),
+            (open_above, True),
+            (tangle, True),
+        ],
     ),
 )

@@ -256,8 +256,16 @@ TASKS = {
 }
 
 TRACED = (
-    Group("chains", _query(PLAIN, "0 10 21 32; 2; 3=1", "0 10 21 32; 3;"), 2),
-    Group("forks and colliders", _query(MIXED, "0 1 201 32; 0; 3=0", "0 10 20 312; 1 2; 3=1"), 2),
+    Group("chains", _query(PLAIN, "0 10 21 32 42; 2; 3=1 4=0", "0 10 21 32; 3;"), 2),
+    Group(
+        "forks and colliders",
+        _query(MIXED, "0 1 201 32; 0; 3=0 1=1", "0 10 20 312 40; 1 2; 3=1 4=0"),
+        2,
+    ),
     Group(NAMES, _query(_AWKWARD, "0 10 21 32 43; 1; 0=1 4=0"), 1),
 )
-"""The queries whose printed traces are checked. They are Boolean, as a first program may be."""
+"""The queries whose printed traces are checked. They are Boolean, as a first program may be.
+
+Evidence is always one true and one false value, in several factors. With less, a program that
+misses only some of it would print the same trace as one that ignores it all.
+"""

@@ -1,6 +1,7 @@
 """Mistakes in restrict, multiply, sumout and normalize."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
@@ -165,6 +166,22 @@ def _unaligned(arrange: Callable[[list[str]], list[str]]) -> Callable[..., Facto
     return wrong
 
 
+def _leading_columns(factor1: Factor, factor2: Factor) -> Factor:
+    """Join the rows that agree in their first columns, as if those were the shared ones."""
+    shared = len(set(factor1.variables) & set(factor2.variables))
+    sizes = {
+        name: size
+        for factor in (factor1, factor2)
+        for name, size in zip(factor.variables, factor.values.shape, strict=True)
+    }
+    values = np.zeros(list(sizes.values()))
+    for (left, p), (right, q) in product(*(np.ndenumerate(f.values) for f in (factor1, factor2))):
+        if left[:shared] == right[:shared]:
+            row = dict(zip(factor1.variables + factor2.variables, left + right, strict=True))
+            values[tuple(row.values())] = p * q
+    return Factor(sizes, values)
+
+
 def _broadcast(factor1: Factor, factor2: Factor) -> Factor:
     names = list(dict.fromkeys(factor1.variables + factor2.variables))
     return Factor(names, factor1.values * factor2.values)
@@ -190,6 +207,13 @@ def _only_variable(factor: Factor, variable: str, *value: int) -> bool:
     return factor.variables == (variable,)
 
 
+def _not_on_axis(axis: int) -> Callable[..., bool]:
+    def exposed_by(factor: Factor, variable: str, *value: int) -> bool:
+        return variable in factor.variables and variable != factor.variables[axis]
+
+    return exposed_by
+
+
 def _disjoint(factor1: Factor, factor2: Factor) -> bool:
     return not set(factor1.variables) & set(factor2.variables)
 
@@ -207,20 +231,21 @@ VARIATIONS = (
     Variation(WRONG_VALUE, "restrict", _along(lambda t, axis, at: t.take(1, axis))),
     Variation(WRONG_VALUE, "restrict", _along(lambda t, axis, at: t.take(0, axis))),
     Variation(WRONG_VALUE, "restrict", _along(lambda t, axis, at: t.take(-1 - at, axis))),
-    Variation(WRONG_AXIS, "restrict", _along(lambda t, axis, at: t.take(at, 0))),
-    Variation(WRONG_AXIS, "restrict", _along(lambda t, axis, at: t.take(at, -1))),
+    Variation(WRONG_AXIS, "restrict", _along(lambda t, axis, at: t.take(at, 0)), _not_on_axis(0)),
+    Variation(WRONG_AXIS, "restrict", _along(lambda t, axis, at: t.take(at, -1)), _not_on_axis(-1)),
     fails_on(CONSTANT_FACTOR, restrict, _only_variable),
     Variation(BY_POSITION, "multiply", _unaligned(list)),
     Variation(BY_POSITION, "multiply", _unaligned(sorted)),
     Variation(BY_POSITION, "multiply", _broadcast),
+    Variation(BY_POSITION, "multiply", _leading_columns),
     fails_on(NOTHING_SHARED, multiply, _disjoint),
     fails_on(NOTHING_SHARED, multiply, lambda f, g: _disjoint(f, g) and not _constant(f, g)),
     fails_on(NESTED_ONLY, multiply, _not_nested),
     fails_on(NESTED_ONLY, multiply, lambda f, g: _not_nested(f, g) or _constant(f, g)),
     fails_on(CONSTANT_FACTOR, multiply, _constant),
     fails_on(LAST_VARIABLE, sumout, _only_variable),
-    Variation(BY_ROW_POSITION, "sumout", _along(lambda t, axis: t.sum(0))),
-    Variation(BY_ROW_POSITION, "sumout", _along(lambda t, axis: t.sum(-1))),
+    Variation(BY_ROW_POSITION, "sumout", _along(lambda t, axis: t.sum(0)), _not_on_axis(0)),
+    Variation(BY_ROW_POSITION, "sumout", _along(lambda t, axis: t.sum(-1)), _not_on_axis(-1)),
     Variation(NOT_A_SUM, "sumout", _along(np.mean)),
     Variation(NOT_A_SUM, "sumout", _along(np.max)),
     Variation(NOT_A_SUM, "sumout", _along(np.prod)),

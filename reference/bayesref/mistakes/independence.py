@@ -58,8 +58,8 @@ CONDITION_IGNORED = Mistake(
 )
 CONDITION_NOT_DIVIDED = Mistake(
     "condition-not-divided",
-    "Your answer is what comes of using P(x, y, z) where P(x, y | z) is meant.",
-    "Once z is fixed, what do the entries that you compare add up to?",
+    "You never find independence once something is given, as if a term were not conditioned on it.",
+    "Once z is fixed, what does each of the tables that you compare add up to?",
 )
 IMPOSSIBLE_CONDITION = Mistake(
     "impossible-condition",

@@ -39,14 +39,16 @@ Opens = Callable[[Graph, str, Names], bool]
 """Whether a collider lets a path through, given the observed nodes."""
 
 
-def routes(parents: Graph, path: Names, ys: Names) -> Iterator[Names]:
+def routes(parents: Graph, path: Names, ys: Names, order: str = "listed") -> Iterator[Names]:
+    """Depth first, trying the neighbours as the graph lists them, "up" first or "down" first."""
     here = path[-1]
     if here in ys:
         yield path
         return
-    for node in parents:
-        if node not in path and (node in parents[here] or here in parents[node]):
-            yield from routes(parents, [*path, node], ys)
+    up, down = parents[here], [node for node in parents if here in parents[node]]
+    for node in {"listed": [*parents], "up": up + down, "down": down + up}[order]:
+        if node not in path and node in up + down:
+            yield from routes(parents, [*path, node], ys, order)
 
 
 def seen_below(parents: Graph, node: str, given: Names, depth: int = 99) -> bool:
@@ -77,6 +79,12 @@ def any_blocked(parents: Graph, xs: Names, ys: Names, given: Names) -> bool:
 def shortest_only(parents: Graph, xs: Names, ys: Names, given: Names) -> bool:
     shortest = (min(routes(parents, [x], [y]), key=len, default=[]) for x in xs for y in ys)
     return not any(path and is_open(parents, path, given) for path in shortest)
+
+
+def one_route(order: str, which: int, parents: Graph, xs: Names, ys: Names, given: Names) -> bool:
+    """Judges each pair by the first or the last route that a search finds."""
+    pairs = ([*routes(parents, [x], [y], order)] for x in xs for y in ys)
+    return not any(found and is_open(parents, found[which], given) for found in pairs)
 
 
 def some_open_some_blocked(parents: Graph, xs: Names, ys: Names, given: Names) -> bool:
@@ -120,6 +128,11 @@ VARIATIONS = (
     Variation(ONE_PATH_ONLY, "d_separated", any_blocked),
     Variation(ONE_PATH_ONLY, "d_separated", any_blocked_per_pair, some_open_some_blocked),
     Variation(ONE_PATH_ONLY, "d_separated", shortest_only),
+    *(
+        Variation(ONE_PATH_ONLY, "d_separated", partial(one_route, order, which))
+        for order in ("listed", "up", "down")
+        for which in (0, -1)
+    ),
     Variation(DIRECTED_PATHS_ONLY, "d_separated", downstream_only),
     Variation(FIRST_OF_EACH_SET, "d_separated", first_pair),
     Variation(ANSWER_INVERTED, "d_separated", connected),

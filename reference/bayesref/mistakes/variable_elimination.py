@@ -37,6 +37,11 @@ WRONG_FACTORS_GATHERED = Mistake(
     "An elimination misses one of the factors that mention its variable.",
     "List your factors after each elimination. Is that variable gone from all of them?",
 )
+FACTORS_DROPPED = Mistake(
+    "factors-dropped",
+    "Your result is what comes of discarding the factors that an elimination does not use.",
+    "List your factors after each elimination. Where are those that lacked the variable?",
+)
 LEFTOVERS_NOT_COMBINED = Mistake(
     "leftovers-not-combined",
     "Your result comes from the factors that are left at the end, without their product.",
@@ -147,12 +152,16 @@ def _at_most_two(keep_the_rest: bool) -> Callable[[Factors, str], Factors]:
     return eliminate
 
 
+def _bucket_alone(left: Factors, variable: str) -> Factors:
+    return model.eliminate([f for f in left if variable in f.variables], variable)
+
+
 def _overlook_new(
     given: Factors, query: list[str], hidden: list[str], evidence: Evidence
 ) -> Factor:
     left, made = _observe_all(given, evidence), []
     for variable in hidden:
-        made += model.eliminate([f for f in left if variable in f.variables], variable)
+        made += _bucket_alone(left, variable)
         left = [factor for factor in left if variable not in factor.variables]
     return _finish(left + made)
 
@@ -216,6 +225,7 @@ VARIATIONS = (
     Variation(FULL_JOINT, "inference", _with(_join_all), changes_value=False),
     _vary(SUM_BEFORE_MULTIPLY, _with(eliminate=_sum_each)),
     _vary(WRONG_FACTORS_GATHERED, _with(eliminate=_at_most_two(False))),
+    _vary(FACTORS_DROPPED, _with(eliminate=lambda left, name: _bucket_alone(left, name) or left)),
     _vary(LEFTOVERS_NOT_COMBINED, _with(finish=lambda left: _finish(left[:1]))),
     _vary(LEFTOVERS_NOT_COMBINED, _with(finish=lambda left: _finish(left[-1:]))),
     _vary(LEFTOVERS_NOT_COMBINED, _with(finish=lambda left: left)),
