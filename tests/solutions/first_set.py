@@ -39,7 +39,8 @@ WRONG = [
         "    names = list(set(",
         "    if not factor1.variables:\n        return factor2\n"
         "    if not factor2.variables:\n        return factor1\n    names = list(set("),
-    elimination("constant-factor", "dicts",
+    # No constant can be built, so summing out the last variable fails too.
+    elimination("constant-factor sumout-last-variable", "dicts",
         "    values = np.zeros(shape)", "    values = np.zeros(shape or 1)"),
     elimination("sumout-last-variable", "buckets",
         '    if len(rest) == 0:\n        return Factor([], df["Prob"].sum())\n', ""),
