@@ -97,7 +97,8 @@ class Engine:
         logarithm = float(np.logaddexp.reduce(tables[plan.answers[0]], axis=None))
         if logarithm == -inf:
             raise ImpossibleEvidence(spell(self.network, observed))
-        return [np.exp(tables[at] - logarithm) for at in plan.answers], logarithm
+        answers = [np.exp(tables[at] - logarithm) for at in plan.answers]
+        return [answer / answer.sum() for answer in answers], logarithm
 
     def _plan(self, query: tuple[str, ...], observed: dict[str, int], reused: bool = False) -> Plan:
         network, nodes, provisional = self.network, self.network.nodes, False

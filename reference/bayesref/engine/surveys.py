@@ -42,6 +42,8 @@ def survey(network: Network, observed: Collection[str], memory_limit: int) -> Su
         # A pass holds its tables until it comes back, so its work is a fair guide to its memory.
         cramped = 32 * work > memory_limit
         if len(group) > 1 and (cramped or work > 8 * overhead):
+            if cramped and group is leaves:
+                cheapest([])
             middle = len(group) // 2
             first, cost = cheapest(group[:middle])
             if cramped or cost < work:
