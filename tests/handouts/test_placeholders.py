@@ -139,3 +139,25 @@ def test_a_network_to_reduce_is_open_only_if_the_kit_has_it(compiled):
         fill(compiled("{{ table bus.txt Rain }}", questions))
     top = 'title = "T"\nfiles = ["bus.txt"]'
     assert "1/7" in fill(compiled("{{ table bus.txt Rain }}", questions, top)).text
+
+
+def test_a_misspelt_parameter_gets_its_nearest_name(compiled):
+    top = 'title = "T"\n[parameters]\nstrike = { usual = 0.2, range = [0.1, 0.3] }'
+    with pytest.raises(UserError, match=r"handout\.md:2: .*Did you mean strike\?"):
+        fill(compiled("{{ strike }}\n{{ strik:% }}", top=top))
+
+
+def test_an_included_assignment_keeps_its_files_and_its_secrets(compiled, tmp_path):
+    (tmp_path / "other").mkdir()
+    files = {
+        "other/assignment.toml": f'format = 1\ntitle = "Other"\n{BUILD}file = "graded.txt"',
+        "other/handout.md": "![map](map.svg) {{ entry shown.txt P(A) }}",
+        "other/graded.txt": "A\nprobability: 0.4",
+        "other/shown.txt": "A\nprobability: 0.375",
+        "other/map.svg": "<svg/>",
+    }
+    include = '[[include]]\nfrom = "other"\n'
+    made = handout(compiled("# T", include, files=files))
+    assert "0.375" in made.markdown and made.page.pictures == {"map.svg": b"<svg/>"}
+    with pytest.raises(UserError, match="question net gives marks for"):
+        fill(compiled("{{ table graded.txt }}", include, files=files))

@@ -108,7 +108,8 @@ def _picture(link: str, draft: Draft, line: int) -> tuple[str, bytes]:
     if not path.is_relative_to(folder):
         raise draft.error(line, f"{link} is outside the assignment's folder. Copy it in.")
     try:
-        return path.relative_to(folder).as_posix(), path.read_bytes()
+        name = path.relative_to(folder).as_posix()
+        return name, draft.borrowed.get(name, path).read_bytes()
     except OSError as error:
         near = nearest(path.name, [each.name for each in path.parent.glob("*")])
         raise draft.error(line, f"cannot read {link}: {error.strerror}.{near}") from None

@@ -57,7 +57,7 @@ class _Request:
 
     def network(self) -> tuple[Network, networks.Secrets]:
         source, name = self.compiled.source, self.subject
-        if name not in source.networks and not (source.folder / name).is_file():
+        if name not in source.networks and not source.path(name).is_file():
             near = nearest(name, [path.name for path in source.folder.iterdir()])
             raise PlaceholderError(f"there is no file {name}.{near}" if name else "name a file.")
         network = source.networks.get(name) or source.network(name)
@@ -125,7 +125,8 @@ def fill(compiled: Compiled) -> Draft:
         add(piece[0], filled)
         done = piece.end()
     add(text[done:], text[done:])
-    return Draft("".join(pieces), path, tuple(lines), diagrams)
+    borrowed = {name: file.path for name, file in compiled.source.borrowed.items()}
+    return Draft("".join(pieces), path, tuple(lines), diagrams, borrowed)
 
 
 def _value(found: re.Match[str], within: str, compiled: Compiled, diagrams: Files) -> str:
@@ -142,7 +143,7 @@ def _value(found: re.Match[str], within: str, compiled: Compiled, diagrams: File
         raise PlaceholderError("it needs }} on the same line. For plain braces, write \\{{.")
     if name not in _FILLERS:
         near = nearest(
-            words.partition(":")[0].partition(" ")[0], [*_FILLERS, *_parameters(compiled)]
+            words.partition(":")[0].partition(" ")[0], [*_FILLERS, *compiled.assignment.parameters]
         )
         raise PlaceholderError(
             f"there is no placeholder or parameter of that name.{near} "
@@ -161,10 +162,6 @@ def _value(found: re.Match[str], within: str, compiled: Compiled, diagrams: File
     if within != "prose" or name in ("table", "diagram"):
         return filled
     return fenced(filled) if "\n" in filled else literal(filled)
-
-
-def _parameters(compiled: Compiled) -> list[str]:
-    return list(getattr(compiled.assignment, "parameters", ()))
 
 
 def _first_word(text: str) -> tuple[str, str]:

@@ -22,6 +22,8 @@ class Draft:
     lines: tuple[int, ...] = ()
     """For each line of `text`, its number in the file at `path`."""
     diagrams: Files = field(default_factory=dict)
+    borrowed: dict[str, Path] = field(default_factory=dict)
+    """The files of included assignments, by name."""
 
     def error(self, line: int, cause: str) -> UserError:
         """`line` counts the lines of `text` from 0."""
