@@ -43,9 +43,7 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     if blame and not _unwritten(trials):
         return Practice("failed", (*blame, *notes))
     said, mistakes = with_hints(notes, _hints(trials, public))
-    if 0 < len(failing := _failing(trials)) < len(public.groups):
-        said += (Note(f"The cases that fail are those with {'; '.join(failing)}."),)
-    return Practice("failed", said, mistakes)
+    return Practice("failed", (*said, *_failing_groups(trials, public)), mistakes)
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
@@ -66,9 +64,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if notes or not practice.needs_work:
         notes += _failure(trials, public, work, hidden=True)
     share = _share(trials, key)
-    if failing := _failing(trials):
-        which = "every group" if len(failing) == len(key.groups) else "; ".join(failing)
-        notes.append(Note(f"Marks lost on: {which}.", "marks"))
+    notes += _failing_groups(trials, public)
     if share and any(trial.edited is not None for trial in trials):
         notes.append(Note(f"Changing an argument costs {EDITING_COSTS:.0%} of the marks.", "marks"))
     return Verdict(question.marks * share, *with_hints(notes, _hints(trials, public)))
@@ -83,6 +79,13 @@ def _share(trials: Sequence[Trial], key: Key) -> float:
 
 def _failing(trials: Sequence[Trial]) -> list[str]:
     return list(dict.fromkeys(trial.group.title for trial in trials if not trial.passed))
+
+
+def _failing_groups(trials: Sequence[Trial], public: Public) -> list[Note]:
+    failing = _failing(trials)
+    if len(failing) in (0, len(public.groups)):
+        return []
+    return [Note(f"The groups of cases that fail: {'; '.join(failing)}.", "marks")]
 
 
 def _failure(trials: Sequence[Trial], public: Public, work: Work, hidden: bool) -> list[Note]:

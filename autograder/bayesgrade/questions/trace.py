@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.stand_ins import better_run, mend_first
-from bayesgrade.questions.tracing import Run, explain_run, hints_for, run_queries
+from bayesgrade.questions.tracing import FUNCTION, Run, explain_run, hints_for, run_queries
 from bayesgrade.questions.trials import is_costly
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
@@ -33,7 +33,7 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     if not wrong:
         return Practice("passed", (Note(f"All {len(runs)} practice traces are valid."),))
     blame = mend_first(work, public.uses) if work.submission.code else []
-    hints = [] if blame else hints_for((run.checked for run in wrong), public.hints)
+    hints = [] if blame else _hints(wrong, public, work.practices.get(FUNCTION))
     return Practice("failed", *with_hints([*blame, *explain_run(wrong[0], work)], hints))
 
 
@@ -50,8 +50,15 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     wrong = [run for group in groups for run in group if run.share < 1]
     if wrong and (notes or not failed):
         notes += explain_run(wrong[0], work)
-    hints = hints_for((run.checked for run in wrong), public.hints)
+    hints = _hints(wrong, public, work.verdicts.get(FUNCTION))
     return Verdict(question.marks * _share(groups), *with_hints(notes, hints))
+
+
+def _hints(wrong: Sequence[Run], public: Public, values: Practice | Verdict | None) -> list[Hint]:
+    """What the function's values have shown is the cause, and the steps may be only its symptom."""
+    hints = hints_for((run.checked for run in wrong), public.hints)
+    causes = [hint for hint in public.hints if values and hint.mistake in values.mistakes]
+    return [hint for hint in hints if hint in causes or not causes]
 
 
 def _public_runs(public: Public, work: Work) -> list[list[Run]]:

@@ -125,7 +125,7 @@ def explain(trial: Trial, function: str, work: Work, hidden: bool) -> list[Note]
 
 def accident_note(accident: Accident, function: str, arguments: Json, work: Work) -> Note:
     if accident.kind == "absent":
-        return Note(accident.text, "marks")
+        return Note(accident.text, "input")
     line = _line(accident, work)
     own = all("NotImplementedError" in excerpt.lines[0] for excerpt in line)
     if "NotImplementedError" in accident.exceptions and own:

@@ -28,7 +28,7 @@ def results(result: Result) -> Json:
     ]
     tests += _deductions(result)
     faulty = any(each.verdict and each.verdict.status == "fault" for each in result.questions)
-    output = [OUR_FAULT] * faulty + [f"{public.title}: {public.standing}", public.mend]
+    output = [OUR_FAULT] * faulty + [public.headline, public.mend]
     output += [*public.notices, *public.footnotes]
     return {
         **_frame("\n".join(inert(line) for line in output if line), faulty),

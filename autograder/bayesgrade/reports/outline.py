@@ -39,6 +39,10 @@ class Outline:
     sections: tuple[Section, ...]
     footnotes: tuple[str, ...]
 
+    @property
+    def headline(self) -> str:
+        return f"{self.title}{'' if self.title.endswith(('?', '!')) else ':'} {self.standing}"
+
 
 def outline(result: Result, audience: Audience) -> Outline:
     sections: list[Section] = []

@@ -49,9 +49,9 @@ def fragment(outline: Outline) -> str:
         f"<style>{STYLE}</style>",
         # The two extra classes keep a notebook from typesetting a student's dollar signs.
         '<div class="bayesgrade tex2jax_ignore mathjax_ignore">',
-        f"<h1>{_text(outline.title)}: {_text(outline.standing)}</h1>",
+        f"<h1>{_text(outline.headline)}</h1>",
         _paragraphs([outline.mend], "mend"),
-        _paragraphs(outline.notices, "aside"),
+        _paragraphs([" ".join(outline.notices)], "aside"),
         *map(_section, outline.sections),
         _paragraphs(outline.footnotes, "aside"),
         "</div>",

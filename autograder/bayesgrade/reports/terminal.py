@@ -23,7 +23,7 @@ def render(outline: Outline, colour: bool = False) -> str:
     def paint(text: str, style: str) -> str:
         return f"\033[{_COLOURS[style]}m{inert(text)}\033[0m" if colour else inert(text)
 
-    lines = [paint(f"{outline.title}: {outline.standing}", "bold"), *_wrapped(outline.mend)]
+    lines = [paint(outline.headline, "bold"), *_wrapped(outline.mend)]
     lines += _paragraphs(outline.notices)
     spaced = True
     for section in outline.sections:
