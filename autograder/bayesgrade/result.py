@@ -74,6 +74,8 @@ class Verdict:
     notes: tuple[Note, ...] = ()
     mistakes: tuple[str, ...] = ()
     status: Literal["marked", "pending", "fault"] = "marked"
+    behaviour: str = ""
+    """The same for two functions that fail on the same cases in the same way."""
 
 
 @dataclass(frozen=True)

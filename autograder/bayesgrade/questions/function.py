@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
+from bayesgrade.questions.behaviour import fingerprint
 from bayesgrade.questions.diagnosis import diagnose
 from bayesgrade.questions.stand_ins import better_run, mend_first, public_trials
 from bayesgrade.questions.trials import Group, Trial, explain, is_costly, run_groups, smallest
@@ -67,7 +68,8 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     notes += _failing_groups(trials, public)
     if share and any(trial.edited is not None for trial in trials):
         notes.append(Note(f"Changing an argument costs {EDITING_COSTS:.0%} of the marks.", "marks"))
-    return Verdict(question.marks * share, *with_hints(notes, _hints(trials, public)))
+    said, mistakes = with_hints(notes, _hints(trials, public))
+    return Verdict(question.marks * share, said, mistakes, behaviour=fingerprint(trials))
 
 
 def _share(trials: Sequence[Trial], key: Key) -> float:
