@@ -4,6 +4,7 @@ from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.handout import formats
 from bayesgrade.authoring.handout.scheme import scheme
 from bayesgrade.authoring.handout.writing import Draft, code, fenced, listed, literal
+from bayesgrade.course import describe
 from bayesgrade.questions.answers import FILE as ANSWERS
 
 
@@ -12,6 +13,7 @@ def instructions(compiled: Compiled) -> Draft:
     blocks = [
         *scheme(compiled.parts),
         *_hand_in(compiled),
+        *_course_rules(compiled),
         *_self_test(compiled),
         *formats.formats(compiled),
         *(["---", literal(credit)] if credit else []),
@@ -53,6 +55,11 @@ def _hand_in(compiled: Compiled) -> list[str]:
             limits += " Factors are passed and returned as pandas DataFrames."
         blocks.append(limits)
     return blocks
+
+
+def _course_rules(compiled: Compiled) -> list[str]:
+    rules = describe(compiled.suite.key.course) if compiled.suite.key else []
+    return [literal(" ".join(rules))]
 
 
 def _self_test(compiled: Compiled) -> list[str]:
