@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
+from bayesgrade.enrolment import enrol, enrolled
 from bayesgrade.errors import MarkerFault, UserError
 from bayesgrade.intake.reading import read_submission
 from bayesgrade.intake.submission import Code, Submission
@@ -16,7 +17,9 @@ from bayesgrade.reports.outline import Outline, outline
 from bayesgrade.result import Result
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
+from bayesgrade.sitting import misfit
 from bayesgrade.suite import Suite, read_suite
+from bayesgrade.variants import variant_suite
 
 SUITE = "_selftest/suite.json"
 
@@ -41,20 +44,36 @@ class SelfTest:
     kit: Path
 
     @cached_property
-    def suite(self) -> Suite:
+    def stored(self) -> Suite:
         return read_suite((self.kit / SUITE).read_bytes(), SUITE)
 
     @property
+    def suite(self) -> Suite:
+        """This student's variant, if there are variants."""
+        if not self.stored.variants:
+            return self.stored
+        return variant_suite(self.stored, enrolled(self.kit, self.stored))
+
+    @property
     def ids(self) -> list[str]:
-        return [question.id for question in self.suite.questions]
+        return [question.id for question in self.stored.questions]
 
     def main(self, argv: list[str]) -> int:
         """Exit status: 0 passed, 1 failed, 2 could not run."""
         parser = argparse.ArgumentParser(prog="check.py", description="Test your work.")
         parser.add_argument("question", nargs="?", default="", help="check this question alone")
         parser.add_argument("--debug", action="store_true", help="run in one process")
+        parser.add_argument(
+            "--email",
+            nargs="+",
+            metavar="ADDRESS",
+            help="get your own handout, where each student has their own numbers",
+        )
         arguments = parser.parse_args(argv)
         try:
+            if arguments.email:
+                print(enrol(self.kit, self.stored, " ".join(arguments.email)))
+                return 0
             result = (
                 self._debugged(arguments.question)
                 if arguments.debug
@@ -104,7 +123,11 @@ class SelfTest:
         return self._check(question, work, LocalRunner(namespace, rules, echo=True))
 
     def _work(self) -> Submission:
-        return read_submission(self.kit, self.suite.wanted)
+        work = read_submission(self.kit, self.suite.wanted)
+        if not (variants := self.stored.variants):
+            return work
+        doubt = misfit(variants, [enrolled(self.kit, self.stored)], work)
+        return replace(work, notices=(*doubt, *work.notices))
 
     def _chosen(self, question: str) -> list[str]:
         """`a` stands for `a.query`, `a.runs` and `a.steps`."""

@@ -66,6 +66,32 @@ class Key:
 
 
 @dataclass(frozen=True)
+class Variant:
+    stamp: str
+    """Its name in the files that students fill in."""
+    values: tuple[float, ...]
+    """Of the parameters, which its handout states."""
+    answers: tuple[tuple[float, float], ...] = ()
+    """Each numerical answer and its margin."""
+    public: str = ""
+    key: str = ""
+    """This and `public` are patches to the suite, which is that of the first variant."""
+
+
+@dataclass(frozen=True)
+class Variants:
+    term: int
+    """The seed that they were drawn from. It is no secret."""
+    usual: Variant
+    """Nobody's, but work may have been done on it."""
+    each: tuple[Variant, ...]
+
+    def public(self) -> "Variants":
+        usual, *each = (replace(one, answers=(), key="") for one in (self.usual, *self.each))
+        return Variants(self.term, usual, tuple(each))
+
+
+@dataclass(frozen=True)
 class Suite:
     name: str
     title: str
@@ -73,11 +99,14 @@ class Suite:
     rules: Rules
     questions: tuple[Question, ...]
     key: Key | None
+    variants: Variants | None = None
+    """If there are any, mark with the suite that `sitting.sit` or `student_suite` gives."""
 
     def public(self) -> "Suite":
         """The suite for the student's kit: this one without its keys."""
         questions = tuple(replace(question, key=None) for question in self.questions)
-        return replace(self, questions=questions, key=None)
+        variants = self.variants.public() if self.variants else None
+        return replace(self, questions=questions, key=None, variants=variants)
 
 
 def write_suite(suite: Suite) -> bytes:

@@ -1,6 +1,7 @@
 """From what the user calls an assignment to its suite: a shipped name, a folder or a built zip."""
 
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -45,7 +46,17 @@ def secrets(location: Path) -> list[Path]:
     """All that must be kept from student code while marking with this assignment."""
     built = location.is_file() and (location.parent / "solution").is_dir()
     places = [location.parent if built else location, cache_folder(), *shipped.secret_folders()]
-    return [place.resolve() for place in places]
+    return [place.resolve() for place in (*places, *included(location))]
+
+
+def included(location: Path) -> list[Path]:
+    """The folders that an assignment's folder takes questions from, at any depth."""
+    path = location / "assignment.toml"
+    if not path.is_file() or not re.search(rb"(?m)^[\s\[\"']*include\b", path.read_bytes()):
+        return []
+    from bayesgrade.authoring.including import gather
+
+    return gather(location, UNBUILT_SEED, None).folders
 
 
 def load_suite(location: Path) -> Suite:
@@ -94,7 +105,7 @@ def _from_bundle(path: Path) -> Suite:
 
 def _fingerprint(folder: Path) -> bytes:
     packages = [shipped.package_folder(name) for name in ("bayesgrade", "bayesref", "bayeskit")]
-    roots = [folder.resolve(), shipped.ASSIGNMENTS, shipped.TEMPLATE, *packages]
+    roots = [folder.resolve(), *included(folder), shipped.ASSIGNMENTS, shipped.TEMPLATE, *packages]
     return (
         "".join(line for root in roots for line in _listing(str(root))).encode(errors="replace")
         + b"\0"

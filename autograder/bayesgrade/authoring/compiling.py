@@ -6,8 +6,10 @@ from pathlib import Path
 import msgspec
 
 from bayesgrade.authoring.course_rules import compile_rules
+from bayesgrade.authoring.including import Gathered, gather
 from bayesgrade.authoring.kinds import Part, Sheet, ShowEntry
-from bayesgrade.authoring.schema import Assignment, kind_module, read_assignment, read_entry
+from bayesgrade.authoring.parameters import ParameterError, Values, fill_settings, options
+from bayesgrade.authoring.schema import Assignment, kind_module, read_entry
 from bayesgrade.authoring.source import Source, nearest
 from bayesgrade.authoring.topics import load_topic, shipped_modules
 from bayesgrade.intake.submission import Wanted
@@ -23,6 +25,10 @@ class Compiled:
     suite: Suite
     sheets: dict[str, Sheet]
     """Every text file that students hand in, answers.txt included."""
+    unfilled: Assignment
+    """With its placeholders for parameters."""
+    entries: dict[str, list[Part]]
+    """The questions that each table under `[questions]` gives."""
 
     @property
     def parts(self) -> list[Part]:
@@ -30,14 +36,57 @@ class Compiled:
 
 
 def compile_assignment(folder: Path, seed: int) -> Compiled:
-    assignment, text = read_assignment(folder)
-    source = _with_code(Source(folder, text, seed, assignment.decimals), assignment)
-    for id in assignment.questions:
-        for part in compile_entry(id, assignment, source):
+    """With the parameters' usual values."""
+    return _compile_usual(gather(folder, seed, _marks))
+
+
+def with_values(usual: Compiled, values: Values) -> Compiled:
+    """With other values. A question that they cannot reach is not compiled again."""
+    source = replace(usual.source, values=dict(values), parts={}, networks={}, readers={})
+    return _compile(usual.unfilled, source, usual)
+
+
+def _compile_usual(gathered: Gathered) -> Compiled:
+    assignment = gathered.assignment
+    usual = {name: options(each).usual for name, each in assignment.parameters.items()}
+    source = replace(gathered.source, values=usual, usual=usual, parts={}, networks={}, readers={})
+    coded = _with_code(source.of("[code]"), assignment)
+    source = replace(coded, folder=source.folder, toml=source.toml, decimals=source.decimals)
+    return _compile(assignment, source, None)
+
+
+def _marks(gathered: Gathered) -> dict[str, dict[str, float]]:
+    return {
+        id: {part.question.id: part.question.marks for part in parts}
+        for id, parts in _compile_usual(gathered).entries.items()
+    }
+
+
+def _filled(assignment: Assignment, source: Source) -> Assignment:
+    tables = {}
+    for id, table in assignment.questions.items():
+        try:
+            tables[id] = fill_settings(table, source.values)
+        except ParameterError as error:
+            raise source.error(id, source.explain(error), error.name) from None
+    return msgspec.structs.replace(assignment, questions=tables)
+
+
+def _compile(unfilled: Assignment, source: Source, usual: Compiled | None) -> Compiled:
+    assignment, folder, seed = _filled(unfilled, source), source.folder, source.seed
+    reading = {id for ids in usual.source.readers.values() for id in ids} if usual else ()
+    entries: dict[str, list[Part]] = {}
+    for id, table in assignment.questions.items():
+        if usual and id not in reading and table == usual.assignment.questions[id]:
+            entries[id] = usual.entries[id]
+        else:
+            entries[id] = compile_entry(id, assignment, source)
+        for part in entries[id]:
             if part.question.id.casefold() in map(str.casefold, source.parts):
                 raise source.error(id, f"there are two questions called {part.question.id}")
             source.parts[part.question.id] = part
     _check_order(source)
+    _check_sheets(source)
     parts = list(source.parts.values())
     sheets = _sheets(assignment.title, parts)
     suite = Suite(
@@ -52,12 +101,12 @@ def compile_assignment(folder: Path, seed: int) -> Compiled:
             compile_rules(assignment.rules, source),
         ),
     )
-    return Compiled(assignment, source, suite, sheets)
+    return Compiled(assignment, source, suite, sheets, unfilled, entries)
 
 
 def compile_entry(id: str, assignment: Assignment, source: Source) -> list[Part]:
     """The questions that one table under `[questions]` gives."""
-    table = assignment.questions[id]
+    table, source = assignment.questions[id], source.of(id)
     entry = read_entry(id, table, source)
     show = Show(**_chosen(assignment.show) | _chosen(entry.show))
     parts: list[Part] = kind_module(table["kind"]).compile_question(id, entry, source)
@@ -86,6 +135,14 @@ def _check_order(source: Source) -> None:
         for used in part.question.public.get("uses", ()):
             if used in ids[ids.index(id) :]:
                 raise source.error(used, f"move it above {id}, which uses it")
+
+
+def _check_sheets(source: Source) -> None:
+    solutions: dict[str, str] = {}
+    for id, part in source.parts.items():
+        for name, sheet in part.sheets.items():
+            if solutions.setdefault(name, sheet.solution) != sheet.solution:
+                raise source.error(id, f"an earlier question wants something else in {name}", name)
 
 
 def _chosen(show: ShowEntry | None) -> dict[str, Visibility]:

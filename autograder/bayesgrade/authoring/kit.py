@@ -10,6 +10,7 @@ from bayesgrade.suite import write_suite
 
 MARKER = (
     "__init__.py",
+    "enrolment.py",
     "errors.py",
     "hints.py",
     "marking.py",
@@ -17,8 +18,10 @@ MARKER = (
     "records.py",
     "result.py",
     "selftest.py",
+    "sitting.py",
     "suite.py",
     "values.py",
+    "variants.py",
     "intake/*.py",
     "questions/*.py",
     "reports/*.py",
@@ -33,8 +36,8 @@ REQUIREMENTS = ("numpy>=1.24", "pytest>=7", "nbformat>=5.9", "ftfy>=6")
 def kit_files(compiled: Compiled, handouts: Files) -> Files:
     suite, source = compiled.suite, compiled.source
     requirements = [*REQUIREMENTS, *["pandas>=2.0"] * suite.rules.frames]
-    texts = {name: sheet.template for name, sheet in compiled.sheets.items() if sheet.template}
-    texts["requirements.txt"] = "\n".join(requirements) + "\n"
+    texts = {"requirements.txt": "\n".join(requirements) + "\n"}
+    personal = suite.variants and len(suite.variants.each) > 1
     if topic := source.topic:
         unasked = topic.tasks.keys() - suite.wanted.functions
         stub = without(topic.stub, unasked).replace("  # noqa: F401", "")
@@ -43,7 +46,7 @@ def kit_files(compiled: Compiled, handouts: Files) -> Files:
             suite.title, source.module, Script(topic.stub.path, stub), source.parts
         )
     return {
-        **_given(compiled),
+        **({} if personal else paper_files(compiled)),
         **{name: text.encode() for name, text in texts.items()},
         **handouts,
         **{name: (shipped.TEMPLATE / name).read_bytes() for name in ("check.py", "test_work.py")},
@@ -51,6 +54,12 @@ def kit_files(compiled: Compiled, handouts: Files) -> Files:
         **package_files("bayesgrade", MARKER, "_selftest/"),
         SUITE: write_suite(suite.public()),
     }
+
+
+def paper_files(compiled: Compiled) -> Files:
+    """The files to fill in and the given ones, which may differ from one variant to another."""
+    sheets = {name: sheet.template.encode() for name, sheet in compiled.sheets.items()}
+    return _given(compiled) | {name: template for name, template in sheets.items() if template}
 
 
 def solution_files(compiled: Compiled) -> Files:
@@ -66,8 +75,13 @@ def _given(compiled: Compiled) -> Files:
     for name in compiled.assignment.files:
         if name in compiled.sheets or name in ("assignment.toml", "solution.py", "secret-seed.txt"):
             raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
-        path = source.folder / name
-        if not path.resolve().is_relative_to(source.folder.resolve()) or not path.is_file():
+        path, home = source.path(name).resolve(), source.folder.resolve()
+        place = (home / name).resolve()
+        linked_out = name in source.borrowed and source.path(name).is_symlink()
+        if not place.is_relative_to(home) or linked_out or not path.is_file():
             raise source.error("", f"there is no file {name} in the assignment's folder", "files")
-        files[path.resolve().relative_to(source.folder.resolve()).as_posix()] = path.read_bytes()
+        content = path.read_bytes()
+        if name.endswith((".txt", ".md")) and b"{{" in content and source.values:
+            content = source.text(name).encode()
+        files[place.relative_to(home).as_posix()] = content
     return files

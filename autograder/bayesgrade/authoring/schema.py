@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -13,6 +15,7 @@ import msgspec
 from bayesgrade.authoring import kinds
 from bayesgrade.authoring.course_rules import RulesEntry
 from bayesgrade.authoring.kinds import Entry, ShowEntry
+from bayesgrade.authoring.parameters import NAME, Parameter, ParameterError, options
 from bayesgrade.authoring.source import Source, nearest
 from bayesgrade.errors import UserError
 
@@ -25,6 +28,8 @@ T = TypeVar("T")
 FILE = "assignment.toml"
 FORMAT = 1
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}")
+_RESERVED = ("marks", "diagram")
+"""As placeholders, these have a meaning of their own."""
 
 
 class Code(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -39,13 +44,25 @@ class Code(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     skip: list[str] = []
 
 
+class Include(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """Questions from a shipped assignment, or from a folder."""
+
+    from_: str = msgspec.field(name="from")
+    questions: Annotated[list[str], msgspec.Meta(min_length=1)] | None = None
+    prefix: Annotated[str, msgspec.Meta(pattern=r"^([A-Za-z0-9][A-Za-z0-9_.-]*)?$")] = ""
+    marks: Annotated[float, msgspec.Meta(ge=0, le=1e6)] | None = None
+    """Their new total."""
+
+
 class Assignment(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     format: Literal[1]
     title: str
-    questions: Annotated[dict[str, dict[str, Any]], msgspec.Meta(min_length=1)]
+    questions: dict[str, dict[str, Any]] = {}
     credit: str = ""
     decimals: Annotated[int, msgspec.Meta(ge=1, le=6)] = 3
     files: list[str] = []
+    parameters: dict[str, Parameter] = {}
+    include: list[Include] = []
     code: Code | None = None
     show: ShowEntry | None = None
     rules: RulesEntry | None = None
@@ -73,7 +90,37 @@ def read_assignment(folder: Path) -> tuple[Assignment, str]:
     source = Source(folder, text, 0)
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise source.error("", f"format {table['format']} needs a newer bayesgrade", "format")
-    return _convert(table, Assignment, source, ""), text
+    _check_tables(table, source)
+    return _convert(table, Assignment, partial(source.error, "")), text
+
+
+def _check_tables(table: dict[str, Any], source: Source) -> None:
+    """One at a time, since msgspec does not say which entry of a table is at fault."""
+    parameters, questions, includes = map(table.get, ("parameters", "questions", "include"))
+    for name, entry in parameters.items() if isinstance(parameters, dict) else ():
+        error = partial(source.parameter_error, name)
+        if not re.fullmatch(NAME, name) or name.casefold() in _RESERVED:
+            words = ", ".join(_RESERVED)
+            raise error(f"a name is letters, digits and underscores, and none of {words}")
+        if not isinstance(entry, dict):
+            raise error("write it as { usual = 0.3, range = [0.1, 0.5] }")
+        try:
+            options(_convert(entry, Parameter, error))
+        except ParameterError as cause:
+            raise error(str(cause)) from None
+    for id, entry in questions.items() if isinstance(questions, dict) else ():
+        if not isinstance(entry, dict):
+            raise source.error(id, f"it must be a table of settings, as under [questions.{id}]")
+    if isinstance(includes, dict | str):
+        raise source.error("", 'write [[include]], and under it from = "NAME"', "include")
+    for at, entry in enumerate(includes if isinstance(includes, list) else ()):
+        _convert(entry, Include, partial(source.error_from, include_line(source.toml, at)))
+
+
+def include_line(toml: str, at: int) -> int | None:
+    lines = enumerate(toml.split("\n"))
+    starts = [number for number, line in lines if re.match(r"\s*\[\[\s*include\b", line)]
+    return starts[at] if at < len(starts) else None
 
 
 def read_entry(id: str, table: dict[str, Any], source: Source) -> Entry:
@@ -85,31 +132,42 @@ def read_entry(id: str, table: dict[str, Any], source: Source) -> Entry:
             f"there is no kind {kind}.{nearest(str(kind), known)}" if kind else "it needs a kind."
         )
         raise source.error(id, f"{cause} The kinds are {', '.join(known)}.", "kind" if kind else "")
-    entry: Entry = _convert(table, kind_module(kind).Spec, source, id)
+    entry: Entry = _convert(table, kind_module(kind).Spec, partial(source.error, id))
     return entry
 
 
-def _convert(table: dict[str, Any], kind: type[T], source: Source, id: str) -> T:
+def _convert(table: dict[str, Any], kind: type[T], blame: Callable[[str, str], UserError]) -> T:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
         cause, _, at = str(error).partition(" - at `$")
         path = re.findall(r"\.(\w+)", at)
         if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
-            near = nearest(unknown[1], _settings(msgspec.inspect.type_info(kind)))
-            raise source.error(id, f"there is no setting {unknown[1]}.{near}", unknown[1]) from None
+            near = nearest(unknown[1], _settings(msgspec.inspect.type_info(kind), path))
+            raise blame(f"there is no setting {unknown[1]}.{near}", unknown[1]) from None
         cause = re.sub(r"Object missing required field `(.*)`", r"\1 is missing", cause)
         cause = cause.replace("`object`", "a table").replace(" | null", "").replace("`", "")
+        if wrong := re.fullmatch(r"Invalid enum value '(.*)'", cause):
+            valid = _choices(msgspec.inspect.type_info(kind), path)
+            cause = f"it cannot be {wrong[1]}.{nearest(wrong[1], valid)} Use {', '.join(valid)}."
         about = f"{'.'.join(path)}: " if path else ""
-        raise source.error(id, about + cause, path[-1] if path else "") from None
+        raise blame(about + cause, path[-1] if path else "") from None
 
 
-def _settings(info: object) -> list[str]:
-    """The names of the fields of a type, at any depth."""
-    names = []
-    for field in getattr(info, "fields", ()):
-        names += [field.encode_name, *_settings(field.type)]
+def _settings(info: object, path: list[str]) -> list[str]:
+    """The names of the fields of the table at `path`."""
+    return [field.encode_name for each in _at(info, path) for field in getattr(each, "fields", ())]
+
+
+def _choices(info: object, path: list[str]) -> list[str]:
+    return [str(value) for each in _at(info, path) for value in getattr(each, "values", ())]
+
+
+def _at(info: object, path: list[str]) -> list[object]:
+    """The types that the setting at `path` may have, looking through unions and containers."""
     inner = [getattr(info, part, None) for part in ("item_type", "value_type", "type")]
-    for each in [*getattr(info, "types", ()), *filter(None, inner)]:
-        names += _settings(each)
-    return names
+    found = [t for each in [*getattr(info, "types", ()), *inner] if each for t in _at(each, path)]
+    if not path:
+        return [info, *found]
+    fields = [field for field in getattr(info, "fields", ()) if field.encode_name == path[0]]
+    return found + [t for field in fields for t in _at(field.type, path[1:])]

@@ -1,12 +1,15 @@
 """An assignment folder, as the compiler of a question sees it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
+from bayesgrade.authoring.parameters import ParameterError, fill_network, fill_prose, qualified
 from bayesgrade.errors import UserError
 from bayeskit.network import Network
 
@@ -15,6 +18,28 @@ if TYPE_CHECKING:
 
     from bayesgrade.authoring.kinds import Part
     from bayesgrade.authoring.topics import Topic
+
+HANDOUT = "handout.md"
+_HEADING = re.compile(r"\s*\[+([^\[\],]+)\]+\s*(?:#.*)?$")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where an included question was written."""
+
+    folder: Path
+    toml: str
+    id: str
+    decimals: int
+
+
+@dataclass(frozen=True)
+class Borrowed:
+    """A file of an included assignment."""
+
+    path: Path
+    names: dict[str, str]
+    """What each of that assignment's parameters is called in this one."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +61,34 @@ class Source:
     """The network files read so far."""
     readers: dict[str, list[str]] = field(default_factory=dict)
     """For each of them, the entries of assignment.toml that use it."""
+    values: dict[str, Decimal] = field(default_factory=dict)
+    """Of the parameters."""
+    usual: dict[str, Decimal] = field(default_factory=dict)
+    origins: dict[str, Origin] = field(default_factory=dict)
+    """By the id of each included entry, and under `[code]` if that table was included."""
+    borrowed: dict[str, Borrowed] = field(default_factory=dict)
+    appendix: str = ""
+    """The included handouts, which follow this one."""
+
+    def of(self, entry: str) -> "Source":
+        """As the assignment in which the entry was written would give it."""
+        if origin := self.origins.get(entry):
+            return replace(self, folder=origin.folder, toml=origin.toml, decimals=origin.decimals)
+        return self
+
+    def path(self, name: str) -> Path:
+        return self.borrowed[name].path if name in self.borrowed else self.folder / name
+
+    def files_named(self, text: str) -> list[str]:
+        """The files of the folder, or of an included one, whose names are in `text`."""
+        own = [path for path in self.folder.rglob("[!.]*") if path.is_file()]
+        names = [*(path.relative_to(self.folder).as_posix() for path in own), *self.borrowed]
+        text = unquote(text)
+        return [
+            name
+            for name in sorted(set(names) - {HANDOUT, "assignment.toml"})
+            if name in text and re.search(rf"(?<![\w.-]){re.escape(name)}(?!\w)", text)
+        ]
 
     def needs_topic(self, question: str) -> "Topic":
         if self.topic is None:
@@ -43,21 +96,35 @@ class Source:
         return self.topic
 
     def text(self, name: str, question: str = "") -> str:
-        """A file in the assignment's folder."""
+        """A file in the assignment's folder. Parameters are filled in, in `.md` and `.txt`."""
+        text = self.as_written(name, question)
+        if name in self.borrowed:
+            text = qualified(text, self.borrowed[name].names)
+        if name.endswith(".md"):
+            return fill_prose(text + self.appendix * (name == HANDOUT), self.values)
         try:
-            return (self.folder / name).read_text(encoding="utf-8-sig")
+            return fill_network(text, self.values, self.usual) if name.endswith(".txt") else text
+        except ParameterError as error:
+            raise UserError(f"{self.path(name)}:{error.line}: {self.explain(error)}") from None
+
+    def explain(self, error: ParameterError) -> str:
+        return f"{error}{nearest(error.name, self.values) if error.name else ''}"
+
+    def as_written(self, name: str, question: str = "") -> str:
+        try:
+            return self.path(name).read_text(encoding="utf-8-sig")
         except FileNotFoundError:
             near = nearest(name, [path.name for path in self.folder.iterdir()])
             raise self.error(question, f"there is no file {name}.{near}", name) from None
         except (OSError, UnicodeError) as error:
-            raise UserError(f"{self.folder / name}: {error}") from error
+            raise UserError(f"{self.path(name)}: {error}") from error
 
     def network(self, name: str, question: str = "") -> Network:
         """A network file in any format."""
         from bayeskit.formats import load_network, parse_network
         from bayeskit.netfile import NetworkError
 
-        path = self.folder / name
+        path = self.path(name)
         self.readers.setdefault(name, []).append(question)
         try:
             if name not in self.networks:
@@ -78,14 +145,42 @@ class Source:
 
     def error(self, question: str, cause: str, near: str = "") -> UserError:
         """An error at the first line of the question's table that holds `near`."""
-        lines = self.toml.splitlines()
-        heading = re.compile(
-            rf"\s*(\[\s*questions\s*\.\s*)?[\"']?{re.escape(question)}[\"']?\s*[]=]"
-        )
-        start = next((at for at, line in enumerate(lines) if question and heading.match(line)), 0)
-        found = next((at for at in range(start, len(lines)) if near in lines[at]), start)
-        about = f"question {question}: " if question else ""
-        return UserError(f"{self.folder / 'assignment.toml'}:{found + 1}: {about}{cause}")
+        origin = self.origins.get(question)
+        source, id = self.of(question), origin.id if origin else question
+        start = source._start("questions", id) if id else None
+        return source.error_from(start, f"question {id}: {cause}" if id else cause, near)
+
+    def parameter_error(self, name: str, cause: str, near: str = "") -> UserError:
+        return self.error_from(self._start("parameters", name), f"parameter {name}: {cause}", near)
+
+    def error_from(self, start: int | None, cause: str, near: str) -> UserError:
+        """At `near` in the table that begins at line `start`, counting from 0, or anywhere."""
+        lines = [line.partition(" #")[0] for line in self.toml.split("\n")]
+        span = range(start or 0, len(lines))
+        if start is not None and not _HEADING.match(lines[start]):
+            span = span[:1] if lines[start].rstrip().endswith("}") else span
+        elif start is not None:
+            inner = lines[start].strip().rstrip("]") + "."
+            ends = (at for at in span[1:] if _HEADING.match(lines[at]) and inner not in lines[at])
+            span = range(start, next(ends, len(lines)))
+        holding = [
+            at for at in span if near in lines[at] and not lines[at].lstrip().startswith("#")
+        ]
+        setting = re.compile(rf"(?:^|[{{,.])\s*{re.escape(near)}\s*=")
+        found = next((at for at in holding if setting.search(lines[at])), [*holding, span[0]][0])
+        return UserError(f"{self.folder / 'assignment.toml'}:{found + 1}: {cause}")
+
+    def _start(self, table: str, name: str) -> int | None:
+        """The line of `[table.name]`, or else of `name =` under `[table]`."""
+        key, section = rf"[\"']?{re.escape(name)}[\"']?\s*", ""
+        for at, line in enumerate(self.toml.split("\n")):
+            if re.match(rf"\s*\[?\s*{table}\s*\.\s*{key}[].=]", line):
+                return at
+            if heading := _HEADING.match(line):
+                section = heading[1].strip()
+            elif section == table and re.match(rf"\s*{key}[.=]", line):
+                return at
+        return None
 
 
 def nearest(name: str, valid: "Iterable[str]") -> str:

@@ -14,6 +14,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--html", type=Path, metavar="FILE", help="write the student's feedback page"
     )
+    whose = parser.add_mutually_exclusive_group()
+    whose.add_argument(
+        "--email",
+        action="append",
+        default=[],
+        metavar="ADDRESS",
+        help="mark with this student's variant; repeat it for a group",
+    )
+    whose.add_argument("--variant", type=int, metavar="N", help="mark with this variant")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -22,14 +31,16 @@ def run(arguments: argparse.Namespace) -> None:
         # Imported only now, while the sandbox's server is importing NumPy on another core.
         import json
 
-        from bayesgrade.intake.reading import read_submission
         from bayesgrade.marking import mark
         from bayesgrade.reports import gradescope, terminal
         from bayesgrade.reports.outline import outline
+        from bayesgrade.sitting import sit
 
-        suite = load_suite(location)
-        submission = read_submission(arguments.submission, suite.wanted)
-        result = mark(suite, submission, sandbox)
+        sitting = sit(
+            load_suite(location), arguments.submission, sandbox, arguments.email, arguments.variant
+        )
+        suite, submission = sitting.suite, sitting.submission
+        result = sitting.explained(mark(suite, submission, sandbox))
     if suite.key and suite.key.course.misnamed:
         from bayesgrade.course import Timing, with_deductions
 

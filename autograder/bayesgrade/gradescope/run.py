@@ -7,11 +7,13 @@ from pathlib import Path
 from bayesgrade.course import Timing, with_deductions
 from bayesgrade.errors import MarkerFault, UserError
 from bayesgrade.gradescope.history import History, kept_result, read_history
+from bayesgrade.gradescope.submitters import read_emails
 from bayesgrade.intake.reading import read_submission
 from bayesgrade.marking import mark, require_full_marks
 from bayesgrade.reports import gradescope, terminal
 from bayesgrade.reports.outline import outline
 from bayesgrade.sandbox.sandbox import Sandbox
+from bayesgrade.sitting import sit
 from bayesgrade.storage import write_atomically
 from bayesgrade.suite import Course, Suite, read_suite
 from bayesgrade.values import Json
@@ -49,10 +51,11 @@ def _results(root: Path, suite: Suite, sandbox: Sandbox) -> Json:
     history = read_history(root / "submission_metadata.json") if timed else History(Timing())
     results = kept_result(course, history)
     if results is None:
-        submission = read_submission(root / "submission", suite.wanted)
-        result = with_deductions(
-            mark(suite, submission, sandbox), suite, submission, history.timing
-        )
+        emails = read_emails(root / "submission_metadata.json") if suite.variants else []
+        sitting = sit(suite, root / "submission", sandbox, emails)
+        suite, submission = sitting.suite, sitting.submission
+        result = sitting.explained(mark(suite, submission, sandbox))
+        result = with_deductions(result, suite, submission, history.timing)
         terminal.print_report(outline(result, "staff"))
         results = gradescope.results(result)
     if history.faults:

@@ -1,0 +1,182 @@
+"""`[parameters]`: the numbers that vary, and the placeholders that stand for them."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from random import Random
+from typing import Annotated, Any
+
+import msgspec
+
+NAME = r"[^\W\d]\w*"
+_TERM = rf"{NAME}|\[[^\]\n]+\]{NAME}"
+"""An included assignment's parameter has that assignment's name before it, in brackets."""
+PLACEHOLDER = re.compile(
+    rf"(?<!\\)\{{\{{[ \t]*(?P<rest>1[ \t]*-[ \t]*)?"
+    rf"(?P<names>(?:{_TERM})(?:[ \t]*-[ \t]*(?:{_TERM}))*)"
+    r"[ \t]*(?P<percent>:[ \t]*%)?[ \t]*\}\}"
+)
+_NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?![\w.])%?")
+
+Values = Mapping[str, Decimal]
+
+
+class Parameter(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """A number that varies between terms or students. It needs a range or choices."""
+
+    usual: float
+    range: tuple[float, float] | None = None
+    step: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    """By default, the last decimal place of the usual value and the range."""
+    choices: Annotated[list[float], msgspec.Meta(min_length=2)] | None = None
+
+
+class ParameterError(ValueError):
+    def __init__(self, cause: str, line: int = 0, name: str = "") -> None:
+        super().__init__(cause)
+        self.line, self.name = line, name
+        """`name` is set when there is no parameter of that name."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """The values that a parameter can take: `choices`, or `count` steps from `low`."""
+
+    usual: Decimal
+    count: int
+    low: Decimal = Decimal(0)
+    step: Decimal = Decimal(1)
+    choices: tuple[Decimal, ...] = ()
+
+    def value(self, at: int) -> Decimal:
+        return self.choices[at] if self.choices else self.low + at * self.step
+
+    def draw(self, random: Random) -> Decimal:
+        # Only `random()` is promised to give the same numbers in every version of Python.
+        return self.value(int(random.random() * self.count))
+
+
+def options(parameter: Parameter) -> Options:
+    given = [parameter.usual, *(parameter.range or ()), *(parameter.choices or ())]
+    usual, *others = exact = [Decimal(repr(each)).normalize() for each in given]
+    if not all(each.is_finite() for each in [*exact, Decimal(parameter.step or 1)]):
+        raise ParameterError("its numbers must be finite")
+    if (parameter.range is None) == (parameter.choices is None):
+        raise ParameterError("it needs either range = [low, high] or choices = [...]")
+    if parameter.choices:
+        if parameter.step:
+            raise ParameterError("a step goes with a range, not with choices")
+        choices = tuple(dict.fromkeys(others))
+        return Options(usual, len(choices), choices=choices)
+    (low, high), places = others, min(0, *(int(each.as_tuple().exponent) for each in exact))
+    step = Decimal(repr(parameter.step)) if parameter.step else Decimal(1).scaleb(places)
+    if high - low < step:
+        raise ParameterError(f"its range must rise by at least one step of {written(step)}")
+    if not low <= usual <= high:
+        raise ParameterError(f"its usual value, {written(usual)}, is outside its range")
+    return Options(usual, int((high - low) / step) + 1, low, step)
+
+
+def written(value: Decimal, percent: bool = False) -> str:
+    """
+    >>> written(Decimal("0.50")), written(Decimal("0.125"), percent=True), written(Decimal("1E+2"))
+    ('0.5', '12.5%', '100')
+    """
+    return f"{(value * 100).normalize():f}%" if percent else f"{value.normalize():f}"
+
+
+def fill_prose(text: str, values: Values) -> str:
+    """Any other `{{ ... }}` is left as it is."""
+
+    def filled(found: re.Match[str]) -> str:
+        try:
+            return written(_value(found, values), bool(found["percent"]))
+        except ParameterError:
+            return found[0]
+
+    return PLACEHOLDER.sub(filled, text)
+
+
+def fill_network(text: str, values: Values, usual: Values) -> str:
+    """A placeholder in a comment stands for its usual value on that line, so the file is valid."""
+    lines = text.split("\n")
+    for at, line in enumerate(lines):
+        if "{{" not in line:
+            continue
+        body, sign, comment = line.partition("#")
+        try:
+            if body.strip() and values:
+                body = _point_at(body, list(PLACEHOLDER.finditer(comment)), values, usual)
+                comment = PLACEHOLDER.sub("", comment)
+                if not comment.strip(" \t,;"):
+                    body, sign, comment = body.rstrip(), "", ""
+            lines[at] = _fill_all(body, values) + sign + fill_prose(comment, values)
+        except ParameterError as error:
+            raise ParameterError(str(error), at + 1, error.name) from None
+    return "\n".join(lines)
+
+
+def fill_settings(settings: Any, values: Values) -> Any:
+    """A string that is one placeholder and nothing else becomes a number."""
+
+    def filled(text: str) -> str | float:
+        whole = PLACEHOLDER.fullmatch(text)
+        if not whole or whole["percent"]:
+            return _fill_all(text, values) if values else text
+        value = _value(whole, values)
+        return int(value) if value == int(value) else float(value)
+
+    return each_string(settings, filled)
+
+
+def each_string(settings: Any, change: Callable[[str], object]) -> Any:
+    if isinstance(settings, dict):
+        return {key: each_string(item, change) for key, item in settings.items()}
+    if isinstance(settings, list):
+        return [each_string(item, change) for item in settings]
+    return change(settings) if isinstance(settings, str) else settings
+
+
+def qualified(text: str, names: Mapping[str, str]) -> str:
+    """With each parameter under the name that it has in the including assignment."""
+    return PLACEHOLDER.sub(
+        lambda found: re.sub(_TERM, lambda name: names.get(name[0], name[0]), found[0]), text
+    )
+
+
+def _fill_all(text: str, values: Values) -> str:
+    return PLACEHOLDER.sub(
+        lambda found: written(_value(found, values), bool(found["percent"])), text
+    )
+
+
+def _value(found: re.Match[str], values: Values) -> Decimal:
+    names = re.findall(_TERM, found["names"])
+    for name in names:
+        if name not in values:
+            raise ParameterError(f"there is no parameter {name}.", name=name)
+    first, *others = [Decimal(1)] * bool(found["rest"]) + [values[name] for name in names]
+    return first - sum(others)
+
+
+def _point_at(body: str, pointers: list[re.Match[str]], values: Values, usual: Values) -> str:
+    """From the right, since a row's states come before its probabilities and may be 0 or 1."""
+    numbers = list(_NUMBER.finditer(body))
+    changes = {}
+    for pointer in reversed(pointers):
+        wanted = _value(pointer, usual)
+        for number in reversed(numbers):
+            percent = number[0].endswith("%")
+            if Decimal(number[0].rstrip("%")).scaleb(-2 * percent) == wanted:
+                changes[number.span()] = written(_value(pointer, values), percent)
+                numbers.remove(number)
+                break
+        else:
+            raise ParameterError(
+                f"{pointer[0]} stands for its usual value, {written(wanted)}, but this line does "
+                "not hold that number. Change the line or assignment.toml, so that they agree."
+            )
+    for (start, end), number_text in sorted(changes.items(), reverse=True):
+        body = body[:start] + number_text + body[end:]
+    return body

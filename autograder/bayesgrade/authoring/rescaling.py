@@ -1,0 +1,39 @@
+"""Scales the marks of some questions to a new total."""
+
+from typing import Any
+
+_IN_MARKS = ("marks", "reason", "rubric")
+"""The settings whose numbers are marks."""
+
+
+def rescaled(
+    tables: dict[str, dict[str, Any]], marks: dict[str, dict[str, float]], total: float
+) -> dict[str, dict[str, Any]]:
+    """`marks` has the questions of each table. Each gets whole hundredths, and they add up."""
+    old = {id: each for parts in marks.values() for id, each in parts.items()}
+    exact = {id: round(100 * total * each / sum(old.values()), 6) for id, each in old.items()}
+    spare = round(100 * total) - sum(map(int, exact.values()))
+    raised = sorted(exact, key=lambda id: -(exact[id] % 1))[:spare]
+    new = {id: (int(each) + (id in raised)) / 100 for id, each in exact.items()}
+    scaled = {}
+    for entry, table in tables.items():
+        before = sum(marks[entry].values())
+        ratio = sum(new[id] for id in marks[entry]) / before if before else 0
+        scaled[entry] = table | {
+            key: _times(table[key], ratio) for key in _IN_MARKS if key in table
+        }
+        if table["kind"] == "elimination":
+            shares = {id.rpartition(".")[2]: new[id] for id in marks[entry]}
+            if "by_hand" in table["marks"]:
+                by_hand = table["marks"]["by_hand"] / (table["marks"]["steps"] or 1)
+                shares["by_hand"] = round(by_hand * shares["steps"], 2)
+            scaled[entry]["marks"] = shares
+    return scaled
+
+
+def _times(value: Any, ratio: float) -> Any:
+    if isinstance(value, dict):
+        return {key: _times(each, ratio) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_times(each, ratio) for each in value]
+    return value if isinstance(value, str) else round(value * ratio, 12)
