@@ -44,9 +44,9 @@ class Number:
 def read_number(text: str, probability: bool = False) -> Number:
     """Read one finite number. `1,250` is refused as ambiguous, unless it is a `probability`.
 
-    >>> [read_number(text).value for text in ("0,05", "5%", "1/20", "5 x 10^-2", "−$9.75")]
-    [0.05, 0.05, 0.05, 0.05, -9.75]
-    >>> read_number("0.0357").resolution
+    >>> [read_number(text).value for text in ("0,05", "5%", "1/20", "5 x 10^-2", "−$4.25")]
+    [0.05, 0.05, 0.05, 0.05, -4.25]
+    >>> read_number("0.0125").resolution
     0.0001
     """
     typed = " ".join(text.split())
@@ -90,8 +90,8 @@ def is_number(text: str) -> bool:
 def write_number(value: float) -> str:
     """The shortest spelling that reads back as the same float.
 
-    >>> write_number(0.05), write_number(1 / 28), write_number(1.0)
-    ('0.05', '1/28', '1')
+    >>> write_number(0.05), write_number(1 / 7), write_number(1.0)
+    ('0.05', '1/7', '1')
     """
     decimal = repr(float(value)).removesuffix(".0")
     if len(decimal) > 15:

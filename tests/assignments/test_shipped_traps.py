@@ -23,6 +23,11 @@ POSTERIORS = (
     "Henry 1, Irene 1, L {}, Ann {}, Brian {}, Cecily {}, K {}, "
     "Fred {}, Dorothy {}, Eric {}, Gwenn {}"
 )
+EQUAL_PRIORS = "Fred = Dorothy = Eric = Gwenn = 0.00997, Henry = 0.00912, Irene = 0.00993"
+BY_QUERY = (
+    "P(Irene=Carrier) = 0.00993; P(Henry=Carrier) = 0.00912; "
+    "P(Gwenn=Carrier) = P(Eric=Carrier) = P(Fred) = P(Dorothy) = 0.00997"
+)
 FARM = POSTERIORS.format(0.020, 0.624, 0.381, 0.019, 0.018, 0.448, 0.805, 0.386, 0.625)
 FARM_WITH_067 = POSTERIORS.format(0.020, 0.624, 0.380, 0.019, 0.018, 0.449, 0.805, 0.386, 0.625)
 FARM_IN_BOOK = POSTERIORS.format(0.021, 0.6356, 0.371, 0.02, 0.019, 0.466, 0.8114, 0.376, 0.637)
@@ -71,7 +76,7 @@ FARM_IN_BOOK = POSTERIORS.format(0.021, 0.6356, 0.371, 0.02, 0.019, 0.466, 0.811
         (
             "stud-farm",
             "b",
-            ["0.00997, 0.00997, 0.00997, 0.00997, 0.00912, 0.00993"],
+            ["0.00997, 0.00997, 0.00997, 0.00997, 0.00912, 0.00993", EQUAL_PRIORS, BY_QUERY],
             ["0.010, 0.010, 0.010, 0.010, 0.009, 0.010"],
         ),
         ("stud-farm", "c", [FARM], [FARM_WITH_067, FARM_IN_BOOK]),
@@ -100,8 +105,16 @@ FARM_IN_BOOK = POSTERIORS.format(0.021, 0.6356, 0.371, 0.02, 0.019, 0.466, 0.811
         (
             "holmes",
             "4D",
-            ["Yes, A blocks every path from B to W and G."],
-            ["no; P(B | W, G, A) = 0.009358718405780001, P(B | A) = 0.00935871840578"],
+            [
+                "Yes, A blocks every path from B to W and G.",
+                "Yes. Given A, the only paths from B to W and G are blocked.",
+                "Yes: all paths from B go through A, which is observed",
+            ],
+            [
+                "yes. Given W, every path is blocked",
+                "yes, they go through E, which is observed",
+                "no; P(B | W, G, A) = 0.009358718405780001, P(B | A) = 0.00935871840578",
+            ],
         ),
         (
             "joint-queries",
@@ -295,3 +308,35 @@ def test_jordy_with_other_names_a_five_day_node_and_a_helper(sit):
 def test_the_unreduced_weather_network_is_no_reduction(sit, compiled):
     unreduced = compiled("weather").source.text("weather.txt")
     assert sit("weather", "b", files={"reduced.txt": unreduced}).verdict.score == 0
+
+
+def test_the_reduced_weather_solution_is_written_without_noise(compiled):
+    assert "0.4948\n" in compiled("weather").sheets["reduced.txt"].solution
+
+
+def test_a_slip_in_the_reduced_weather_network_costs_once(sit, edited):
+    slip = edited("weather", "reduced.txt", "0.418", "0.408")
+    slip["reduced.txt"] = slip["reduced.txt"].replace("0.384", "0.394")
+    follows = "0.3*0.592/(0.3*0.592+0.7*0.26) = 0.494"
+    assert partial(sit("weather", "b", files=slip))
+    assert full(sit("weather", "c", follows, slip))
+    assert sit("weather", "c", follows).verdict.score == 0
+
+
+def test_a_reason_that_tests_another_claim_is_told_so(sit):
+    question = sit("joint-queries", "d", "Yes: P(D=1|E=1,A=1,C=1) = 0.81 = P(D=1|A=1,C=1)")
+    assert "mention A, which the claim does not" in question.verdict.notes[1].text
+
+
+def test_a_missing_reason_is_reported_once(sit):
+    question = sit("holmes", "4D", "yes")
+    assert "the reason is missing" in question.practice.notes[0].text
+    assert not any("Your reason" in note.text for note in question.verdict.notes)
+
+
+def test_the_given_priors_do_not_make_an_invented_weather_table_an_attempt(sit, compiled):
+    template = compiled("weather").sheets["reduced.txt"].template
+    rule = "parents: Pressure\nrule:\n if Pressure = Low: (.4, .3, .3)\n otherwise: (.8, .1, .1)"
+    invented = {"reduced.txt": template[: template.index("parents: ?")] + rule}
+    assert sit("weather", "b", files=invented).practice.status == "read"
+    assert sit("weather", "c", "0.18/0.32", invented).verdict.score == 0

@@ -26,6 +26,8 @@ class Follow:
     method: float
     network: Network
     """The true one, which the student's must resemble."""
+    given: tuple[str, ...] = ()
+    """The variables whose tables came with the template, and so show no work."""
 
     def note(self, what: str) -> Note:
         kept = "its marks" if self.method == 1 else f"{self.method:.0%} of its marks"

@@ -56,7 +56,9 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if agrees and flaw is None:
         return Verdict(question.marks)
     lead = "Your verdict is right, but not its reason." if agrees else "Your verdict is wrong."
-    notes = [Note(lead, "marks"), *(flaw.notes if flaw else ())]
+    # The self-test's note already says that a reason is missing.
+    reasoned = argument.stated or argument.blocking is not None
+    notes = [Note(lead, "marks"), *(flaw.notes if flaw and reasoned else ())]
     mistakes = (flaw.mistake,) if flaw and flaw.mistake else ()
     notes += [key.hints[mistake].note() for mistake in mistakes]
     notes.append(Note(f"One full answer is: {key.model}.", "expected"))

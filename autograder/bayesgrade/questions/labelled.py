@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TypeVar
 
 from bayesgrade.questions.answers import UNREADABLE, PartlyRead, Unreadable
@@ -34,7 +35,7 @@ def read_labelled(
     in_order: list[T] = []
     problems = []
     listed = ", ".join(label.text for label in labels)
-    for piece in _pieces(text):
+    for piece in (each for whole in _pieces(text) for each in _unchained(whole, labels, states)):
         try:
             at, value = _item(piece, labels, states, read)
         except UNREADABLE as error:
@@ -83,6 +84,18 @@ def _pieces(text: str) -> list[str]:
             several = all(map(is_number, words)) and "/" not in words
             pieces += words if several else [" ".join(split_outside(r"\|", part))]
     return [piece for piece in pieces if piece.strip("-: ") and not piece.endswith(":")]
+
+
+def _unchained(piece: str, labels: Sequence[Label], states: States) -> list[str]:
+    """`A = B = 0.2` gives both labels that value."""
+    sides = split_outside("=", piece)[:_MOST_CUTS]
+    found = list(
+        takewhile(lambda at: at is not None, (_find(s, labels, states) for s in sides[:-1]))
+    )
+    if len(set(found)) < 2:
+        return [piece]
+    value = " = ".join(split_outside("=", piece)[len(found) :])
+    return [f"{side} = {value}" for side in sides[: len(found)]]
 
 
 def _unglued(token: str) -> list[str]:

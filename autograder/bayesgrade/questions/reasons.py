@@ -26,7 +26,10 @@ _CALL = r"\b(?:p|pr|prob) ?[(\[]\0*[)\]]"
 _BLOCKING = re.compile(
     r"(?:blocked|separated|blocks?|blocking set)\b[^;.\n]{0,40}?(?:\b(?:by|at|is)\b|[:=])"
     r"(?P<after>[^;.\n]*)|blocking set(?P<plain>[^;.\n]*)|\{(?P<braced>[^{}]*)\}"
-    r"|(?P<before>[^;.\n]{1,200}?)\b(?:blocks?|d-separates?|is an? \w* ?collider)\b",
+    r"|(?P<before>[^;.\n]{1,200}?)\b(?:blocks?|d-separates?|is an? \w* ?collider)\b"
+    r"|\b(?:given|observing|knowing|conditioning on) (?P<known>[^;.\n]{1,80}?),? "
+    r"(?:the|every|all|each|both)\b[^;.\n]{0,80}?\bblocked(?= ?(?:[;.\n]|$))"
+    r"|\bthrough (?P<through>[^;.\n]{1,80}?),? which (?:is|are) (?:observed|given|known)\b",
     re.I,
 )
 

@@ -74,7 +74,7 @@ def read_amount(text: str, probability: bool) -> float:
 
 
 def read_equation(text: str, probability: bool) -> float:
-    """The value that ends a chain such as `P(A | B) = 0.21/0.99 = 0.212`, or else starts it."""
+    """The value that ends a chain such as `P(A | B) = 0.2/0.8 = 0.25`, or else starts it."""
     if re.fullmatch(r"[\d. ]+:[\d. ]+", text):
         raise Unreadable(f"{quote(text)} looks like odds; give a single number")
     if len(split_outside(_ALTERNATIVE, text)) > 1:

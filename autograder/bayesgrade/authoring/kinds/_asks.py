@@ -10,11 +10,13 @@ from typing import Annotated
 
 import msgspec
 
+from bayesgrade import records
 from bayesgrade.authoring.kinds import Entry
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.answers import Unreadable
 from bayesgrade.questions.asks import Ask, Follow, Measure
 from bayesgrade.questions.labelled import Label
+from bayesgrade.questions.network import Public as NetworkPublic
 from bayeskit.expression import (
     Event,
     ExpressionError,
@@ -31,6 +33,7 @@ from bayeskit.expression import (
     write_query,
 )
 from bayeskit.names import true_state
+from bayeskit.netfile import read_network
 from bayeskit.network import Network
 from bayeskit.numbers import NumberError
 from bayesref import engine
@@ -97,7 +100,15 @@ def follow_of(source: Source, id: str, spec: Followed, file: str, true: Network)
     if followed is None and file and models:
         model = source.text(file, id)
         followed = next((name for name in models if name == file or models[name] == model), None)
-    return Follow(followed, spec.method, storable(true)) if followed else None
+    if not followed:
+        return None
+    # A reduced network is measured against its own model, since it lacks the other tables.
+    handed_in = read_network(models[followed], followed) if spec.follow else true
+    reduced = handed_in.nodes.keys() < true.nodes.keys()
+    chance = all(node.kind == "chance" for node in true.nodes.values())
+    public = next(part.question.public for part in networks if followed in part.sheets)
+    given = tuple(node.name for node in records.load(NetworkPublic, public).given)
+    return Follow(followed, spec.method, storable(handed_in if reduced and chance else true), given)
 
 
 def storable(network: Network, tables: bool = True) -> Network:
@@ -205,13 +216,14 @@ def _own_terms(events: Sequence[Event]) -> list[Event]:
 
 
 def _brief(event: Event, events: Sequence[Event], states: States) -> str:
-    """A lone state's name, or a lone true variable's, where that is clear enough."""
+    """A lone state's name, or a lone variable's if it is true or all ask for the same state."""
     (name, some), *others = event.items()
     true = true_state(states[name])
     if not others and len(some) == 1:
         mentions = sum(name in each for each in events)
         if true is None and mentions == len(events) and not states[name][some[0]][0].isdigit():
             return states[name][some[0]]
-        if some == (true,) and mentions == 1:
+        picked = {states[other][at] for each in events for other in each for at in each[other]}
+        if mentions == 1 and (some == (true,) or (true is None and len(picked) == 1)):
             return name
     return write_event(event, states)

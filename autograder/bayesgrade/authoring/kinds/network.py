@@ -69,7 +69,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     marks = round(sum(each.parents + each.table for each in asked.values()), 6)
     title = spec.title or "The network"
     as_written = origin.endswith(".txt") and not spec.order
-    solution = source.text(origin, id) if as_written else write_network(model, "half")
+    solution = source.text(origin, id) if as_written else write_network(_tidied(model), "half")
     return [
         Part(
             Question(id, "network", title, marks, records.dump(public), records.dump(key)),
@@ -123,6 +123,16 @@ def _target(spec: Spec, original: Network) -> Network:
     if spec.over and set(spec.over) != set(nodes):
         return engine.reorder(original, [name for name in order if name in spec.over])
     return Network({name: replace(nodes[name], table=tuple(nodes[name].table)) for name in order})
+
+
+def _tidied(network: Network) -> Network:
+    """Without the noise of floating point, such as 0.49479999999999996."""
+    return Network(
+        {
+            name: replace(node, table=tuple(float(f"{float(p):.13g}") for p in node.table))
+            for name, node in network.nodes.items()
+        }
+    )
 
 
 def _is_per_variable(spec: Spec) -> bool:

@@ -82,12 +82,12 @@ def _own_model(work: Work, follow: Follow, ask: Ask) -> Network | None:
         sought += [name for name, node in true.nodes.items() if node.kind == "utility"]
     if any(node.kind != "chance" for node in true.nodes.values()):
         own = _with_decisions(own, true)
-    if own is None or not own.nodes.keys() >= set(sought):
+    if own is None or not own.nodes.keys() & true.nodes.keys() >= set(sought):
         return None
     shares = [
         work.once((follow.file, _table(true, name)), partial(_share_right, own, true, name))
         for name in ancestors(true, sought)
-        if true.nodes[name].kind == "chance"
+        if true.nodes[name].kind == "chance" and name not in follow.given
     ]
     return own if 2 * sum(shares) >= len(shares) else None
 

@@ -63,6 +63,9 @@ def find_flaw(argument: Argument, public: Public, key: Key) -> Flaw | None:
     """None if the reason proves the student's verdict."""
     joint = Joint(public.claim, public.states, key.joint)
     checked = list(_check(argument.stated, joint, public))
+    if not checked and argument.blocking is None and (stray := _strays(argument, public.claim)):
+        text = f"Your probabilities mention {', '.join(stray)}, which the claim does not."
+        return Flaw((Note(f"{text} They test another claim.", "hint"),))
     if not argument.holds:
         return _flaw_in_counterexample(checked, public)
     if argument.blocking is not None and _blocks(argument.blocking, public.claim, key):
@@ -76,6 +79,11 @@ def find_flaw(argument: Argument, public: Public, key: Key) -> Flaw | None:
         text = f"{unobserved[0]} is not given, and blocks no path as a collider."
         return Flaw((Note(text, "hint"),))
     return Flaw((Note("That leaves a path open.", "hint"),))
+
+
+def _strays(argument: Argument, claim: Claim) -> list[str]:
+    named = {name for each in argument.stated for f in each.factors for name in f.asked | f.given}
+    return sorted(named.difference(claim.variables))
 
 
 def _blocks(named: frozenset[str], claim: Claim, key: Key) -> bool:
