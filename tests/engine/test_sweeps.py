@@ -19,7 +19,9 @@ def random_mdp(seed, size=30):
     def outcomes():
         return dict(zip(rng.permutation(size)[:3].tolist(), rng.dirichlet([1] * 3), strict=True))
 
-    counts = rng.choice([0, 1, 3, 4, 9], size, p=[0.05, 0.05, 0.5, 0.3, 0.1])
+    counts = rng.choice(
+        [0, 1, 3, 4, 9], size, p=[0.1 * (seed % 2), 0.1 * (1 - seed % 2), 0.5, 0.3, 0.1]
+    )
     actions = [{f"a{at}": outcomes() for at in range(count)} for count in counts]
     return MDP(dict(enumerate(rng.normal(size=size).tolist())), dict(enumerate(actions)))
 
@@ -38,7 +40,7 @@ def test_dropping_hopeless_actions_changes_nothing(monkeypatch, seed, gamma, wit
     if with_scipy:
         pytest.importorskip("scipy")
         monkeypatch.setattr(sweeps, "_WORTH_SCIPY", 0)
-    monkeypatch.setattr(sweeps, "_PRUNE_EVERY", 1)
+    monkeypatch.setattr(sweeps, "_PRUNE_EVERY", 2)
     mdp = random_mdp(seed)
     solution, plain = (
         value_iteration(mdp, gamma, 1e-4),

@@ -1,7 +1,7 @@
 """Posteriors by planned variable elimination."""
 
 from collections.abc import Sequence
-from math import exp, inf, log
+from math import exp, inf, isnan, log
 
 import numpy as np
 
@@ -11,13 +11,14 @@ from bayesref.engine.errors import MEMORY_LIMIT, ImpossibleEvidence
 from bayesref.engine.graph import ancestors, descendants, requisite
 from bayesref.engine.kernels import Array
 from bayesref.engine.lookup import Evidence, spell, state_indices, variables
-from bayesref.engine.plans import Draft, Plan, tabulate
+from bayesref.engine.plans import Draft, Plan, Table, tabulate
 from bayesref.engine.possibility import surely_possible
 from bayesref.engine.surveys import Survey, survey
 
 # No intermediate number exceeds 1, so underflow has lost nothing that shows in a total above this.
 _SAFE = 1e-150
 _MOST_PLANS = 128
+_MOST_NORMALISED = 2**14
 
 
 class Engine:
@@ -36,6 +37,12 @@ class Engine:
         """P(query | evidence), with an axis for each query variable, in that order."""
         names = (query,) if isinstance(query, str) else tuple(query)
         observed = state_indices(self.network, evidence)
+        plan = self._plans.get((names, tuple(observed)))
+        if plan and plan.posteriors:
+            seen, posteriors = plan.posteriors
+            values = posteriors[tuple(map(observed.__getitem__, seen))]
+            if not isnan(values.item(0)):
+                return _factor(names, values.copy())
         if names and observed.keys().isdisjoint(names):
             return _factor(names, self._solve(names, observed)[0])
         free = tuple(name for name in variables(self.network, names) if name not in observed)
@@ -84,6 +91,7 @@ class Engine:
                 plan = self._plans[key] = self._plan(query, observed, reused=True)
             if plan.tabulated is None:
                 plan.tabulated = tabulate(plan, observed, self.memory_limit // 8 // _MOST_PLANS)
+                plan.posteriors = _posteriors(plan.tabulated) if query else None
             quick = plan.tabulated
         joint = quick.run(observed)[quick.answers[0]]
         total = sum(joint.tolist()) if joint.ndim == 1 else float(joint.sum())
@@ -115,6 +123,14 @@ class Engine:
         plan = draft.plan([draft.joint(query)])
         plan.provisional = provisional
         return plan
+
+
+def _posteriors(tabulated: Plan) -> Table | None:
+    if tabulated.steps or tabulated.tables[0].size > _MOST_NORMALISED:
+        return None
+    seen, joints = tabulated.sliced[0][1] if tabulated.sliced else (), tabulated.tables[0]
+    totals = joints.sum(tuple(range(len(seen), joints.ndim)), keepdims=True)
+    return seen, joints / np.where(totals > _SAFE, totals, np.nan)
 
 
 def _factor(names: tuple[str, ...], values: Array) -> Factor:

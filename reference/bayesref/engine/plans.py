@@ -37,6 +37,8 @@ class Plan:
     answers: list[int]
     spent: dict[int, list[int]]
     tabulated: "Plan | None" = None
+    posteriors: Table | None = None
+    """If no step is left: the answer for each state of the evidence, or NaN if it is too faint."""
     provisional: bool = False
     """Whether it holds only for the states that the evidence had when it was made."""
 

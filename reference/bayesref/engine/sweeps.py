@@ -13,8 +13,11 @@ from bayesref.engine.errors import QueryError
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+_Product = Callable[[Floats], Floats]
 MAX_SWEEPS = 100_000
 TIE = 1e-9
+_ROUNDED = 1e-6
+# Never the first sweep: the bound needs the terminal states to have stopped changing.
 _PRUNE_EVERY = 16
 _WORTH_SCIPY = 50_000
 
@@ -108,7 +111,8 @@ def sparse_value_iteration(mdp: SparseMDP, gamma: float, epsilon: float) -> Swee
         raise QueryError("gamma must be from 0 to 1, and epsilon above 0")
     _check(mdp)
     bound = epsilon if gamma == 1 else epsilon * (1 - gamma) / gamma if gamma else np.inf
-    choices = _Choices(mdp, np.argsort(mdp.owners, kind="stable"))
+    rows_of = _transitions(mdp)
+    choices = _Choices(mdp, np.argsort(mdp.owners, kind="stable"), rows_of)
     # With gamma = 0 the first sweep is the last, and would return its zeros.
     utilities = np.zeros(len(mdp.rewards)) if gamma else mdp.rewards.astype(float)
     restless = 0
@@ -122,17 +126,18 @@ def sparse_value_iteration(mdp: SparseMDP, gamma: float, epsilon: float) -> Swee
             continue
         change = updated - utilities
         restless = int(abs(change).argmax())
-        rise, fall = change.max(initial=0), -change.min(initial=0)
-        if max(rise, fall) < bound:
+        largest = abs(change[restless])
+        if largest < bound:
             best = np.zeros(len(mdp.owners), dtype=bool)
             best[choices.within(values, top, TIE)] = True
             return Sweeps(utilities, updated, sweep, best)
         if gamma < 1 and sweep % _PRUNE_EVERY == 0:
             # MacQueen's bound: no choice can gain more than this on another in all later sweeps.
-            reach = (rise + fall) / (1 - gamma) + TIE * (1 + abs(top).max())
+            span = np.ptp(change) + 4 * _ROUNDED * largest / (1 - gamma)
+            reach = span / (1 - gamma) + TIE * (1 + abs(top).max())
             left = choices.within(values, top, reach)
             if len(left) < 0.7 * len(choices.numbers):
-                choices = _Choices(mdp, left)
+                choices = _Choices(mdp, left, rows_of)
         utilities = updated
     raise QueryError(f"the utilities have not settled after {MAX_SWEEPS:,} sweeps")
 
@@ -144,7 +149,9 @@ class _Choices:
     and a terminal state has empty rows. The choices that fill no layer follow the layers.
     """
 
-    def __init__(self, mdp: SparseMDP, numbers: Indices) -> None:
+    def __init__(
+        self, mdp: SparseMDP, numbers: Indices, rows_of: Callable[[Indices], _Product]
+    ) -> None:
         """`numbers` are in the order of their states."""
         count, owners = len(mdp.rewards), mdp.owners[numbers]
         per_state = np.bincount(owners, minlength=count)
@@ -160,7 +167,7 @@ class _Choices:
         first_choices = np.where(per_state > 0, np.append(numbers, empty)[firsts], empty)
         layout = np.concatenate([np.tile(first_choices, layers), extra])
         layout[self.rows] = numbers
-        self.expectation = _expectation(mdp, layout)
+        self.expectation = rows_of(layout)
 
     def values(self, utilities: Floats) -> tuple[Floats, Floats]:
         """The expected utility of the next state for each row, and the greatest in each state."""
@@ -176,22 +183,26 @@ class _Choices:
         return np.compress(values[self.rows] >= (top - margin)[self.owners], self.numbers)
 
 
-def _expectation(mdp: SparseMDP, choices: Indices) -> Callable[[Floats], Floats]:
-    """Multiplication by these rows of the transitions. The row after the last is empty."""
+def _transitions(mdp: SparseMDP) -> Callable[[Indices], _Product]:
+    """From some choices to multiplication by their rows. The row after the last is empty."""
     starts = np.append(mdp.starts, mdp.starts[-1])
     if len(mdp.targets) > _WORTH_SCIPY and find_spec("scipy"):
         from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
         shape = len(starts) - 1, len(mdp.rewards)
-        matrix = csr_matrix((mdp.probabilities, mdp.targets, starts), shape)[choices]
-        return matrix.dot  # type: ignore[no-any-return]
-    lengths = np.diff(starts)[choices]
-    rows = np.repeat(np.arange(len(choices)), lengths)
-    entries = np.arange(len(rows)) + (starts[choices] - np.cumsum(lengths) + lengths)[rows]
-    targets, probabilities = mdp.targets[entries], mdp.probabilities[entries]
-    return lambda utilities: np.asarray(
-        np.bincount(rows, probabilities * utilities[targets], len(choices)), dtype=float
-    )
+        matrix = csr_matrix((mdp.probabilities, mdp.targets, starts), shape)
+        return lambda choices: matrix[choices].dot
+
+    def rows_of(choices: Indices) -> _Product:
+        lengths = np.diff(starts)[choices]
+        rows = np.repeat(np.arange(len(choices)), lengths)
+        entries = np.arange(len(rows)) + (starts[choices] - np.cumsum(lengths) + lengths)[rows]
+        targets, probabilities = mdp.targets[entries], mdp.probabilities[entries]
+        return lambda utilities: np.asarray(
+            np.bincount(rows, probabilities * utilities[targets], len(choices)), dtype=float
+        )
+
+    return rows_of
 
 
 def _check(mdp: SparseMDP) -> None:
@@ -210,6 +221,6 @@ def _check(mdp: SparseMDP) -> None:
     if (
         (lengths <= 0).any()
         or (mdp.probabilities < 0).any()
-        or not (abs(np.add.reduceat(mdp.probabilities, starts[:-1]) - 1) < 1e-6).all()
+        or not (abs(np.add.reduceat(mdp.probabilities, starts[:-1]) - 1) < _ROUNDED).all()
     ):
         raise QueryError("each action's probabilities must be at least 0, and add up to 1")
