@@ -1,0 +1,95 @@
+"""Shares jobs between processes, so that one which dies takes only its own job with it.
+
+The standard library's pools give up every job when a process is killed, and outlive their parent.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
+from multiprocessing.connection import Connection, wait
+from threading import Thread
+from typing import Any, TypeVar
+
+from bayesgrade.errors import MarkerFault, UserError
+
+J = TypeVar("J")
+R = TypeVar("R")
+Start = Callable[[], AbstractContextManager[Callable[[J], R]]]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def share(
+    start: Start[J, R], jobs: Iterable[J], count: int
+) -> Generator[tuple[J, R | None], None, None]:
+    """Each job with its result as it finishes, or with None if its process died.
+
+    Every process enters `start()` once, and gives its jobs to the function that this yields.
+    """
+    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    processes = []
+    busy: dict[Any, J] = {}
+    idle: list[Any] = []
+
+    def finished() -> Iterator[tuple[J, R | None]]:
+        link: Any
+        for link in wait(list(busy)):
+            job = busy.pop(link)
+            try:
+                reply = link.recv()
+            except (EOFError, ConnectionError):
+                yield job, None
+                continue
+            if isinstance(reply, Exception):
+                raise reply
+            idle.append(link)
+            yield job, reply
+
+    try:
+        for job in jobs:
+            if len(busy) == count:
+                yield from finished()
+            if not idle:
+                ours, theirs = context.Pipe()
+                processes.append(context.Process(target=_serve, args=(start, theirs)))
+                processes[-1].start()
+                theirs.close()
+                idle.append(ours)
+            busy[link := idle.pop()] = job
+            with suppress(ConnectionError):
+                link.send(job)
+        while busy:
+            yield from finished()
+        for link in idle:
+            with suppress(ConnectionError):
+                link.send(None)
+        for process in processes:
+            process.join()
+    finally:
+        for process in processes:
+            process.kill()
+            process.join()
+
+
+def _serve(start: Start[J, R], link: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_follow_parent, daemon=True).start()
+    with suppress(EOFError, BrokenPipeError):
+        try:
+            with start() as do:
+                while (job := link.recv()) is not None:
+                    link.send(do(job))
+        except (UserError, MarkerFault, OSError) as error:
+            link.send(error)
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

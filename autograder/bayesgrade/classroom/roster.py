@@ -1,0 +1,84 @@
+"""The class list, from a roster or from a gradebook export."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayesgrade.classroom.people import Person
+from bayesgrade.classroom.spreadsheets import Spreadsheet, heading, read_spreadsheet
+
+_HEADINGS = {
+    "name": ("name", "fullname", "student", "studentname"),
+    "first": ("firstname", "givenname", "givennames", "forename", "first"),
+    "last": ("lastname", "surname", "familyname", "last"),
+    "email": ("email", "emailaddress", "studentemail", "mail"),
+    "number": (
+        *("orgdefinedid", "sisuserid", "sid", "studentid", "studentnumber", "studentno"),
+        *("idnumber", "number", "id"),
+    ),
+    "username": ("username", "sisloginid", "loginid", "login", "userid", "netid"),
+    "lms_id": ("identifier", "canvasuserid", "canvasid"),
+    "group": ("group", "groupname", "team"),
+    "status": ("status",),
+}
+_FIELDS = {text: field for field, texts in _HEADINGS.items() for text in texts}
+_EXPECTED = "a heading such as Name, Email, Username, Student ID, OrgDefinedId or Identifier"
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Roster:
+    sheet: Spreadsheet
+    people: dict[int, Person]
+    """By the position of their row."""
+
+
+def read_roster(path: Path, grade_column: str = "") -> Roster:
+    """`grade_column` finds the header of a Moodle worksheet in another language."""
+
+    def known(text: str) -> bool:
+        return bool(text) and (heading(text) in _FIELDS or text == grade_column)
+
+    sheet = read_spreadsheet(path, known, _EXPECTED)
+    places = _places([heading(text) for text in sheet.header])
+    people = {}
+    for at, cells in sheet.records():
+        given = {field: cells[place] for field, place in places.items()}
+        if rounded := next(filter(_ROUNDED.fullmatch, given.values()), None):
+            problem = f"a spreadsheet has rounded an id to {rounded}. Export the file again"
+            raise sheet.error(at, problem)
+        person = _person(given)
+        if person.label and heading(person.name) != "pointspossible":
+            people[at] = person
+    if not people:
+        raise sheet.error(sheet.top, "no student is listed below this header")
+    return Roster(sheet, people)
+
+
+def _places(headings: list[str]) -> dict[str, int]:
+    places = {}
+    for field, texts in _HEADINGS.items():
+        if found := [headings.index(text) for text in texts if text in headings]:
+            places[field] = found[0]
+    if "id" in headings and {"section", "sisuserid", "sisloginid"}.intersection(headings):
+        # Canvas calls its own id `ID`, where a registrar means the student's number.
+        places["lms_id"] = headings.index("id")
+        if places["number"] == places["lms_id"]:
+            del places["number"]
+    if places.keys() <= {"status", "group"}:
+        places |= {"lms_id": 0, "name": 1} if len(headings) > 1 else {}
+    return places
+
+
+def _person(given: dict[str, str]) -> Person:
+    parts = (given.get("first", ""), given.get("last", ""))
+    lms_id = re.search(r"\d+", given.get("lms_id", ""))
+    return Person(
+        " ".join(parts).strip() if all(parts) else given.get("name") or "".join(parts),
+        given.get("email", ""),
+        re.sub(r"(?<=\d)[.,]0+$", "", given.get("number", "").removeprefix("#")),
+        given.get("username", "").removeprefix("#"),
+        lms_id[0] if lms_id else "",
+        given.get("group", ""),
+        bool(re.search(r"\blate\b", given.get("status", ""), re.IGNORECASE)),
+    )

@@ -1,0 +1,172 @@
+"""The output folder. Every file is written whole or not at all, so a run may stop anywhere."""
+
+import json
+import re
+import shutil
+import sys
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, is_dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from bayesgrade import result
+from bayesgrade.errors import UserError
+from bayesgrade.storage import write_atomically
+from bayesgrade.values import Json
+
+FORMAT = 1
+GRADES, GRADEBOOK, SHEET, PAGE = "grades.csv", "gradebook.csv", "sheet.csv", "class.html"
+STUDENTS = "students"
+_LOCK_SECONDS = 3.0
+_RECORDS: dict[str, Any] = {name: each for name, each in vars(result).items() if is_dataclass(each)}
+
+Marks = dict[str, dict[str, float | None]]
+"""For each student, the mark of each question, and the score under ""."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What marking found, before the sheet and the course's rules have their say."""
+
+    result: result.Result
+    copied: float
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @property
+    def private(self) -> Path:
+        return self.folder / ".bayesgrade"
+
+    @contextmanager
+    def opened(self, assignment: str) -> Iterator[None]:
+        """Take the folder for one run."""
+        ours = (GRADES, GRADEBOOK, PAGE, STUDENTS)
+        if not self.private.is_dir() and (
+            found := [name for name in ours if (self.folder / name).exists()]
+        ):
+            raise UserError(
+                f"{self.folder / found[0]}: grade-class did not write this, and would replace it. "
+                "Choose another folder."
+            )
+        # Without Landlock, this mode is what keeps student code out.
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        (self.private / "results").mkdir(0o700, parents=True, exist_ok=True)
+        with self._locked():
+            if (before := self._last_run().get("assignment", assignment)) != assignment:
+                raise UserError(
+                    f"{self.folder}: this folder has the marks of {before}, and its sheet is "
+                    f"about those. Choose another for {assignment}."
+                )
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            self.scratch.mkdir(0o700)
+            for draft in self.folder.rglob(".*.part"):
+                draft.unlink()
+            yield
+
+    @property
+    def scratch(self) -> Path:
+        return self.private / "scratch"
+
+    def load(self, digest: str) -> Saved | None:
+        """None if it is not there, is in another format, or was damaged by a power cut."""
+        with suppress(FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
+            data = json.loads(self._result(digest).read_bytes())
+            if data["format"] == FORMAT:
+                return Saved(_loaded(data["result"]), data["copied"])
+        return None
+
+    def save(self, digest: str, saved: Saved) -> None:
+        stored = json.dumps({"format": FORMAT, **vars(saved)}, default=_tagged)
+        write_atomically(self._result(digest), stored.encode())
+
+    def keep_results(self, digests: Collection[str]) -> None:
+        for path in (self.private / "results").iterdir():
+            if path.stem not in digests:
+                path.unlink()
+
+    def write(self, name: str, content: bytes) -> None:
+        write_atomically(self.folder / name, content)
+
+    def write_student(self, label: str, files: Mapping[str, bytes]) -> None:
+        folder = self.folder / STUDENTS / folder_name(label)
+        before = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            if name not in before or (folder / name).read_bytes() != content:
+                write_atomically(folder / name, content)
+
+    def keep_students(self, labels: Collection[str]) -> None:
+        """Feedback that no longer has a row must not be sent out with the rest."""
+        kept = set(map(folder_name, labels))
+        for folder in (self.folder / STUDENTS).glob("*/"):
+            if folder.name not in kept and folder.is_dir():
+                for name in ("feedback.html", "results.json"):
+                    (folder / name).unlink(missing_ok=True)
+                with suppress(OSError):
+                    folder.rmdir()
+
+    def last_marks(self) -> Marks | None:
+        marks: Marks | None = self._last_run().get("marks")
+        return marks
+
+    def finish(self, assignment: str, marks: Marks) -> None:
+        stored = json.dumps({"format": FORMAT, "assignment": assignment, "marks": marks})
+        write_atomically(self.private / "last-run.json", stored.encode())
+
+    def _last_run(self) -> dict[str, Any]:
+        with suppress(FileNotFoundError, ValueError, TypeError, KeyError):
+            data: dict[str, Any] = json.loads((self.private / "last-run.json").read_bytes())
+            if data["format"] == FORMAT:
+                return data
+        return {}
+
+    def _result(self, digest: str) -> Path:
+        return self.private / "results" / f"{digest}.json"
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with open(self.private / "lock", "ab") as file:
+            # The processes of a run that was just killed take a moment to notice.
+            deadline = time.monotonic() + _LOCK_SECONDS
+            while not _lock(file.fileno()):
+                if time.monotonic() > deadline:
+                    raise UserError(f"{self.folder}: another grade-class is writing here")
+                time.sleep(0.05)
+            yield
+
+
+def folder_name(label: str) -> str:
+    """One that any system can hold, and that no other label has, even in another case."""
+    plain = re.sub(r"[^\w@.() -]", "_", label)[:50].strip(". ")
+    if plain == label == label.lower() and label:
+        return label
+    return f"{plain}~{sha256(label.encode(errors='replace')).hexdigest()[:6]}"
+
+
+def _tagged(record: object) -> Json:
+    """With its type's name, since a note's exhibit may be of either of two."""
+    return {type(record).__name__: vars(record)}
+
+
+def _loaded(data: Json) -> Any:
+    if isinstance(data, dict):
+        ((kind, fields),) = data.items()
+        return _RECORDS[kind](**{name: _loaded(each) for name, each in fields.items()})
+    return tuple(map(_loaded, data)) if isinstance(data, list) else data
+
+
+def _lock(descriptor: int) -> bool:
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+    return True

@@ -1,0 +1,87 @@
+"""Mark a whole class from an LMS download.
+
+Run it again after any change: it marks only what changed, and lists the marks that moved.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayesgrade.suites import locate
+
+if TYPE_CHECKING:
+    from bayesgrade.classroom.grades import Graded
+
+_MOST_LINES = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("assignment", help="a shipped name, an assignment folder or autograder.zip")
+    add("download", type=Path, help="the LMS's zip, or a folder or file for each student")
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="where the marks go")
+    add("--gradebook", type=Path, metavar="CSV", help="the LMS's grade export, to fill in")
+    add("--column", default="", metavar="NAME", help="the gradebook's column for this assignment")
+    add("--out-of", type=_positive, metavar="N", help="scale the gradebook's marks to this maximum")
+    add("--roster", type=Path, metavar="CSV", help="a class list: names, ids, addresses, groups")
+    add("-j", "--jobs", type=_count, default=0, metavar="N", help="cores to use; all by default")
+    add("--again", action="store_true", help="mark everything again, even what has not changed")
+    add("--unconfined", action="store_true", help="run student code even if it cannot be confined")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from dataclasses import fields
+
+    from bayesgrade.classroom.running import Options, graded_class
+    from bayesgrade.reports.terminal import inert
+
+    options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
+    location, output = locate(arguments.assignment), arguments.output
+    with graded_class(location, arguments.download, output, options) as (layout, graded):
+        text = "\n".join(map(inert, _summary(layout, graded, output)))
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+
+
+def _summary(layout: str, graded: "Graded", output: Path) -> Iterator[str]:
+    from bayesgrade.classroom.class_page import averages, statuses
+    from bayesgrade.classroom.store import GRADES, PAGE, SHEET
+
+    rows = [row for _, row in graded.students]
+    fresh = sum(row.fresh for row in rows)
+    kept = sum(bool(row.digest) for row in rows) - fresh
+    yield f"Read {layout}. Marked {fresh}, and used saved marks for {kept}."
+    yield f"{statuses(rows)}. {averages(rows, graded.total)}".strip()
+    yield from _section("Marks that moved", graded.moved)
+    flagged = [f"{row.label}: {' '.join(row.attention)}" for row in rows if row.attention]
+    yield from _section("Needs a person", [*graded.remarks, *flagged])
+    yield ""
+    yield f"The marks are in {output / GRADES}. Open {output / PAGE} to see the class."
+    if any(row.status in ("ambiguous", "unlisted") for row in rows):
+        yield f"Say whose work is whose under `owner` in {output / SHEET}, and run this again."
+    if any(row.status == "pending" for row in rows):
+        yield f"Enter the marks for written parts in {output / SHEET}, and run this again."
+
+
+def _section(title: str, lines: Sequence[str]) -> Iterator[str]:
+    if lines:
+        yield from ("", f"{title}:", *(f"  {line}" for line in lines[:_MOST_LINES]))
+    if len(lines) > _MOST_LINES:
+        yield f"  and {len(lines) - _MOST_LINES} more, which are on the class page."
+
+
+def _positive(text: str) -> float:
+    try:
+        if 0 < float(text) < float("inf"):
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number above 0")
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) <= 1024):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 to 1024")
+    return int(text)
