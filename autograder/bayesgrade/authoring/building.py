@@ -14,6 +14,7 @@ from bayesgrade.authoring.handout.key import key_page
 from bayesgrade.authoring.kit import kit_files, paper_files, solution_files
 from bayesgrade.authoring.output import write_build
 from bayesgrade.authoring.packing import Files, inside, zipped
+from bayesgrade.classroom.dockerfile import docker_files
 from bayesgrade.enrolment import PAPERS, pack
 from bayesgrade.intake.reading import read_files
 from bayesgrade.marking import mark, require_full_marks
@@ -55,6 +56,7 @@ def build(folder: Path, output: Path, term: int | None = None, count: int = 1) -
         "student.zip": zipped(kit),
         "autograder.zip": zipped(bundle_files(compiled, solution)),
         **inside("solution", solution),
+        **docker_files(),
         **handouts,
         **key_files(_titled(compiled, 1) if count > 1 else compiled),
         **staff,
