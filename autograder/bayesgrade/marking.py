@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from time import monotonic
-from typing import Any
+from typing import Any, get_args
 
 from bayesgrade import records
 from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Submission
 from bayesgrade.questions.work import Work
-from bayesgrade.result import Note, Practice, QuestionResult, Result, Verdict
+from bayesgrade.result import Note, Practice, QuestionResult, Result, Show, Verdict, Visibility
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
@@ -59,7 +59,7 @@ def mark(
         raise MarkerFault("\n".join(faults.values()))
     results = tuple(
         QuestionResult(
-            q.id, q.title, q.marks, q.show, work.practices[q.id], work.verdicts.get(q.id)
+            q.id, q.title, q.marks, _show(q, work), work.practices[q.id], work.verdicts.get(q.id)
         )
         for q in questions
     )
@@ -73,12 +73,23 @@ def require_full_marks(result: Result) -> None:
         verdict = question.verdict
         assert verdict is not None
         short = verdict.score < question.marks - 1e-9 or question.practice.needs_work
-        if short and verdict.status != "pending":
+        failed = [check for check in verdict.checks if not check.passed]
+        if (short or failed) and verdict.status != "pending":
             said = [note.text for note in (*question.practice.notes, *verdict.notes)]
+            said += [f"\n  {check.name}: {check.cause or 'partial credit'}" for check in failed]
             raise MarkerFault(
                 f"the model solution earns {verdict.score:g} of {question.marks:g} in "
                 f"{question.id}. {' '.join([*result.notices, *said, *result.staff])}"
             )
+
+
+def _show(question: Question, work: Work) -> Show:
+    """A sum of tests' marks gives them away, so it is shown with the last of them."""
+    verdict = work.verdicts.get(question.id)
+    if not (verdict and verdict.checks):
+        return question.show
+    times = [check.visibility for check in verdict.checks]
+    return replace(question.show, marks=max(times, key=get_args(Visibility).index))
 
 
 def _practise(question: Question, work: Work) -> Practice:

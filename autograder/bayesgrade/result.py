@@ -67,6 +67,31 @@ class Practice:
 
 
 @dataclass(frozen=True)
+class Check:
+    """One test of an instructor's own suite. It has its own entry in a report."""
+
+    name: str
+    score: float
+    marks: float
+    passed: bool
+    visibility: Visibility
+    output: str = ""
+    number: str = ""
+    tags: tuple[str, ...] = ()
+    cause: str = ""
+    """For staff alone: why it failed, and on which line of the tests."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A value for one column of Gradescope's leaderboard."""
+
+    name: str
+    value: float | str
+    order: str
+
+
+@dataclass(frozen=True)
 class Verdict:
     """A question's mark. It is `pending` when a person has to give it, a `fault` when we failed."""
 
@@ -76,6 +101,9 @@ class Verdict:
     status: Literal["marked", "pending", "fault"] = "marked"
     behaviour: str = ""
     """The same for two functions that fail on the same cases in the same way."""
+    checks: tuple[Check, ...] = ()
+    """If there are any, the score is their sum, and each says when it is shown."""
+    rankings: tuple[Ranking, ...] = ()
 
 
 @dataclass(frozen=True)

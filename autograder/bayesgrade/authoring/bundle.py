@@ -9,7 +9,13 @@ from bayesgrade.authoring.packing import Files, inside, package_files
 from bayesgrade.reports.gradescope import fallback
 from bayesgrade.suite import write_suite
 
-_GRADING = ("course.py", "storage.py", "gradescope/*.py", "questions/inferred/*.py")
+_GRADING = (
+    "course.py",
+    "storage.py",
+    "gradescope/*.py",
+    "questions/inferred/*.py",
+    "unittests/*.py",
+)
 _SCRIPTS = ("setup.sh", "run_autograder", "requirements.txt")
 
 

@@ -117,7 +117,7 @@ def _with_code(source: Source, assignment: Assignment) -> Source:
     code = assignment.code
     if code is None:
         return source
-    topic = load_topic(code, source)
+    topic = load_topic(code, source, assignment.questions)
     titles = {group.title for task in topic.tasks.values() for group in task.groups}
     for title in set(code.skip) - titles:
         raise source.error(
@@ -157,7 +157,8 @@ def _sheets(title: str, parts: list[Part]) -> dict[str, Sheet]:
     for part in parts:
         if part.answer is not None:
             question = part.question
-            about = f"{question.title} ({question.marks:g} marks)\n{part.form}".strip()
+            worth = f"{question.marks:g} mark{'s' * (question.marks != 1)}"
+            about = f"{question.title} ({worth})\n{part.form}".strip()
             blank += ["", *(f"# {line}" for line in about.splitlines()), f"{question.id}:"]
             solved.append(f"{question.id}: {part.answer}")
     if solved:
@@ -169,6 +170,8 @@ def _wanted(assignment: Assignment, source: Source, sheets: dict[str, Sheet]) ->
     functions = [id for id, part in source.parts.items() if part.question.kind == "function"]
     if source.topic and any(p.question.kind in ("trace", "steps") for p in source.parts.values()):
         functions += [name for name in source.topic.tasks if name not in functions]
+    if source.topic:
+        functions += [name for name in source.topic.asked if name not in functions]
     networks = [p for p in source.parts.values() if p.question.kind == "network"]
     return Wanted(
         source.module,
@@ -178,6 +181,7 @@ def _wanted(assignment: Assignment, source: Source, sheets: dict[str, Sheet]) ->
         {name: has for name, has in shipped_modules().items() if source.module not in ("", name)},
         tuple(dict.fromkeys(name for part in networks for name in part.sheets)),
         tuple(assignment.files),
+        source.topic.stub.text if source.topic and source.topic.own else "",
     )
 
 

@@ -41,10 +41,20 @@ def generate(recipe: Recipe, random: Random, hidden: bool) -> tuple[Group, ...]:
     return tuple(_shuffled(group, random) if hidden else group for group in drawn)
 
 
+def fixed_cases(recipe: Recipe, plan: cases.Group, listed: Sequence[tuple[object, ...]]) -> Group:
+    """A group like the plan's, with exactly these cases."""
+    plan, everyone = replace(plan, draw=lambda _, n: listed[n]), range(len(recipe.variations))
+    group = _empty(recipe, plan)
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        made = [_case(recipe, plan, group, Random(0), n, everyone) for n in range(len(listed))]
+    return replace(group, cases=tuple(made))
+
+
 def weakness(group: Group) -> str:
     """What would pass the group without doing the work, or ""."""
     expected = [decode(case.expected) for case in group.cases]
-    inputs = [[decode(each) for each in case.arguments] for case in group.cases]
+    inputs = [[decode(plain(each)) for each in _fresh(case.arguments)] for case in group.cases]
     guesses = {
         "a constant": [[example(each)] * len(expected) for each in expected],
         "returning an argument": [list(column) for column in zip(*inputs, strict=False)],
@@ -58,9 +68,13 @@ def weakness(group: Group) -> str:
     return ""
 
 
-def _group(recipe: Recipe, plan: cases.Group, random: Random) -> Group:
+def _empty(recipe: Recipe, plan: cases.Group) -> Group:
     precision = Precision(plan.figures or recipe.decimals, significant=plan.figures is not None)
-    group = Group(plan.title, plan.weight, precision, ())
+    return Group(plan.title, plan.weight, precision, ())
+
+
+def _group(recipe: Recipe, plan: cases.Group, random: Random) -> Group:
+    group = _empty(recipe, plan)
     while len(group.cases) < plan.count + MOST_EXTRA_CASES:
         case = _case(recipe, plan, group, random, len(group.cases), range(len(recipe.variations)))
         group = replace(group, cases=(*group.cases, case))
@@ -93,6 +107,12 @@ def _case(
         variation = recipe.variations[number]
         if variation.exposed_by and variation.exposed_by(*_fresh(arguments)):
             case.exposes.append(number)
+        if variation.likely:
+            if (form := plain(variation.likely(*_fresh(arguments)))) is not None:
+                case.likely[str(number)] = form
+                if differ(case.expected_value, example(decode(form)), group.precision):
+                    case.wrong[str(number)] = []
+            continue
         try:
             results = [plain(variation.wrong(*_fresh(arguments)))]
             outcome = Outcome(decode(results[0]))

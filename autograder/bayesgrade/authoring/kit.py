@@ -1,5 +1,7 @@
 """The student's kit. It is assembled from an allow-list, so that nothing enters it by accident."""
 
+from posixpath import normpath
+
 from bayesgrade import shipped
 from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.notebook import starter_notebook
@@ -72,8 +74,10 @@ def solution_files(compiled: Compiled) -> Files:
 
 def _given(compiled: Compiled) -> Files:
     source, files = compiled.source, {}
+    secret = [*compiled.sheets, "assignment.toml", "solution.py", "secret-seed.txt"]
+    secret += source.topic.secret if source.topic else ()
     for name in compiled.assignment.files:
-        if name in compiled.sheets or name in ("assignment.toml", "solution.py", "secret-seed.txt"):
+        if normpath(name).casefold() in map(str.casefold, secret):
             raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
         path, home = source.path(name).resolve(), source.folder.resolve()
         place = (home / name).resolve()

@@ -19,12 +19,23 @@ class Script:
     path: str
     text: str
 
-    def functions(self) -> dict[str, ast.FunctionDef]:
+    def tree(self) -> ast.Module:
         try:
-            body = ast.parse(self.text).body
-        except SyntaxError as error:
-            raise UserError(f"{self.path}:{error.lineno}: {error.msg}") from None
-        return {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
+            return ast.parse(self.text)
+        except (SyntaxError, ValueError) as error:
+            line = getattr(error, "lineno", 1) or 1
+            raise self.error(line, getattr(error, "msg", str(error))) from None
+
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        return {node.name: node for node in self.tree().body if isinstance(node, ast.FunctionDef)}
+
+    def line_of(self, name: str) -> int:
+        """Where a top-level name is defined, or 1."""
+        found = re.search(rf"^(def |class )?{re.escape(name)}\b", self.text, re.M)
+        return self.text.count("\n", 0, found.start()) + 1 if found else 1
+
+    def error(self, line: int, cause: str) -> UserError:
+        return UserError(f"{self.path}:{line}: {cause}")
 
 
 def check_signatures(stub: Script, solution: Script) -> None:

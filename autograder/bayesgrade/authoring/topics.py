@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bayesgrade import shipped
 from bayesgrade.authoring.source import Source, nearest
@@ -15,6 +15,8 @@ from bayesref.mistakes import Variation
 
 if TYPE_CHECKING:
     from bayesgrade.authoring.schema import Code
+
+SOLUTION = "solution.py"
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,13 @@ class Topic:
     """The functions that give the expected values. They take Factors, never DataFrames."""
     tasks: Mapping[str, Task]
     variations: tuple[Variation, ...]
+    own: bool = False
+    """Whether it is the instructor's. The fields below are for such a topic."""
+    asked: tuple[str, ...] = ()
+    """The functions and classes that its questions test."""
+    secret: tuple[str, ...] = ()
+    """Files of the assignment's folder that hold cases or tests."""
+    frames: bool = False
 
 
 def shipped_modules() -> dict[str, tuple[str, ...]]:
@@ -38,11 +47,16 @@ def shipped_modules() -> dict[str, tuple[str, ...]]:
     }
 
 
-def load_topic(code: "Code", source: Source) -> Topic:
+def load_topic(code: "Code", source: Source, questions: Mapping[str, Mapping[str, Any]]) -> Topic:
+    if (source.folder / SOLUTION).exists():
+        from bayesgrade.authoring.own_topic import own_topic
+
+        return own_topic(code, source, questions)
     name, known = code.module, shipped_modules()
     if name not in known:
         cause = f"there is no module {name}.{nearest(name, known)}"
-        raise source.error("", f"{cause} The modules are {', '.join(known)}.", "module")
+        own = f"For a module of your own, put a {SOLUTION} in the assignment's folder."
+        raise source.error("", f"{cause} The modules are {', '.join(known)}. {own}", "module")
     reference = shipped.package_folder("bayesref")
     stub, solution = _script(shipped.TEMPLATE / f"{name}.py"), _script(reference / f"{name}.py")
     if code.factors == "pandas":

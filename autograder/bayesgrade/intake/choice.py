@@ -80,6 +80,7 @@ def _candidates(sources: Sequence[Source], imports: Imports, wanted: Wanted) -> 
         whole = len(origins) == len(wanted.functions)
         if origins and (expected or whole or not _other_assignment(source, wanted)):
             rank = (
+                (_is_starter(source, wanted),),
                 (0, names.depth(source.path)) if expected else (1, 0),
                 (-len(origins), -sum(f in o.kinds["def"] for f, o in origins.items())),
                 (expected and source.notebook, expected and bool(source.written_by)),
@@ -95,6 +96,14 @@ def _candidates(sources: Sequence[Source], imports: Imports, wanted: Wanted) -> 
             bool(_unless_expected(each.source, wanted)),
             len(each.source.path),
         ),
+    )
+
+
+def _is_starter(source: Source, wanted: Wanted) -> bool:
+    return bool(wanted.starter) and all(
+        cell.text[found.start : found.end] in wanted.starter
+        for cell, found in source.definitions
+        if found.name in wanted.functions
     )
 
 

@@ -55,7 +55,7 @@ class Imports:
             self._origins[key] = None  # Modules may import each other.
             # An explicit binding is taken over a star import, wherever each stands.
             for found in (*_last(source, "*"), *_last(source, name)):
-                if found.kind in ("def", "assigned"):
+                if found.kind in ("def", "assigned", "class"):
                     self._origins[key] = source
                 elif found.kind == "imported":
                     other = self.find(found.module, source)

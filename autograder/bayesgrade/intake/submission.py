@@ -18,6 +18,8 @@ class Wanted:
     """Those of `texts` that may come as a BIF, XMLBIF, Hugin, Netica or GeNIe file instead."""
     given: tuple[str, ...] = ()
     """The names of the kit's own data files and pictures, which are never taken for work."""
+    starter: str = ""
+    """The stub's text, if it may come with code in it, which is then no sign of work."""
 
 
 @dataclass(frozen=True)

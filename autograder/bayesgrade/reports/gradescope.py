@@ -9,7 +9,7 @@ from typing import get_args
 
 from bayesgrade.reports.outline import Section, deducted, marks, name, outline
 from bayesgrade.reports.terminal import inert, note_lines
-from bayesgrade.result import Note, QuestionResult, Result, Visibility
+from bayesgrade.result import Check, Note, QuestionResult, Result, Visibility
 from bayesgrade.values import Json
 
 MOST_CHARACTERS = 20_000
@@ -27,6 +27,8 @@ def results(result: Result) -> Json:
         for entry in (*_public(question, section), *_graded(question))
     ]
     tests += _deductions(result)
+    verdicts = [each.verdict for each in result.questions if each.verdict]
+    leaderboard = [dict(vars(ranking)) for verdict in verdicts for ranking in verdict.rankings]
     faulty = any(each.verdict and each.verdict.status == "fault" for each in result.questions)
     output = [OUR_FAULT] * faulty + [public.headline, public.mend]
     output += [*public.notices, *public.footnotes]
@@ -35,6 +37,7 @@ def results(result: Result) -> Json:
         "score": result.score,
         "execution_time": round(result.seconds, 3),
         "tests": tests,
+        **({"leaderboard": leaderboard} if leaderboard else {}),
     }
 
 
@@ -77,6 +80,8 @@ def _public(question: QuestionResult, section: Section) -> list[Json]:
 def _graded(question: QuestionResult) -> list[Json]:
     verdict, show = question.verdict, question.show
     assert verdict is not None
+    if verdict.checks:
+        return [_check(question.id, check) for check in verdict.checks]
     notes: dict[Visibility, list[Note]] = {show.marks: []}
     for note in verdict.notes:
         notes.setdefault(getattr(show, note.reveals), []).append(note)
@@ -101,6 +106,17 @@ def _graded(question: QuestionResult) -> list[Json]:
         first["name"] += f" ({waiting}: {marks(question.marks)} marks)"
         first["extra_data"][verdict.status] = question.marks
     return entries
+
+
+def _check(tag: str, check: Check) -> dict[str, Json]:
+    return _entry(tag, check.name, check.visibility, (), ()) | {
+        "score": round(check.score, 4),
+        "max_score": round(check.marks, 4),
+        "status": "passed" if check.passed else "failed",
+        "tags": [tag, *check.tags],
+        "output": "\n".join(map(inert, check.output[:MOST_CHARACTERS].split("\n"))),
+        **({"number": check.number} if check.number else {}),
+    }
 
 
 def _entry(

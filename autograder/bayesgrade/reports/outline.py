@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bayesgrade.result import Grid, Note, QuestionResult, Result, Visibility
+from bayesgrade.result import Check, Grid, Note, QuestionResult, Result, Visibility
 
 Audience = Literal["practice", "student", "staff"]
 """A student before marks are published, a student after, or staff."""
@@ -97,6 +97,9 @@ def _section(question: QuestionResult, audience: Audience) -> Section:
     def shown(visibility: Visibility) -> bool:
         return audience == "staff" or visibility != "hidden"
 
+    if verdict and verdict.checks and audience != "practice":
+        checks = [check for check in verdict.checks if shown(check.visibility)]
+        return _checks(question, checks, audience)
     if verdict is None or audience == "practice" or not shown(question.show.marks):
         return Section(question.id, question.title, *_PRACTICE[practice.status], practice.notes)
     graded = [note for note in verdict.notes if shown(getattr(question.show, note.reveals))]
@@ -115,6 +118,22 @@ def _section(question: QuestionResult, audience: Audience) -> Section:
     elif not question.marks:
         standing, mood = _PRACTICE[practice.status]
     return Section(question.id, question.title, standing, mood, notes)
+
+
+def _checks(question: QuestionResult, checks: list[Check], audience: Audience) -> Section:
+    notes = []
+    for check in checks:
+        if not check.passed:
+            said = check.cause if audience == "staff" and check.cause else check.output
+            said = f"{said[:300]} ... {said[-300:]}" if len(said) > 600 else said
+            earned = f"{marks(check.score)}/{marks(check.marks)}"
+            notes.append(Note(f"{check.number} {check.name}: {earned}. {said}".strip()))
+    score, offered = sum(each.score for each in checks), sum(each.marks for each in checks)
+    standing = f"{marks(score)}/{marks(offered)}"
+    if question.verdict and len(checks) < len(question.verdict.checks):
+        standing += " in the tests that are shown"
+    mood: Mood = "neutral" if not checks else "good" if not notes else "partly" if score else "bad"
+    return Section(question.id, question.title, standing, mood, tuple(notes))
 
 
 def _standing(result: Result, audience: Audience) -> str:

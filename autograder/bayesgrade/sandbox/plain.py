@@ -45,6 +45,8 @@ def live(data: Json, frames: bool = False) -> object:
         return {_key(key): live(item, frames) for key, item in body}
     name, pairs = body
     parts = {key: live(item, frames) for key, item in pairs}
+    if name == "Array":
+        return np.array(parts["values"])
     return _RECORDS[name](**parts) if name in _RECORDS else Record(name, parts)
 
 

@@ -120,6 +120,37 @@ class RemoteRunner:
             self._number += len(self._ahead)
             self._link.send_all(("call", *call, {}) for call in self._ahead)
 
+    @property
+    def deadline(self) -> float:
+        return self._budget.deadline
+
+    def another(self) -> "RemoteRunner":
+        """A runner on the same submission, which shares no worker or folder with this one."""
+        return RemoteRunner(
+            self._starter, self._submission, self._rules, self._budget, "", self._history
+        )
+
+    def converse(self, message: str, seconds: float) -> list[str] | Accident:
+        """Carry a message of `dialogue` to the worker. Give its reply, stdout and stderr.
+
+        Its objects are gone after an accident, so this worker is never replaced.
+        """
+        if not self._link:
+            return Accident(
+                "absent", self._progress.hopeless or "Your code was not loaded in time."
+            )
+        self._link.send("converse", message)
+        try:
+            reply = self._await(seconds, self._budget.deadline, {})
+        except _Statement:
+            return Accident("stopped", "never finished importing one of its own modules")
+        match reply:
+            case Accident():
+                return reply
+            case ["said", str(text), str(printed), str(errors)]:
+                return [text, printed, errors]
+        return self._lose(Lost("garbled"), seconds)
+
     def _make_way(self, function: str) -> None:
         """A thread that one function left running must not disturb another."""
         if self._running != self._running_at_load and function not in self._served:

@@ -159,6 +159,23 @@ class _Worker:
             faulthandler.cancel_dump_traceback_later()
         self._reply(number, returned, self._printout.take(sys.stdout, *self._wrappers))
 
+    def _on_converse(self, message: str) -> NoReturn:
+        """From here on, this worker serves an instructor's tests."""
+        from bayesgrade.sandbox.objects import Host
+
+        def exchange(text: str) -> str:
+            streams = self._printout.take(sys.stdout, *self._wrappers), self._silence.take()
+            self._send(
+                "said", text, *(each[: limits.MB].decode(errors="replace") for each in streams)
+            )
+            return str(self._receive()[1])
+
+        self._reset("<tests>")
+        self._silence.take()
+        host = Host(self._student, exchange)
+        while True:
+            message = exchange(host.answer(message))
+
     def _on_answer(self, number: int, name: str, arguments: Json) -> None:
         value = answer(self._student.namespace, name, arguments, self._student.frames)
         self._printout.take()

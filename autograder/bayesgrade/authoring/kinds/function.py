@@ -1,5 +1,6 @@
 """`kind = "function"`: the function of the `[code]` module that the question's id names."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import msgspec
@@ -7,14 +8,21 @@ import msgspec
 from bayesgrade import records
 from bayesgrade.authoring.generating import Recipe, generate, hint, weakness
 from bayesgrade.authoring.kinds import Entry, Part
+from bayesgrade.authoring.listed_cases import Listed, read_listed, with_listed
+from bayesgrade.authoring.own_code import checked_model
 from bayesgrade.authoring.source import Source, nearest
 from bayesgrade.questions.function import EDITING_COSTS, Key, Public
+from bayesgrade.questions.trials import Group
 from bayesgrade.suite import Question
 from bayesref.mistakes.factors import MUTATES_INPUT
 
 
 class Spec(Entry, tag="function", kw_only=True):
     marks: Annotated[float, msgspec.Meta(ge=0)]
+    public: list[Listed] = msgspec.field(default_factory=list)
+    hidden: list[Listed] = msgspec.field(default_factory=list)
+    uses: list[str] = msgspec.field(default_factory=list)
+    figures: Annotated[int, msgspec.Meta(ge=1, le=12)] | None = None
 
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
@@ -24,23 +32,27 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         raise source.error(id, f"{cause} It has {', '.join(topic.tasks)}.")
     task = topic.tasks[id]
     plans = [group for group in task.groups if group.title not in source.skip]
-    if not plans:
+    if task.groups and not plans and not spec.public:
         raise source.error(id, "every group of its cases is skipped")
+    plans = [replace(plan, figures=plan.figures or spec.figures) for plan in plans]
+    uses = tuple(dict.fromkeys([*task.uses, *spec.uses]))
+    for used in uses:
+        if used == id or used not in topic.tasks:
+            cause = f"it uses {used}, which is not another function question."
+            raise source.error(id, cause + nearest(used, topic.tasks.keys() - {id}), "uses")
     variations = [each for each in topic.variations if each.function == id]
-    recipe = Recipe(topic.model[id], plans, variations, source.decimals)
-    shown = generate(recipe, source.random(id, hidden=False), hidden=False)
-    hidden = generate(recipe, source.random(id, hidden=True), hidden=True) if spec.marks else ()
-    for group in hidden:
-        if guess := weakness(group):
-            raise source.error(id, f"{guess} would pass the cases with {group.title}")
+    model = topic.model[id]
+    if topic.own:
+        model = checked_model(id, model, topic.solution, topic.frames)
+    shown, hidden = _groups(id, spec, Recipe(model, plans, variations, source.decimals), source)
     hints = tuple(hint(each.mistake) for each in variations)
-    public = Public(id, task.uses, shown, hints, hint(MUTATES_INPUT))
+    public = Public(id, uses, shown, hints, hint(MUTATES_INPUT))
     cases = [case for group in (*shown, *hidden) for case in group.cases]
     caught = {variations[int(number)].mistake.id for case in cases for number in case.wrong}
     # A mistake on one kind of input is no mistake where that kind is skipped.
     applicable = [v for v in variations if v.changes_value and not (source.skip and v.exposed_by)]
     catches = {each.mistake.id: each.mistake.id in caught for each in applicable}
-    total = sum(plan.weight for plan in plans)
+    total = sum(group.weight for group in hidden)
     return [
         Part(
             Question(
@@ -58,10 +70,38 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
                 else f"Write {id} in {source.module}.py. It is checked for feedback only."
             ),
             rubric=tuple(
-                (spec.marks * plan.weight / total, f"Cases with {plan.title}")
-                for plan in plans
-                if spec.marks
+                (spec.marks * group.weight / total, f"Cases with {group.title}") for group in hidden
             ),
             catches=catches,
         )
     ]
+
+
+def _groups(
+    id: str, spec: Spec, recipe: Recipe, source: Source
+) -> tuple[tuple[Group, ...], tuple[Group, ...]]:
+    """The public groups and the hidden ones, which have the same titles."""
+
+    def groups(setting: str, listed: list[Listed]) -> tuple[Group, ...]:
+        if not listed and not recipe.groups:
+            cause = f"it needs {setting} cases, such as {setting} = [[1, 2], [3, 4]], or cases.py"
+            raise source.error(id, cause)
+        secret = setting == "hidden"
+        drawn = generate(recipe, source.random(id, hidden=secret), hidden=secret)
+        apart = not recipe.groups or bool(spec.public and spec.hidden)
+        cases = read_listed(listed, setting, id, source)
+        return with_listed(drawn, cases, recipe, apart, spec.figures)
+
+    shown = groups("public", spec.public)
+    hidden = groups("hidden", spec.hidden) if spec.marks else ()
+    seen = [case.arguments for group in shown for case in group.cases]
+    if hidden and all(case.arguments in seen for group in hidden for case in group.cases):
+        raise source.error(
+            id, "every hidden case is also a public one", "hidden" * bool(spec.hidden)
+        )
+    for group in hidden:
+        if guess := weakness(group):
+            advice = ". Add a hidden case with another answer, or set figures if they are small"
+            cause = f"{guess} would pass the cases with {group.title}"
+            raise source.error(id, cause + advice * source.needs_topic(id).own)
+    return shown, hidden

@@ -1,0 +1,90 @@
+"""An instructor's gradescope-utils suite. Each test has its own marks and its own visibility."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from bayesgrade import records
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, Ranking, Verdict, Visibility
+from bayesgrade.suite import Question
+
+if TYPE_CHECKING:
+    from bayesgrade.unittests.sittings import Sittings
+
+
+@dataclass(frozen=True)
+class Test:
+    module: str
+    id: str
+    name: str
+    weight: float
+    visibility: Visibility
+    number: str
+    tags: tuple[str, ...]
+    hide_errors: str
+    column: str
+    """Its column of the leaderboard. Such a test has no marks and no entry."""
+    order: str
+
+
+@dataclass(frozen=True)
+class Public:
+    """Empty: even a test's name can give an answer away."""
+
+
+@dataclass(frozen=True)
+class Key:
+    files: dict[str, str]
+    """In base 64, by their paths from the assignment's folder."""
+    top: str
+    """The folder from which the tests are imported."""
+    tests: tuple[Test, ...]
+    scale: float
+    """Marks for each unit of weight."""
+    imports: tuple[str, ...]
+    """This and the rest describe the model solution: first, its import statements."""
+    names: tuple[str, ...]
+    classes: tuple[str, ...]
+    operators: tuple[str, ...]
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    """The kit has no tests. The marker runs the visible ones now, before any hidden case."""
+    if not work.submission.code:
+        return Practice("unread", (Note(work.submission.no_code, "marks"),))
+    unchecked = Practice("read", (Note("Its tests run when you hand in your work.", "marks"),))
+    if question.key is None:
+        return unchecked
+    sittings = _after_visible_tests(question, records.load(Key, question.key), work)
+    checks = [sittings.check(at) for at in sittings.outcomes if not sittings.key.tests[at].column]
+    if not checks:
+        return Practice("read", (Note("The results of its tests are not shown yet.", "marks"),))
+    passed = sum(check.passed for check in checks)
+    note = Note(f"{passed} of {len(checks)} visible tests pass.", "marks")
+    return Practice("passed" if passed == len(checks) else "failed", (note,))
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    sittings = _after_visible_tests(question, key, work)
+    sittings.work = work
+    sittings.run(visible=False)
+    checks = tuple(sittings.check(at) for at, test in enumerate(key.tests) if not test.column)
+    rankings = tuple(
+        Ranking(test.column, value, test.order)
+        for at, test in enumerate(key.tests)
+        if test.column and (value := sittings.outcomes[at].value) is not None
+    )
+    whole = all(check.score == check.marks for check in checks)
+    score = question.marks if whole else min(question.marks, sum(check.score for check in checks))
+    return Verdict(score, checks=checks, rankings=rankings)
+
+
+def _after_visible_tests(question: Question, key: Key, work: Work) -> "Sittings":
+    def begin() -> "Sittings":
+        from bayesgrade.unittests.sittings import Sittings
+
+        sittings = Sittings(key, work)
+        sittings.run(visible=True)
+        return sittings
+
+    return work.once(("sittings", question.id), begin)
