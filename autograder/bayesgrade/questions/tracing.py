@@ -67,6 +67,9 @@ def explain_run(run: Run, work: Work) -> list[Note]:
 
 def hints_for(checks: Iterable[Checked], hints: Sequence[Hint]) -> list[Hint]:
     shown = {mistake for checked in checks for mistake in checked.mistakes}
+    if "evidence-partial" in shown:
+        # Missing a query's only observation looks like ignoring the evidence.
+        shown.discard("evidence-ignored")
     return [hint for hint in hints if hint.mistake in shown]
 
 
