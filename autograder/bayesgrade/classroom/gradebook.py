@@ -50,7 +50,7 @@ def open_gradebook(
             f"{sheet.header[place]} is out of {most:g}, and the assignment is out of {total:g}. "
             f"Give --out-of {most:g} to scale the marks, or --out-of {total:g} to leave them.",
         )
-    written = [stated, *(cells[place] for _, cells in sheet.records())]
+    written = (cell for _, cells in sheet.records() for cell in cells)
     comma = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in written)
     return Gradebook(sheet, place, out_of / total if out_of and total else 1, ".,"[comma])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
-from bayesgrade.classroom.people import HandIn, Person, plain_id, words
+from bayesgrade.classroom.people import HandIn, Person, may_be_same, plain_id, run_together, words
 from bayesgrade.classroom.spreadsheets import heading
 
 NOBODY = "nobody"
@@ -44,6 +44,7 @@ class ClassList:
             # Some sites put a username or a number beside the name.
             for beside in ("", person.username, person.number) if person.name else ():
                 keys.add(("name", words(f"{person.name} {beside}")))
+            keys |= {("name", (letters,)) for letters in run_together(person.name)}
             for key in keys:
                 if key[1]:
                     self._index[key].append(each)
@@ -126,6 +127,10 @@ def _as_told(student: Student, said: str, known: ClassList) -> Iterator[Student]
 
 
 def _one_of(student: Student, found: Sequence[Listed], name: str) -> Student:
+    if len(found) == 1 and student.person.lms_id and not may_be_same(found[0].person.name, name):
+        # Canvas gives a group's work the id of one member, and Moodle an id that anyone may have.
+        why = f"This has the id of {found[0].person.name}, under another name. Is it a group's?"
+        return replace(student, doubt="ambiguous", why=why)
     if len(found) == 1:
         return replace(student, person=_merged(found[0].person, student.person), listed=found[0])
     if not found:

@@ -57,6 +57,23 @@ def plain_id(text: str) -> str:
 
 def words(name: str) -> tuple[str, ...]:
     """A name without its order, case, accents or punctuation."""
+    return tuple(sorted(_spoken(name)))
+
+
+def run_together(name: str) -> set[str]:
+    """As Canvas and many a folder spell it, from either end: `okoyemira` and `miraokoye`."""
+    parts = _spoken(name)
+    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
+
+
+def may_be_same(listed: str, given: str) -> bool:
+    """False only if both names are known, and the given one has no part of the listed one."""
+    parts, letters = _spoken(listed), "".join(_spoken(given))
+    telling = [part for part in parts if len(part) > 2] or parts
+    return not (telling and letters) or any(part in letters for part in telling)
+
+
+def _spoken(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     bare = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
-    return tuple(sorted(re.findall(r"[^\W_]+", bare)))
+    return re.findall(r"[^\W_]+", bare)

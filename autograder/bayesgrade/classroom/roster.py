@@ -23,6 +23,7 @@ _HEADINGS = {
 }
 _FIELDS = {text: field for field, texts in _HEADINGS.items() for text in texts}
 _EXPECTED = "a heading such as Name, Email, Username, Student ID, OrgDefinedId or Identifier"
+_NOBODY = ("", "pointspossible", "total", "average", "mean")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -41,6 +42,8 @@ def read_roster(path: Path, grade_column: str = "") -> Roster:
 
     sheet = read_spreadsheet(path, known, _EXPECTED)
     places = _places([heading(text) for text in sheet.header])
+    if grade_column and _is_translated_worksheet(sheet, places):
+        places |= {"lms_id": 0, "name": 1}
     people = {}
     for at, cells in sheet.records():
         given = {field: cells[place] for field, place in places.items()}
@@ -48,7 +51,7 @@ def read_roster(path: Path, grade_column: str = "") -> Roster:
             problem = f"a spreadsheet has rounded an id to {rounded}. Export the file again"
             raise sheet.error(at, problem)
         person = _person(given)
-        if person.label and heading(person.name) != "pointspossible":
+        if heading(person.label) not in _NOBODY:
             people[at] = person
     if not people:
         raise sheet.error(sheet.top, "no student is listed below this header")
@@ -65,9 +68,14 @@ def _places(headings: list[str]) -> dict[str, int]:
         places["lms_id"] = headings.index("id")
         if places["number"] == places["lms_id"]:
             del places["number"]
-    if places.keys() <= {"status", "group"}:
-        places |= {"lms_id": 0, "name": 1} if len(headings) > 1 else {}
     return places
+
+
+def _is_translated_worksheet(sheet: Spreadsheet, places: dict[str, int]) -> bool:
+    """Moodle's begins with its word for `Participant` and a number, and then the name."""
+    if len(sheet.header) < 3 or places.keys() & {"name", "last", "lms_id", "username"}:
+        return False
+    return all(re.fullmatch(r"\D{3,}\d+", cells[0]) for _, cells in sheet.records())
 
 
 def _person(given: dict[str, str]) -> Person:

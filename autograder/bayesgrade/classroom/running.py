@@ -72,6 +72,7 @@ def graded_class(
         remarks = [
             f"{name} in the download is no student's work." for name in found.strays
         ] + unused
+        remarks += _unjudged_lateness(suite, students)
         remarks += _write_gradebook(store, gradebook, pairs)
         before, marks = store.last_marks(), all_marks(suite, list(marked.values()))
         graded = Graded(suite, pairs, remarks, [] if before is None else list(moved(before, marks)))
@@ -134,6 +135,18 @@ def _with_bar(items: Iterable[T], count: int) -> Iterable[T]:
     # Its monitor is a thread, which must not be running when a process is forked.
     tqdm.monitor_interval = 0
     return tqdm(items, "Marking", count, leave=False, unit=" submissions", miniters=1)
+
+
+def _unjudged_lateness(suite: Suite, students: Sequence[Student]) -> list[str]:
+    assert suite.key
+    course = suite.key.course
+    attempts = [attempt for each in students if each.work for attempt in each.work.attempts]
+    timed = any(attempt.submitted for attempt in attempts)
+    flagged = any(each.late for each in attempts) or any(each.person.late for each in students)
+    if not (course.late_per_day or course.no_late_work) or flagged or (timed and course.due):
+        return []
+    lacking = "the rules have no `due` date" if timed else "the download has no times or late flags"
+    return [f"No late rule was applied to anyone, since {lacking}."]
 
 
 def _write_gradebook(

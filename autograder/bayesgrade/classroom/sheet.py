@@ -6,6 +6,7 @@ It is theirs. A run adds a row for each new student, and changes no cell.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from itertools import product
 from pathlib import Path
 
@@ -56,16 +57,17 @@ class Sheet:
     rows: tuple[_Row, ...]
     questions: dict[str, Question]
     """By heading."""
+    remarks: tuple[str, ...] = ()
 
     def owners(self) -> dict[str, str]:
         return {plain_id(r.student): r.cells["owner"] for r in self.rows if "owner" in r.cells}
 
     def entries(self, students: Sequence[Student]) -> tuple[dict[str, Entries], list[str]]:
-        """By label; and a sentence on each filled row that is about nobody in the class."""
+        """By label; and a sentence on each filled row or column that goes unused."""
         found = _finder(students)
         works = {each.label: id(each.work or each) for each in students}
         cells: dict[str, dict[str, tuple[int, str]]] = defaultdict(dict)
-        unused = []
+        unused = list(self.remarks)
         for row in self.rows:
             given = {name: text for name, text in row.cells.items() if name != "owner"}
             labels = found.get(row.student) or found.get(plain_id(row.student), set())
@@ -128,20 +130,22 @@ def read_sheet(path: Path, questions: Sequence[Question]) -> Sheet:
     names = [text if text in ours else known.get(heading(text), text) for text in file.header]
     if "student" not in names:
         raise file.error(file.top, "the column `student` is missing")
-    rows = []
+    rows, unread = [], {}
     for at, cells in file.records():
         given = [(name, cell) for name, cell in zip(names, cells, strict=True) if cell]
+        for name in (name for name, _ in given if name not in ours):
+            if near := get_close_matches(heading(name), known, 1, 0.75):
+                raise file.error(at, f"'{name}' is not a column. Is it {known[near[0]]}?")
+            unread[name] = f"{path}: the column '{name}' is not the sheet's, so was not read."
+        given = [(name, cell) for name, cell in given if name in ours]
         filled = {name: cell for name, cell in given if name not in ("name", "notes")}
-        if strange := [name for name in filled if name not in ours]:
-            problem = f"'{strange[0]}' is none of the sheet's columns: {', '.join(ours)}"
-            raise file.error(at, problem)
         if len(dict(given)) < len(given):
             raise file.error(at, "two columns with the same heading are both filled in")
         student = filled.pop("student", "")
         if filled and not student:
             raise file.error(at, "this row names no student")
         rows.append(_Row(at, student, filled))
-    return Sheet(file, tuple(rows), by_name)
+    return Sheet(file, tuple(rows), by_name, tuple(unread.values()))
 
 
 def with_entries(result: Result, entries: Entries) -> Result:
