@@ -42,6 +42,7 @@ def stub(text, asked=("f", "Box")):
         ),
         ("    y = secret  # solution\n    return secret", BLANK),
         ("    # BEGIN SOLUTION\n    # END SOLUTION\n    return secret", BLANK),
+        ("    # SOLVE it\n    return secret", BLANK),
         ("    y = 1 # SEED\n    return secret", BLANK),
     ],
 )

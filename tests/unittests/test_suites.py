@@ -98,6 +98,8 @@ def test_a_build_gives_a_kit_without_the_tests_and_a_bundle_that_can_run_them(as
         text in everything for text in (b"test_means", b"stack.pop(), stack", b"self._apply(word")
     )
     assert json.loads(kit.read("_selftest/suite.json"))["questions"][0]["key"] is None
+    check = subprocess.run([sys.executable, tmp_path / "student/check.py"], capture_output=True)
+    assert (check.returncode, b"line 22: this is not written yet" in check.stdout) == (1, True)
     bundle = zipfile.ZipFile(tmp_path / "autograder.zip")
     assert "public/bayesgrade/unittests/examiner.py" in bundle.namelist()
     assert b"gradescope-utils==" in bundle.read("requirements.txt")
@@ -212,7 +214,7 @@ def test_a_hang_or_a_crash_costs_only_its_own_test(marked):
 
 
 def test_a_test_that_never_ends_by_itself_is_stopped(marked, monkeypatch):
-    monkeypatch.setattr("bayesgrade.unittests.sittings._SLACK", 0.2)
+    monkeypatch.setattr("bayesgrade.unittests.invigilating._SLACK", 0.2)
     methods = """
     @weight(1)
     def test_a(self):
@@ -309,6 +311,14 @@ def test_the_build_names_a_test_that_the_solution_fails(tmp_path, capsys):
     """
     assert main(["build", str(write(tmp_path, suite_of(methods))), "-o", str(tmp_path / "o")]) == 2
     assert "tests/test_calculator.py:16: 1.5 != 2" in capsys.readouterr().err
+
+
+def test_a_suite_for_a_shipped_module_asks_for_the_functions_that_it_uses(tmp_path):
+    tests = "import unittest\nfrom variable_elimination import sumout\n"
+    tests += "class T(unittest.TestCase):\n    def test(self): assert callable(sumout)\n"
+    write(tmp_path, tests, TOML.replace('"calculator"', '"variable_elimination"'))
+    (tmp_path / "solution.py").unlink()
+    assert compile_assignment(tmp_path, 1).suite.wanted.functions == ("sumout",)
 
 
 def test_a_default_in_run_tests_or_on_a_class_keeps_tests_hidden(tmp_path):

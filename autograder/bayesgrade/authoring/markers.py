@@ -10,7 +10,7 @@ _REGION = re.compile(
     r"#+\s*(BEGIN|END)[\s_-]+(SOLUTION|PROMPT|HIDDEN TESTS)(\s+NO PROMPT)?[\s#:]*$", re.I
 )
 _LINE = re.compile(r"#+\s*(SOLUTION|SEED)(\s+NO PROMPT)?[\s#]*$", re.I)
-_MISSPELT = re.compile(r"#+\s*((BEGIN|END|START)[\s_-]*SOL|SOL[A-Z]+\b)")
+_MISSPELT = re.compile(r"#+\s*((BEGIN|END|START)[\s_-]*SOL|SOL[UT][A-Z]+\b)")
 
 
 @dataclass

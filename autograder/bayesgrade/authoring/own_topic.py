@@ -11,7 +11,7 @@ from bayesgrade.authoring.blanking import Definition, defined_by, make_stub
 from bayesgrade.authoring.own_code import checked_group, run_script
 from bayesgrade.authoring.source import Source, nearest
 from bayesgrade.authoring.stubs import Script, check_signatures
-from bayesgrade.authoring.suite_files import mentioned_names, read_test_files
+from bayesgrade.authoring.suite_files import all_test_files, mentioned_names
 from bayesgrade.authoring.topics import SOLUTION, Topic
 from bayesref.cases import Group, Task
 from bayesref.mistakes import Variation
@@ -30,12 +30,7 @@ def own_topic(code: "Code", source: Source, questions: Mapping[str, Mapping[str,
         raise source.error("", cause, "module")
     solution = _script(source, SOLUTION)
     functions = [id for id, table in questions.items() if table.get("kind") == "function"]
-    tests = {
-        path: content
-        for id, table in questions.items()
-        if table.get("kind") == "unittest" and isinstance(place := table.get("tests", "tests"), str)
-        for path, content in read_test_files(source.of(id), id, [place], name).items()
-    }
+    tests = all_test_files(source, questions, name)
     asked = {*functions, *mentioned_names(source, tests)}
     body = solution.tree().body
     defined = [each for node in body for each in defined_by(node)]

@@ -34,6 +34,18 @@ def read_test_files(
     return files
 
 
+def all_test_files(
+    source: Source, questions: Mapping[str, Mapping[str, object]], module: str
+) -> dict[str, bytes]:
+    """Those of every unittest question, whose tables have not been checked yet."""
+    return {
+        path: content
+        for id, table in questions.items()
+        if table.get("kind") == "unittest" and isinstance(place := table.get("tests", "tests"), str)
+        for path, content in read_test_files(source.of(id), id, [place], module).items()
+    }
+
+
 def mentioned_names(source: Source, files: Mapping[str, bytes]) -> set[str]:
     """Every name by which the tests could reach a part of the student's module."""
     names: set[str] = set()

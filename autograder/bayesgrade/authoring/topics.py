@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from bayesgrade import shipped
 from bayesgrade.authoring.source import Source, nearest
 from bayesgrade.authoring.stubs import Script, check_signatures, for_frames
+from bayesgrade.authoring.suite_files import all_test_files, mentioned_names
 from bayesref.cases import Task
 from bayesref.mistakes import Variation
 
@@ -29,12 +30,13 @@ class Topic:
     tasks: Mapping[str, Task]
     variations: tuple[Variation, ...]
     own: bool = False
-    """Whether it is the instructor's. The fields below are for such a topic."""
+    """Whether it is the instructor's."""
     asked: tuple[str, ...] = ()
-    """The functions and classes that its questions test."""
+    """Functions and classes that are tested, perhaps with no question of their own."""
     secret: tuple[str, ...] = ()
     """Files of the assignment's folder that hold cases or tests."""
     frames: bool = False
+    """Whether `model` takes DataFrames after all, as an instructor's may."""
 
 
 def shipped_modules() -> dict[str, tuple[str, ...]]:
@@ -66,12 +68,16 @@ def load_topic(code: "Code", source: Source, questions: Mapping[str, Mapping[str
     if (source.folder / f"{name}.py").exists():
         stub = Script(str(source.folder / f"{name}.py"), source.text(f"{name}.py"))
     check_signatures(stub, solution)
+    tests = all_test_files(source, questions, name)
+    tested = mentioned_names(source, tests)
     return Topic(
         stub,
         solution,
         vars(import_module(f"bayesref.{name}")),
         import_module(f"bayesref.cases.{name}").TASKS,
         import_module(f"bayesref.mistakes.{name}").VARIATIONS,
+        asked=tuple(each for each in stub.functions() if each in tested),
+        secret=tuple(tests),
     )
 
 

@@ -1,15 +1,19 @@
 """An instructor's gradescope-utils suite. Each test has its own marks and its own visibility."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bayesgrade import records
+from bayesgrade.intake.submission import Code
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Ranking, Verdict, Visibility
 from bayesgrade.suite import Question
 
 if TYPE_CHECKING:
-    from bayesgrade.unittests.sittings import Sittings
+    from bayesgrade.unittests.invigilating import Invigilator
+
+_UNWRITTEN = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError")
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,12 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     """The kit has no tests. The marker runs the visible ones now, before any hidden case."""
     if not work.submission.code:
         return Practice("unread", (Note(work.submission.no_code, "marks"),))
-    unchecked = Practice("read", (Note("Its tests run when you hand in your work.", "marks"),))
     if question.key is None:
-        return unchecked
-    sittings = _after_visible_tests(question, records.load(Key, question.key), work)
-    checks = [sittings.check(at) for at in sittings.outcomes if not sittings.key.tests[at].column]
+        return _without_tests(work, work.submission.code)
+    invigilator = _after_visible_tests(question, records.load(Key, question.key), work)
+    checks = [
+        invigilator.check(at) for at in invigilator.outcomes if not invigilator.key.tests[at].column
+    ]
     if not checks:
         return Practice("read", (Note("The results of its tests are not shown yet.", "marks"),))
     passed = sum(check.passed for check in checks)
@@ -65,26 +70,38 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
-    sittings = _after_visible_tests(question, key, work)
-    sittings.work = work
-    sittings.run(visible=False)
-    checks = tuple(sittings.check(at) for at, test in enumerate(key.tests) if not test.column)
+    invigilator = _after_visible_tests(question, key, work)
+    invigilator.work = work
+    invigilator.run(visible=False)
+    checks = tuple(invigilator.check(at) for at, test in enumerate(key.tests) if not test.column)
     rankings = tuple(
         Ranking(test.column, value, test.order)
         for at, test in enumerate(key.tests)
-        if test.column and (value := sittings.outcomes[at].value) is not None
+        if test.column and (value := invigilator.outcomes[at].value) is not None
     )
     whole = all(check.score == check.marks for check in checks)
     score = question.marks if whole else min(question.marks, sum(check.score for check in checks))
     return Verdict(score, checks=checks, rankings=rankings)
 
 
-def _after_visible_tests(question: Question, key: Key, work: Work) -> "Sittings":
-    def begin() -> "Sittings":
-        from bayesgrade.unittests.sittings import Sittings
+def _without_tests(work: Work, code: Code) -> Practice:
+    """What can be told from the code alone."""
+    cells = code.modules[code.main].cells if code.modules else ()
+    faults = [str(each) for each in getattr(work.runner, "notices", ()) if "syntax" in each.text]
+    for cell in cells:
+        if found := _UNWRITTEN.search(cell.text):
+            line = cell.text.count("\n", 0, found.start()) + 1
+            faults.append(f"{cell.label}, line {line}: this is not written yet.")
+    said = *faults[:1], "Its tests run when you hand in your work."
+    return Practice("failed" if faults else "read", tuple(Note(text, "marks") for text in said))
 
-        sittings = Sittings(key, work)
-        sittings.run(visible=True)
-        return sittings
 
-    return work.once(("sittings", question.id), begin)
+def _after_visible_tests(question: Question, key: Key, work: Work) -> "Invigilator":
+    def begin() -> "Invigilator":
+        from bayesgrade.unittests.invigilating import Invigilator
+
+        invigilator = Invigilator(key, work)
+        invigilator.run(visible=True)
+        return invigilator
+
+    return work.once(("invigilator", question.id), begin)

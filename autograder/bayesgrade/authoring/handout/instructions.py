@@ -64,7 +64,10 @@ def _course_rules(compiled: Compiled) -> list[str]:
 
 def _self_test(compiled: Compiled) -> list[str]:
     about = [f"To check one question, name it: `python check.py {compiled.parts[0].question.id}`."]
-    if compiled.suite.wanted.module:
+    kinds = {part.question.kind for part in compiled.parts}
+    if "unittest" in kinds:
+        about.append("Tests that run when you hand in your work are not in the kit.")
+    if compiled.suite.wanted.module and kinds & {"function", "trace", "steps"}:
         about.append(
             "Your code is tried on practice cases; it is marked on hidden cases of the same kinds."
             " Add `--debug` to use breakpoints."

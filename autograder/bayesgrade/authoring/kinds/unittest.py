@@ -14,7 +14,6 @@ from bayesgrade import records
 from bayesgrade.authoring.blanking import defined_by
 from bayesgrade.authoring.kinds import Entry, Part, Sheet
 from bayesgrade.authoring.source import Source, nearest
-from bayesgrade.authoring.stubs import Script
 from bayesgrade.authoring.suite_files import read_test_files, runner_visibility
 from bayesgrade.errors import UserError
 from bayesgrade.questions.unittest import Key, Public, Test
@@ -122,10 +121,9 @@ def _default_visibility(id: str, spec: Spec, source: Source) -> Json:
 
 def _test(found: Json, default: Visibility, modules: dict[str, str], source: Source) -> Test:
     def error(cause: str) -> UserError:
-        path = modules[found["module"]]
-        script = Script(str(source.folder / path), source.text(path))
-        line = script.text.partition(f"def {found['method']}(")[0].count("\n") + 1
-        return script.error(line, f"{found['method']}: {cause}")
+        path, name = source.folder / modules[found["module"]], found["method"]
+        line = path.read_bytes().partition(f"def {name}(".encode())[0].count(b"\n") + 1
+        return UserError(f"{path}:{line}: {name}: {cause}")
 
     weight, visibility = found["weight"] or 0, found["visibility"] or default
     if not isinstance(weight, int | float) or not isfinite(weight) or weight < 0:

@@ -32,7 +32,7 @@ class Outcome:
 
 
 @dataclass
-class Sittings:
+class Invigilator:
     """Tests that students see differently never share an examiner, a worker or a folder."""
 
     key: Key
