@@ -24,6 +24,7 @@ from bayesref.engine import (
     marginals,
     posterior,
     probability,
+    program,
     settled_marginals,
     surveys,
 )
@@ -230,3 +231,14 @@ def test_the_courses_answers_are_reproduced(shared):
     check("stud", {"John": "aa"}, expected["stud_farm"]["carrier_given_John_sick"], "aA")
     for part in map(expected["variable_elimination"]["aria"].get, "abcd"):
         check("aria", part["evidence"], {part["query"]: part["answer"]})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_kernels_for_large_tables_give_the_same_answers(monkeypatch, seed):
+    model = random_network(seed, 40, widest=5)
+    plain = marginals(model, {"V30": 0})
+    monkeypatch.setattr(kernels, "_MATRIX", 0)
+    monkeypatch.setattr(program, "SMALL", 0)
+    monkeypatch.setattr(program, "_LARGE", 0)
+    for name, found in marginals(model, {"V30": 0}).items():
+        assert found.values == pytest.approx(plain[name].values)

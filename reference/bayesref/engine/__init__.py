@@ -33,6 +33,7 @@ from bayesref.engine.independences import (
     minimal_parents,
     parameter_count,
     reorder,
+    smallest_parent_sets,
 )
 from bayesref.engine.inference import (
     Engine,
@@ -81,6 +82,7 @@ __all__ = [
     "probability",
     "reorder",
     "settled_marginals",
+    "smallest_parent_sets",
     "sparse_value_iteration",
     "value_iteration",
     "value_of_information",

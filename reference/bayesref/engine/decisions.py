@@ -88,6 +88,16 @@ def value_of_information(
     return gain if gain > TIE * abs(before.expected_utility) else 0.0
 
 
+def decided_by_chance(network: Network) -> Network:
+    """Each decision taken by a fair die, which weighs every option alike."""
+    nodes = dict(network.nodes)
+    for name, node in network.nodes.items():
+        if node.kind == "decision":
+            fair = [1 / len(node.states)] * len(node.states)
+            nodes[name] = replace(node, parents=(), table=fair, kind="chance")
+    return Network(nodes)
+
+
 def _timeline(network: Network, observed: dict[str, int]) -> list[str]:
     """The open decisions and what is learnt between them, in order of time."""
     nodes = network.nodes
@@ -145,16 +155,10 @@ def _outcomes(
     network: Network, timeline: list[str], observed: dict[str, int]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
     """For each course of events: its weight, and that times its mean and mean absolute utility."""
-    nodes = dict(network.nodes)
-    utilities = [node for node in nodes.values() if node.kind == "utility"]
+    utilities = [node for node in network.nodes.values() if node.kind == "utility"]
     if not utilities:
         raise QueryError("the network has no utility node")
-    # Deciding by a fair die weighs every option alike, and makes this an ordinary network.
-    for name, node in network.nodes.items():
-        if node.kind == "decision":
-            fair = [1 / len(node.states)] * len(node.states)
-            nodes[name] = replace(node, parents=(), table=fair, kind="chance")
-    engine = Engine(Network(nodes))
+    engine = Engine(decided_by_chance(network))
     weights = engine.posterior(timeline, observed).values
     worth, stakes = np.zeros_like(weights), np.zeros_like(weights)
     for node in utilities:

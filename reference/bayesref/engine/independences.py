@@ -97,6 +97,17 @@ def minimal_parents(network: Network, name: str, candidates: Sequence[str]) -> l
     return list(candidates)
 
 
+def smallest_parent_sets(
+    network: Network, name: str, candidates: Sequence[str]
+) -> tuple[tuple[str, ...], ...]:
+    """Every set that would do as well as `minimal_parents`. Only zeros allow more than one."""
+    return tuple(
+        parents
+        for parents in combinations(candidates, len(minimal_parents(network, name, candidates)))
+        if independence(network, [name], [v for v in candidates if v not in parents], parents)
+    )
+
+
 def reorder(network: Network, order: Sequence[str]) -> Network:
     """The same distribution over `order`, each variable with minimal parents among earlier ones.
 

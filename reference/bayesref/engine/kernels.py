@@ -70,6 +70,11 @@ def _matrix_product(subscripts: str, a: Array, b: Array) -> Any:
         a, b, left, right = b, a, right, left
     if a.size < 16 * _MATRIX and set(right) <= set(left):
         return np.einsum(subscripts, *operands)
+    if set(right) <= set(left) == set(result):
+        # Plain scaling. With both in the larger one's layout, NumPy runs through it in order.
+        layout = "".join(sorted(left, key=lambda v: -a.strides[left.index(v)]))
+        scaled = align(a, left, layout) * align(b, right, layout).copy()
+        return align(scaled, layout, result)
     a, left = _sum_private(a, left, right + result)
     b, right = _sum_private(b, right, left + result)
     # The larger table's axes are taken in the order of its memory, so that it is copied least.

@@ -5,7 +5,7 @@ A variable is one character and a scope is a string of them, so that a step is n
 """
 
 from collections import defaultdict
-from itertools import count
+from itertools import combinations, count, islice
 from math import prod
 from operator import itemgetter
 from string import ascii_letters
@@ -19,6 +19,7 @@ SMALL = 2000
 """Up to this many multiplications, a call to NumPy costs more than its arithmetic."""
 
 MOST_OPERANDS = 24
+_LARGE = 50_000
 _LETTERS = "".join(sorted(ascii_letters))
 _SIGNS = f",->{_LETTERS}"
 
@@ -61,13 +62,13 @@ class Program:
             work = entries(self._span(tables))
             if len(tables) <= 2 or work * len(tables) <= SMALL:
                 return self.add(tables, scope, work)
-            smallest, *tables = sorted(tables, key=lambda table: entries(scopes[table]))
-            own = set(scopes[smallest])
-            products = [entries(own.union(scopes[table])) for table in tables]
-            work = min(products)
-            partner = tables.pop(products.index(work))
-            needed = own.union(scopes[partner]) & self._span(tables).union(scope)
-            tables.append(self.add([smallest, partner], _spell(needed), work))
+            tables = sorted(tables, key=lambda table: entries(scopes[table]))
+            # Pairs without the smallest table are worth weighing only in a large product.
+            pairs = islice(combinations(tables, 2), None if work > _LARGE else len(tables) - 1)
+            work, a, b = min([(entries({*scopes[a], *scopes[b]}), a, b) for a, b in pairs])
+            tables = [table for table in tables if table != a and table != b]
+            needed = {*scopes[a], *scopes[b]} & self._span(tables).union(scope)
+            tables.append(self.add([a, b], _spell(needed), work))
 
     def eliminate(self, order: list[Bucket], scope: str) -> int:
         """Bucket elimination over all the tables. Small neighbouring buckets share one step."""
