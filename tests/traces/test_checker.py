@@ -341,3 +341,37 @@ def test_another_order_loses_only_elimination_marks_and_gets_no_hint(order):
     assert [stage for stage, share in checked.stages.items() if share < 1] == ["eliminations"]
     assert "order" in checked.notes[0].text
     assert checked.mistakes == ()
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "Factors left after summing out:\nAS M Prob\n1 1 0.5\n0 1 0.5\nAS Prob\n1 0.05\n0 0.95",
+        "Now multiplying these\nM Prob\n1 0.1\n0 0.9\nAS Prob\n1 0.05\n0 0.95\nAS M Prob\n1 1 0.5",
+    ],
+)
+def test_a_banner_over_a_list_of_factors_costs_nothing(between):
+    printed = trace(B).replace("Normalize", f"{between}\nNormalize")
+    assert printed != trace(B) and check_trace(printed, B).share == 1
+
+
+@pytest.mark.parametrize(
+    ("between", "result"),
+    [
+        ("multiplied by\n", "Result:"),
+        ("", "Product:"),
+        ("multiplied by\n", "After multiplying:"),
+        ("", "Result:\nf3, the product"),
+        ("", "Result 2:"),
+    ],
+)
+def test_words_inside_a_step_do_not_cut_it_in_two(between, result):
+    def shown(block):
+        if len(block.inputs) == 1:
+            return Layout().show([block])
+        first, second, product = map(Layout().table, (*block.inputs, block.result))
+        return f"{block.heading}\n{first}\n{between}{second}\n{result}\n{product}\n"
+
+    printed = "".join(map(shown, Solver().solve(B)))
+    assert check_trace(printed, B).share == 1
+    assert check_trace(printed.replace("0.050000", "0.070000"), B).share < 1

@@ -4,6 +4,7 @@ import pytest
 from bayesgrade.traces.reader import (
     MAX_CHARACTERS,
     has_block,
+    inventory,
     last_table,
     last_table_with_margins,
     read_printout,
@@ -154,3 +155,9 @@ def test_readable_does_not_mean_right():
 
 def test_a_printout_past_the_limit_is_refused():
     assert "over 4,000,000 characters" in unreadable("x" * (MAX_CHARACTERS + 1))
+
+
+def test_a_trace_that_is_only_partly_read_shows_which_part():
+    said = inventory(f"Sumout A\n{BODY}Normalize:\nA Prob\n1 0.2\n0 0.8\nResult:\nthe same")
+    assert said.startswith("Steps found: 0 restrict, 0 multiply, 1 sumout, 0 normalize.")
+    assert 'line 8 has no table that could be read after "Result:"' in said

@@ -11,7 +11,7 @@ from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayesgrade.traces.checker import Problem, check_trace
-from bayesgrade.traces.reader import unreadable
+from bayesgrade.traces.reader import inventory, unreadable
 from bayesgrade.values import Table
 from bayeskit.network import Network
 
@@ -44,7 +44,8 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
         return Practice("passed", (Note("Your program prints a valid trace on a practice query."),))
     if written:
         worth = f"By hand it can earn {public.by_hand:g} of the {question.marks:g} marks."
-        return Practice("read", (Note(f"{written.path} can be read. {worth}"),))
+        found = inventory(written.text)
+        return Practice("read", (Note(f"{written.path} can be read. {found} {worth}"),))
     if run is None:
         absent = work.submission.missing.get(public.file, "")
         return Practice("unread", (Note(f"{work.submission.no_code} {absent}".strip()),))

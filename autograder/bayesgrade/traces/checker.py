@@ -74,13 +74,20 @@ def check_trace(
         plans.append(_plan(_respelled(own_tables, true_plan), problem))
     precision = Precision(problem.decimals)
     tries: list[tuple[float, Tally, Plan]] = []
-    for steps, may_slip in _queries(printout.steps):
+    readings = [printout.steps]
+    if printout.stated and printout.stated != printout.steps:
+        readings.append(printout.stated)
+    queries = ((*query, reading) for reading in readings for query in _queries(reading))
+    for steps, may_slip, reading in queries:
         for plan in plans:
             state = replay(steps, plan, precision.margin(0))
             marked = tally(state, true_plan, problem.answer, precision, returned)
             share = _share(marked, problem.weights)
             if share == 1 and not marked.wrong_steps:
                 return Checked(1.0, marked.valid_steps, stages=marked.stages)
+            # A block was no mere banner if the trace has a gap without it.
+            if reading is not printout.steps and not marked.complete:
+                continue
             if may_slip or not marked.wrong_steps:
                 tries.append((share, marked, plan))
     share, marked, plan = max(tries, key=lambda each: (each[0], -each[1].wrong_steps))

@@ -1,8 +1,9 @@
 """Reads the steps of a printout, knowing nothing of the problem that they claim to solve."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import prod
 from typing import Literal, NamedTuple
@@ -30,8 +31,8 @@ _HEADING = re.compile(
     "(?<![a-z])(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _KEYWORDS.items()) + ")"
 )
 _RESULT = re.compile(
-    r"[\W_]{0,9}(?:the )?(?:results?|resulting (?:factor|table)|output|gives)\b([^:=]*)[:=]?(.*)"
-    r"|(?:=|=>|->|→)()()$",
+    r"[\W_]{0,9}(?:the )?(?:results?|resulting (?:factor|table)|output|gives)\b"
+    r"([^:=]*)(?:[:=](.*))?|(?:=|=>|->|→)$",
     re.IGNORECASE,
 )
 
@@ -59,6 +60,8 @@ class Unread(NamedTuple):
 class Printout:
     lines: list[str]
     steps: tuple[Step, ...] = ()
+    stated: tuple[Step, ...] = ()
+    """The steps that have a `Result:`. What was taken for another may be a banner and a list."""
     unread: tuple[Unread, ...] = ()
     """Blocks that lack a table, and so are not steps."""
     last: PrintedTable | None = None
@@ -87,12 +90,10 @@ def read_printout(printed: str) -> Printout:
     texts = _COLOUR.sub("", printed).removeprefix("\ufeff").splitlines()
     stripped = enumerate(map(str.strip, texts), 1)
     blocks, last = _blocks([Line(*line) for line in stripped if 0 < len(line[1]) <= _MAX_LINE])
-    steps: list[Step] = []
+    joined = _joined(blocks)
     unread = []
-    for block in blocks:
-        line, heading = block.heading
-        for inputs, result in _operands(block):
-            steps.append(Step(len(steps) + 1, line, heading, block.operations, inputs, result))
+    for block in joined:
+        line = block.heading.number
         if block.results is not None and not (block.borrowed or (block.inputs and block.results)):
             side = 'after "Result:"' if block.inputs else 'between its heading and "Result:"'
             why = (
@@ -100,7 +101,8 @@ def read_printout(printed: str) -> Printout:
                 'header such as "A B Prob", then rows such as "1 0 0.25".'
             )
             unread.append(Unread(line, why))
-    return Printout(texts, tuple(steps), tuple(unread), last)
+    stated = _steps(block for block in blocks if block.results)
+    return Printout(texts, _steps(joined), stated, tuple(unread), last)
 
 
 def unreadable(printed: str) -> str | None:
@@ -110,13 +112,9 @@ def unreadable(printed: str) -> str | None:
 
 
 def explain_unreadable(printout: Printout) -> Note | None:
-    faults = list(printout.unread)
-    for step in printout.steps:
-        spoilt = [table for table in (*step.inputs, step.result) if table.fault]
-        if not spoilt:
-            return None
-        faults.append(Unread(spoilt[0].line, f"{step} could not be read. {spoilt[0].fault}"))
-    if faults:
+    if not all(map(_spoilt, printout.steps)):
+        return None
+    if faults := _faults(printout):
         line, why = min(faults)
         return Note(why, "expected", (printout.excerpt(line),) if line else ())
     if not any(map(str.strip, printout.lines)):
@@ -125,6 +123,24 @@ def explain_unreadable(printout: Printout) -> Note | None:
         'No step was found. A step is a heading ("Restricted to W = 1", "Multiplying:", '
         '"Sumout E from:" or "Normalize:"), its input tables, "Result:", and the resulting table.'
     )
+
+
+def _faults(printout: Printout) -> list[Unread]:
+    return [*printout.unread, *filter(None, map(_spoilt, printout.steps))]
+
+
+def _spoilt(step: Step) -> Unread | None:
+    table = next((table for table in (*step.inputs, step.result) if table.fault), None)
+    return Unread(table.line, f"{step} could not be read. {table.fault}") if table else None
+
+
+def inventory(printed: str) -> str:
+    """The steps that were read, for their writer to compare with those that were meant."""
+    printout = read_printout(printed)
+    counts = Counter(step.operations[0] for step in printout.steps)
+    found = ", ".join(f"{counts[name]} {name}" for name in _KEYWORDS)
+    faults = _faults(printout)
+    return f"Steps found: {found}.{f' {min(faults).why}' if faults else ''}"
 
 
 def has_block(printed: str, operation: str) -> bool:
@@ -159,7 +175,9 @@ def _blocks(lines: list[Line]) -> tuple[list[_Block], PrintedTable | None]:
         table, at = read_table(lines, at) or (None, at + 1)
         if table is None and (marker := _RESULT.match(line.text)):
             _begin_results(blocks)
-            table = read_constant(Line(line.number, marker[2] or marker[1] or ""))
+            # In "Result 2:" the number is a label.
+            stated = marker[1] if marker[2] is None else marker[2]
+            table = read_constant(Line(line.number, stated or ""))
         elif table is None and (operations := _operations(line.text)):
             blocks.append(_Block(line, operations))
         if table is None:
@@ -187,6 +205,35 @@ def _begin_results(blocks: list[_Block]) -> None:
     elif block.results:
         blocks.append(_Block(block.heading, block.operations, block.results[1:], [], True))
         del block.results[1:]
+
+
+def _joined(blocks: list[_Block]) -> list[_Block]:
+    """Mends each step that a line such as "multiplied by" or "Product:" has cut in two."""
+    joined = blocks[:1]
+    for block in blocks[1:]:
+        before = joined[-1]
+        same = before.operations[0] in block.operations and before.inputs and not before.results
+        if same and before.results == [] and block.results is None:
+            joined[-1] = replace(before, results=block.inputs)
+        elif same and before.results is None and _is_part(before) and _is_part(block):
+            joined[-1] = replace(before, inputs=before.inputs + block.inputs, results=block.results)
+        else:
+            joined.append(block)
+    return joined
+
+
+def _is_part(block: _Block) -> bool:
+    if block.results is None:
+        return 0 < len(block.inputs) < (3 if block.operations[0] == "multiply" else 2)
+    return block.operations[0] == "multiply" and len(block.inputs) == 1
+
+
+def _steps(blocks: Iterable[_Block]) -> tuple[Step, ...]:
+    found = ((block, operands) for block in blocks for operands in _operands(block))
+    return tuple(
+        Step(number, *block.heading, block.operations, *operands)
+        for number, (block, operands) in enumerate(found, 1)
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -33,6 +33,8 @@ class Tally:
     wrong_steps: int
     remarks: tuple[Remark, ...]
     mistakes: tuple[str, ...]
+    complete: bool
+    """Whether every required step is there, right or wrong."""
 
 
 def tally(
@@ -76,6 +78,7 @@ def tally(
         len({done.step.number for done in wrong}),
         tuple(remarks),
         _mistakes(proof, plan, ended and not wrong and len(factors) == 1),
+        not due and all(done.status != "unshown" for done in proof),
     )
 
 
