@@ -156,15 +156,16 @@ def test_a_question_that_uses_up_its_share_leaves_the_next_its_own(run):
     assert runner.call("f", [0]).value == 0
 
 
-def test_questions_that_all_hang_each_get_time_within_the_total(monkeypatch):
+@pytest.mark.parametrize(("count", "first", "later"), [(12, 260, 20), (32, 247.5, 7.5)])
+def test_questions_that_all_hang_each_get_time_within_the_total(monkeypatch, count, first, later):
     now = [0.0]
     monkeypatch.setattr(budgets, "monotonic", lambda: now[0])
     budget, shares = Budget(480), []
-    for to_come in range(12, 0, -1):
+    for to_come in range(count, 0, -1):
         budget.share(to_come)
         shares.append(budget.deadline - now[0])
         now[0] = budget.deadline
-    assert shares == [260] + [20] * 11
+    assert shares == [first] + [later] * (count - 1)
 
 
 @pytest.mark.parametrize(("ran", "waited", "charged"), [(1, 9, 10), (10, 9, 100), (0, 0, 100)])

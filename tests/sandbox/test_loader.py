@@ -1,4 +1,5 @@
 import ast
+import sys
 
 import pytest
 from hypothesis import given
@@ -194,3 +195,39 @@ def test_the_second_pass_does_not_run_a_statement_that_hung_the_first(forked, su
 def test_with_no_code_every_call_says_why(run):
     accident = run(Submission(no_code="No file defines f.")).call("f", []).accident
     assert (accident.kind, accident.text) == ("absent", "No file defines f.")
+
+
+def test_a_name_that_this_python_lacks_does_not_take_the_others_with_it(run):
+    runner = run("from math import from_next_year, prod\nfrom absent import a, b\nf = prod")
+    assert runner.call("f", [[2, 3]]).value == 6
+    assert [notice.line for notice in runner.notices] == [1, 2]
+
+
+def test_a_syntax_error_names_the_python_that_found_it(run):
+    assert f"in Python 3.{sys.version_info.minor}:" in run("def f(:").notices[0].text
+
+
+def test_imports_and_constants_under_a_main_guard_reach_the_functions(run):
+    source = """
+        PLACES = 1
+        def f(): return [VERBOSE, PLACES, m.floor(2.5), "unused" in globals()]
+        def g(): return example
+        if __name__ == "__main__":
+            import no_such_library, math as m
+            VERBOSE = True
+            PLACES = 9
+            unused = 0
+            example = f()
+    """
+    runner = run(source)
+    assert runner.call("f", []).value == [True, 1, 2, False] and not runner.notices
+    assert "NameError" in runner.call("g", []).accident.text
+
+
+@pytest.mark.parametrize("pack", [str, lambda cell: [cell]])
+def test_display_prints_as_it_would_show_in_a_notebook(run, pack):
+    assert run(pack("def f(): display(1, 2)")).call("f", []).printed == "1\n2\n"
+
+
+def test_a_function_whose_name_was_reused_is_not_called_missing(run):
+    assert "`f` is a list" in run("def f(): return []\nf = f()").call("f", []).accident.text

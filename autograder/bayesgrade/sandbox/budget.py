@@ -7,7 +7,7 @@ class Budget:
     """Wall time, counted from when this is made. The default fits Gradescope's ten minutes."""
 
     def __init__(self, seconds: float = 480.0) -> None:
-        self._reserve = seconds / 24
+        self._seconds, self._reserve = seconds, seconds / 24
         self._end = self.deadline = monotonic() + seconds
 
     def left(self) -> float:
@@ -20,5 +20,7 @@ class Budget:
         It may use whatever is not held back for the others, so a slow solution gets more than an
         equal share when the rest are quick, and a hanging one starves nobody.
         """
+        # However many questions there are, half of the time is free for the few that need it.
+        self._reserve = min(self._reserve, self._seconds / 2 / questions)
         held = min(self._reserve, self.left() / questions) * (questions - 1)
         self.deadline = self._end - held

@@ -47,7 +47,11 @@ def perform(student: Student, name: str, arguments: Json) -> Returned:
     if isinstance(function, Unreadable):
         at = function.notice
         return Returned(accident=Accident("absent", at.text, at.cell, at.line))
-    if not callable(function):
+    if function is not None and not callable(function):
+        kind = type(function).__name__
+        text = f"`{name}` is a {kind}, not a function. Does a variable have the same name?"
+        return Returned(accident=Accident("absent", text))
+    if function is None:
         return Returned(accident=Accident("absent", f"Your code has no function named `{name}`."))
     given = [live(argument, student.frames) for argument in arguments]
     returned = Returned()

@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 from bayesgrade.intake.submission import Cell, Code, Module
 from bayesgrade.sandbox.accidents import accident, not_allowed, skipped
 from bayesgrade.sandbox.runner import Notice
-from bayesgrade.sandbox.statements import Broken, statements
+from bayesgrade.sandbox.statements import Broken, guarded_globals, statements
 
 _OURS = ("bayesgrade", "bayeskit", "bayesref", "check", "numpy", "pandas")
 """A file of the student's with such a name is never imported."""
@@ -102,6 +102,8 @@ class Loader:
                 self._displaced[name] = sys.modules.pop(name, None)
         sys.meta_path.insert(0, self)
         sys.modules["check"] = _idle_check()
+        # Jupyter does the same, and work that began as a notebook relies on it.
+        vars(builtins).setdefault("display", _display)
         main = module_from_spec(ModuleSpec(self._code.main, self))  # type: ignore[arg-type]
         if self._code.main == "__main__":
             main.__name__ = "submission"
@@ -143,15 +145,19 @@ class Loader:
         namespace["__file__"] = os.path.join(self._folder, module.path)
         if self._forbidden:
             namespace["__builtins__"] = {**vars(builtins), "__import__": self._import}
-        waiting = []
+        waiting, guarded = [], []
         for cell in module.cells:
             filename = self._register(module, cell)
-            for index, node in enumerate(statements(cell.text)):
+            found = statements(cell.text)
+            for index, node in enumerate(found):
                 if isinstance(node, Broken):
                     self._note_broken(node, cell.label, namespace)
                 else:
                     step = Step(cell.label, index, node.lineno, isinstance(node, _IMPORTS))
                     waiting.append((step, filename, node))
+            for index, (name, node) in enumerate(guarded_globals(found), len(found)):
+                step = Step(cell.label, index, node.lineno, isinstance(node, _IMPORTS))
+                guarded.append((name, (step, filename, node)))
         outer = self._running
         # A statement that needs a name from further down gets another turn, while that helps.
         while waiting:
@@ -161,6 +167,9 @@ class Loader:
                 self.notices += [notice for _, notice in early]
                 break
             waiting = [job for job, _ in early]
+        for name, job in guarded:
+            if name not in namespace:
+                self._execute(*job, namespace)
         self._running = outer
         self._announce(outer)
 
@@ -174,7 +183,11 @@ class Loader:
 
     def _note_broken(self, broken: Broken, cell: str, namespace: dict[str, Any]) -> None:
         what = f"`{broken.name}`" if broken.name else "This statement"
-        notice = Notice(f"{what} has a syntax error: {broken.cause}.", cell, broken.line)
+        # The student's own Python may be newer, and find nothing wrong.
+        python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+        notice = Notice(
+            f"{what} has a syntax error in {python}: {broken.cause}.", cell, broken.line
+        )
         self.notices.append(notice)
         if broken.name:
             namespace.setdefault(broken.name, Unreadable(notice))
@@ -207,7 +220,8 @@ class Loader:
             notice = Notice(skipped(cause), step.cell, step.line)
             if isinstance(error, NameError):
                 return notice
-            self.notices.append(notice)
+            if notice not in self.notices[-1:]:
+                self.notices.append(notice)
         return None
 
     def _import(self, name: str, *arguments: Any, **named: Any) -> ModuleType:
@@ -235,6 +249,10 @@ def _inert(node: ast.stmt) -> bool:
     return isinstance(node, ast.FunctionDef) and not (
         node.decorator_list or node.args.defaults or node.args.kw_defaults
     )
+
+
+def _display(*shown: object, **options: object) -> None:
+    print(*shown, sep="\n")
 
 
 def _idle_check() -> ModuleType:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -29,9 +29,35 @@ def statements(text: str) -> list[ast.stmt | Broken]:
     return [part for statement in found for part in _one_import_each(statement)]
 
 
+def guarded_globals(found: Sequence[ast.stmt | Broken]) -> Iterator[tuple[str, ast.stmt]]:
+    """The imports and constants under a main guard that a function reads, each with its name."""
+    guards = [each for each in found if isinstance(each, ast.If) and _is_guard(each.test)]
+    defined = (
+        each for each in found if guards and isinstance(each, ast.FunctionDef | ast.ClassDef)
+    )
+    read = {part.id for each in defined for part in ast.walk(each) if isinstance(part, ast.Name)}
+    for statement in (one for g in guards for each in g.body for one in _one_import_each(each)):
+        match statement:
+            case ast.Import([alias]) | ast.ImportFrom(_, [alias]):
+                name = alias.asname or alias.name.partition(".")[0]
+            case ast.Assign([ast.Name(name)], ast.Constant()):
+                pass
+            case _:
+                continue
+        if name in read:
+            yield name, statement
+
+
+def _is_guard(test: ast.expr) -> bool:
+    return ast.unparse(test) == "__name__ == '__main__'"
+
+
 def _one_import_each(statement: ast.stmt | Broken) -> list[ast.stmt | Broken]:
     if isinstance(statement, ast.Import):
         return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
+    if isinstance(statement, ast.ImportFrom):
+        each = (ast.ImportFrom(statement.module, [n], statement.level) for n in statement.names)
+        return [ast.copy_location(one, statement) for one in each]
     return [statement]
 
 
