@@ -56,3 +56,36 @@ def test_a_wrong_bellman_update_loses_only_its_own_marks(grade, built):
     )
     marks = scores(grade("rover", files))
     assert [id for id in marks if marks[id] != right[id]] == ["bellman_update"]
+
+
+PRINTS_INSIDE = (
+    MODEL.replace("trace.", "0 and trace.")
+    + """
+import bayeskit
+
+def printing(operation):
+    def printed(*given, verbose=True):
+        result = operation(*given)
+        if verbose and result is not given[0]:
+            getattr(bayeskit.trace, operation.__name__)(*given, result)
+        return result
+    return printed
+
+restrict, multiply, sumout, normalize = map(printing, (restrict, multiply, sumout, normalize))
+"""
+)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        PRINTS_INSIDE.replace("values.sum(axis)", "values.total(axis)"),
+        PRINTS_INSIDE.replace("values.sum(axis)", "values.sum(0)")
+        .replace("verbose=True", "verbose=operation is not sumout")
+        .replace("sumout(product, variable)", "sumout(product, variable, verbose=True)"),
+    ],
+    ids=["raises unless the variable is absent", "prints only when asked"],
+)
+def test_the_stand_in_prints_for_an_operation_that_was_not_seen_printing(grade, source):
+    marks = scores(grade("factors", {NAME: source}))
+    assert marks["sumout"] < 15 and marks | {"sumout": 15} == FULL

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeVar
 
+from bayesgrade.questions.comparing import raised_passes
 from bayesgrade.questions.trials import Trial
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
@@ -34,24 +35,33 @@ def _stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
 
     An operation that carries no marks has no stand-in, or leaving it unwritten would be free.
     """
+    functions = [question for question in work.suite.questions if question.kind == "function"]
     lost = {
         question.public["function"]
-        for question in work.suite.questions
-        if question.kind == "function"
-        and question.id in work.verdicts
-        and work.verdicts[question.id].score < question.marks
+        for question in functions
+        if question.id in work.verdicts and work.verdicts[question.id].score < question.marks
     }
     if not work.submission.code or lost.isdisjoint(uses):
         return {}
     trials = {name: public_trials(work, name) for name in uses}
     prints = {name: any(has_block(t.outcome.printed, name) for t in trials[name]) for name in uses}
-    # An operation that never finishes is taken to print as the student's others do.
+    callers = (q.public["function"] for q in functions if q.public["uses"])
+    printed = [t.outcome.printed for caller in callers for t in public_trials(work, caller)]
     return {
         name: prints[name]
-        or (any(prints.values()) and all(t.outcome.accident for t in trials[name]))
+        # It may print only when its caller says so. A step that is printed twice costs nothing.
+        or any(has_block(each, name) for each in printed)
+        # An operation that never finishes is taken to print as the student's others do.
+        or (any(prints.values()) and _never_finishes(trials[name]))
         for name in uses
         if name in lost
     }
+
+
+def _never_finishes(trials: Sequence[Trial]) -> bool:
+    """Cases on which it may raise do not count, since it has nothing to do on them."""
+    working = (t for t in trials if not raised_passes(t.case.expected_value, ("Exception",)))
+    return all(trial.outcome.accident for trial in working)
 
 
 def better_run(
