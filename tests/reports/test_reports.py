@@ -49,6 +49,12 @@ def test_the_score_comes_first_and_then_the_one_thing_to_mend():
     assert lines[:2] == ["Quiz: 1/4; 6 more pending, for a person to mark", "Mend next: q. <hint>"]
 
 
+def test_the_thing_to_mend_is_not_half_a_sentence():
+    notes = (Note("In the trace of f():", "input"), Note("Step 2 is wrong.", "expected"))
+    result = Result("Quiz", (replace(WRONG, verdict=Verdict(1, notes)),))
+    assert outline(result, "staff").mend == "Mend next: q. Step 2 is wrong."
+
+
 def test_a_written_part_is_pending_and_not_a_zero_out_of_its_marks():
     (_, graded) = gradescope.results(Result("Quiz", (WRITTEN,)))["tests"]
     assert (graded["name"], graded["max_score"]) == ("why (pending: 6 marks)", 0)

@@ -159,7 +159,9 @@ def _mend(sections: list[Section]) -> str:
     for section in sections:
         if section.mood in ("bad", "partly"):
             hints = [note.text for note in section.notes if note.reveals == "hint"]
-            reason = hints[-1:] or [note.text for note in section.notes[:1] if len(note.text) < 200]
+            # A note that ends in a colon only introduces the next.
+            first = [note.text for note in section.notes if not note.text.endswith(":")][:1]
+            reason = hints[-1:] or [text for text in first if len(text) < 200]
             return " ".join([f"Mend next: {section.id}.", *reason])
     return ""
 
