@@ -61,7 +61,15 @@ def uncaught(compiled: Compiled) -> list[str]:
 def unnoticed_entries(compiled: Compiled) -> Iterator[tuple[str, str]]:
     """Each network file and row that a student could have wrong by NUDGE, and lose nothing."""
     for file, network in compiled.source.networks.items():
+        asking = [
+            id
+            for id, part in compiled.source.parts.items()
+            if part.question.kind == "network" and file in part.sheets
+        ]
         for row, nudged in _nudged(network):
+            # Compiling is the slow part, and a question that marks the table itself needs none.
+            if asking and _loses(_marked(compiled, {}, {file: write_network(nudged)}, asking)):
+                continue
             source = replace(compiled.source, networks={file: nudged}, readers={})
             entries = dict.fromkeys(compiled.source.readers[file])
             try:
@@ -73,8 +81,12 @@ def unnoticed_entries(compiled: Compiled) -> Iterator[tuple[str, str]]:
                 ]
             except UserError:
                 continue  # The answers moved so far that the question no longer builds.
-            if parts and not _finding("", "", _handed_in(compiled, parts, file, nudged)).lost:
+            if parts and not _loses(_handed_in(compiled, parts, file, nudged)):
                 yield file, row
+
+
+def _loses(result: Result) -> bool:
+    return bool(_finding("", "", result).lost)
 
 
 def _handed_in(compiled: Compiled, parts: list[Part], file: str, network: Network) -> Result:
