@@ -1,6 +1,6 @@
 """What the kit, the handout and the key say of a network question."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import product
 
 from bayesgrade.precision import Precision
@@ -8,7 +8,7 @@ from bayesgrade.questions.network import Public
 from bayesgrade.result import Grid, Note
 from bayeskit.names import true_state
 from bayeskit.netfile.writer import write_heading, write_names, write_node
-from bayeskit.network import Network
+from bayeskit.network import Network, Node
 
 _INSTRUCTIONS = """\
 # Replace each ? with the variable's parents (or none), and with its table. For example:
@@ -76,12 +76,17 @@ def worked(model: Network, name: str) -> Note:
     text = text if node.parents else f"{name} has no parents."
     if node.kind == "decision":
         return Note(text)
+    return Note(text, exhibits=(table_grid(model, node, "{:.6g}".format),))
+
+
+def table_grid(network: Network, node: Node, write: Callable[[float], str]) -> Grid:
+    """A row for each setting of the parents. Of true and false, only true is shown."""
     width, true = len(node.states) or 1, true_state(node.states)
     shown = range(width) if true is None else [true]
-    header = [f"P({name}={node.states[at]})" if node.states else name for at in shown]
-    settings = product(*(model.nodes[parent].states for parent in node.parents))
+    header = [f"P({node.name}={node.states[at]})" if node.states else node.name for at in shown]
+    settings = product(*(network.nodes[parent].states for parent in node.parents))
     rows = tuple(
-        (*setting, *(f"{node.table[row * width + at]:.6g}" for at in shown))
+        (*setting, *(write(node.table[row * width + at]) for at in shown))
         for row, setting in enumerate(settings)
     )
-    return Note(text, exhibits=(Grid((*node.parents, *header), rows),))
+    return Grid((*node.parents, *header), rows)

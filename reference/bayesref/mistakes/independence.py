@@ -18,6 +18,7 @@ from bayesref.independence import (
 )
 from bayesref.mistakes import Mistake, Variation, paths
 from bayesref.mistakes.factors import BOOLEAN_ONLY, BY_POSITION, fails_on
+from bayesref.mistakes.networks import REORDER_BY_FLIPPING
 from bayesref.mistakes.paths import COLLIDER_RULE, ONE_PATH_ONLY
 
 __all__ = [
@@ -26,7 +27,6 @@ __all__ = [
     "ONE_ASSIGNMENT_PROVES_IT",
     "ONE_PATH_ONLY",
     "PAIRWISE_FOR_JOINT",
-    "REORDER_BY_FLIPPING",
     "VARIATIONS",
     "WRONG_TOLERANCE",
 ]
@@ -75,11 +75,6 @@ PARENTS_DROPPED_TOGETHER = Mistake(
     "parents-dropped-together",
     "Your answer is what comes of dropping at once every candidate that others can replace.",
     "If two candidates carry the same news, can you do without both?",
-)
-REORDER_BY_FLIPPING = Mistake(
-    "reorder-by-flipping",
-    "Your network has the old arcs, turned to follow the new order.",
-    "Among the variables added so far, which still tell you something about the new one?",
 )
 JOINT_FOR_CONDITIONAL = Mistake(
     "joint-for-conditional",

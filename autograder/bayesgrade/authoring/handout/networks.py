@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
 
 from bayesgrade import records
 from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.network_sheets import table_grid
 from bayesgrade.authoring.source import nearest
 from bayesgrade.questions.network import Public
 from bayesgrade.result import Grid
@@ -68,17 +68,9 @@ def find_node(network: Network, typed: str) -> Node:
 
 
 def node_grid(network: Network, node: Node) -> Grid:
-    """A row for each setting of the parents. Of true and false, only true is shown."""
-    width, true = len(node.states) or 1, true_state(node.states)
-    if len(node.table) > MOST_ROWS * width:
+    if len(node.table) > MOST_ROWS * (len(node.states) or 1):
         raise PlaceholderError(f"the table of {node.name} has more than {MOST_ROWS:,} rows.")
-    shown = range(width) if true is None else [true]
-    header = [f"P({node.name}={node.states[at]})" if node.states else node.name for at in shown]
-    rows = tuple(
-        (*setting, *(exactly(node.table[row * width + at]) for at in shown))
-        for row, setting in enumerate(product(*(network.nodes[p].states for p in node.parents)))
-    )
-    return Grid((*node.parents, *header), rows)
+    return table_grid(network, node, exactly)
 
 
 def entry(network: Network, written: str) -> tuple[Node, float]:

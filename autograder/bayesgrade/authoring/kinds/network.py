@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from graphlib import TopologicalSorter
-from itertools import combinations
 from typing import Annotated, Literal
 
 import msgspec
@@ -62,7 +61,10 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     key = Key(
         model.nodes,
         impossible,
-        _parent_sets(original, model) if spec.order else {},
+        {
+            name: engine.smallest_parent_sets(original, name, spec.order[:place])
+            for place, name in enumerate(spec.order)
+        },
         tuple(map(_slip, wrongs)),
         {each.id: Hint(each.id, f"{each.finding} {each.hint}") for each in catalogue.MISTAKES},
     )
@@ -183,19 +185,6 @@ def _impossible(model: Network) -> dict[str, tuple[int, ...]]:
         chances = solver.posterior(node.parents).values.ravel().tolist()
         if rows := tuple(at for at, chance in enumerate(chances) if chance == 0):
             found[name] = rows
-    return found
-
-
-def _parent_sets(original: Network, model: Network) -> dict[str, tuple[tuple[str, ...], ...]]:
-    order, found = list(model.nodes), {}
-    for place, name in enumerate(order):
-        earlier = order[:place]
-        found[name] = tuple(
-            parents
-            for parents in combinations(earlier, len(model.nodes[name].parents))
-            if not (others := [each for each in earlier if each not in parents])
-            or engine.independence(original, [name], others, parents)
-        )
     return found
 
 

@@ -1,7 +1,6 @@
 """`kind = "variables"`: a set of variables, or of options."""
 
 import re
-from itertools import combinations
 
 from bayesgrade import records
 from bayesgrade.authoring.generating import hint
@@ -16,7 +15,7 @@ from bayeskit.network import Network
 from bayesref import engine
 from bayesref.engine.graph import ancestors
 from bayesref.mistakes.answers import flipped_parents
-from bayesref.mistakes.independence import REORDER_BY_FLIPPING
+from bayesref.mistakes.networks import REORDER_BY_FLIPPING
 
 _ASK = re.compile(r"(parents|children|ancestors|blanket|separated) ?\(([^|]*)(?:\|(.*))?\)")
 
@@ -63,7 +62,7 @@ def _computed(spec: Spec, graph: Network, original: Network) -> tuple[tuple[str,
     name, given = read_name(ask[2], names), sorted(read_set(ask[3] or "none", names))
     options = tuple(other for other in names if other != name and other not in given)
     if ask[1] == "parents" and spec.order:
-        return options, _smallest_parent_sets(name, graph, original)
+        return options, _rebuilt_parents(name, list(graph.nodes), original)
     nodes = graph.nodes
     children = [other for other in names if name in nodes[other].parents]
     members = {
@@ -76,14 +75,7 @@ def _computed(spec: Spec, graph: Network, original: Network) -> tuple[tuple[str,
     return options, Key((tuple(other for other in options if other in members),))
 
 
-def _smallest_parent_sets(name: str, rebuilt: Network, original: Network) -> Key:
-    order = list(rebuilt.nodes)
-    earlier = order[: order.index(name)]
-    accepted = tuple(
-        parents
-        for parents in combinations(earlier, len(rebuilt.nodes[name].parents))
-        if len(parents) == len(earlier)
-        or engine.independence(original, [name], [v for v in earlier if v not in parents], parents)
-    )
+def _rebuilt_parents(name: str, order: list[str], original: Network) -> Key:
+    accepted = engine.smallest_parent_sets(original, name, order[: order.index(name)])
     flipped = tuple(flipped_parents(original, order, name))
     return Key(accepted, () if flipped in accepted else (Slip(flipped, hint(REORDER_BY_FLIPPING)),))

@@ -15,6 +15,7 @@ from bayesgrade.questions.work import Work
 from bayeskit.expression import Query
 from bayeskit.network import Network, Node, find_cycle
 from bayesref import engine
+from bayesref.engine.decisions import decided_by_chance
 from bayesref.engine.graph import ancestors
 
 _ROUNDING = 0.02
@@ -135,20 +136,11 @@ def _share_right(own: Network, true: Network, name: str) -> float:
     family = [name, *true.nodes[name].parents]
     try:
         joints = [
-            engine.Engine(_all_chance(n), MEMORY).posterior(family).values for n in (own, true)
+            engine.Engine(decided_by_chance(n), MEMORY).posterior(family).values
+            for n in (own, true)
         ]
     except engine.QueryError:
         return 0.0
     with np.errstate(invalid="ignore"):
         theirs, ours = (joint / joint.sum(axis=0) for joint in joints)
     return float(np.isclose(theirs, ours, _ROUNDING, 1e-12, equal_nan=True).all(axis=0).mean())
-
-
-def _all_chance(network: Network) -> Network:
-    """Each decision taken by a fair die, so that every row of every table can be asked for."""
-    nodes = dict(network.nodes)
-    for name, node in network.nodes.items():
-        if node.kind == "decision":
-            fair = [1 / len(node.states)] * len(node.states)
-            nodes[name] = replace(node, parents=(), table=fair, kind="chance")
-    return Network(nodes)
