@@ -504,3 +504,13 @@ verdict = network.judge(question, public, key, work.Work(loaded, submission, Non
 assert verdict.score == 30 and "numpy" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True, cwd=tmp_path)
+
+
+def test_none_everywhere_earns_marks_only_beside_a_right_table(aria):
+    names = [line.split()[0].rstrip(":") for line in ARIA]
+    guess = [f"{name}: 0.5" for name in names]
+    assert aria.score(net(*guess)) == 0
+    assert aria.score(aria.sheet.template.replace("parents: ?", "parents: none")) == 0
+    assert aria.score(changed(guess, "AS: 0.05")) == 6
+    assert aria.score(changed(guess, "AB | AS: 0.5 0.5")) == 8
+    assert any("no arcs" in note.text for note in aria.judge(net(*guess)).notes)

@@ -82,12 +82,17 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     asked, precision = public.variables, Precision(public.figures, significant=True)
     variables, renamed = _matched(public, key, work)
     findings = _findings(public, key, variables, precision)
+    guessed = _guessed_roots(findings, asked, key)
+    findings |= {name: replace(findings[name], parents_right=False) for name in guessed}
     lost = sum(
         each.parents + each.table - findings[name].marks(each) for name, each in asked.items()
     )
     notes = [Note(f"Your names were read as follows: {renamed}.", "input")] if renamed else []
     if lost < 1e-9:
         return Verdict(question.marks, tuple(notes))
+    if guessed:
+        rule = 'In a network with no arcs, "none" earns its marks only beside a right table.'
+        notes.append(Note(rule, "marks"))
     named = diagnose(findings, variables, asked, precision, key.slips, key.hints)
     hints = [Hint(h.mistake, f"{listed(names)}: {h.text}") for h, names in named.items()]
     said, mistakes = with_hints([feedback.marks_note(findings, asked), *notes], hints)
@@ -125,6 +130,16 @@ def student_network(work: Work, file: str) -> Network | None:
         return network if fits else None
 
     return work.once(("student network", file), compute)
+
+
+def _guessed_roots(findings: dict[str, Finding], asked: dict[str, Asked], key: Key) -> list[str]:
+    """The variables whose parents are right only because `none` was written everywhere."""
+    sought = {name: findings[name] for name, each in asked.items() if each.parents}
+    if any(each.parents for each in sought.values()) or not any(
+        findings[name].parents == () and key.nodes[name].parents for name in sought
+    ):
+        return []
+    return [name for name, each in sought.items() if each.parents_right and each.share < 1]
 
 
 def _public(question: Question) -> Public:
