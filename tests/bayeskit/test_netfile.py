@@ -34,6 +34,8 @@ EXPECTED = Node("A", BOOLEAN, ("B", "E"), (0.99, 0.01, 0.8, 0.2, 0.05, 0.95, 0.0
         ROWS.replace(" ", ", "),
         ROWS.replace("0.01", "1 x 10^-2"),
         ROWS.replace("\n", "  # as the story says\n\n"),
+        ROWS.replace("0.2", "4 x 0.05 = 0.2").replace("0.95", "0.95 (from the story)"),
+        "0 0 0.01\n0 1 0.2\n1 0 1 - 0.05 = 0.95\n1 1 0.96",
         "?\n" + ROWS,
         "P(A | B, E):\n" + ROWS,
         "Table 3, from the story\n" + ROWS,

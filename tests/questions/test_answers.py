@@ -92,3 +92,14 @@ def test_any_text_gives_every_question_an_answer_or_a_reason(text):
     found = read_answers(text, IDS)
     assert list(found) == IDS
     assert all(bool(each.text) != bool(each.problem) for each in found.values())
+
+
+@pytest.mark.parametrize("rest", ["", "\n\nc:"])
+def test_a_row_about_a_variable_is_not_the_answer_to_a_question_of_its_name(rest):
+    rows = "C=0, E=0: 0.4\nC=1, E=0: 0.6"
+    assert texts(f"b:\n{rows}{rest}") == {"b": rows}
+
+
+def test_a_question_left_blank_does_not_take_rows_from_another():
+    rows = "C=0, E=0: 0.4\nC=1, E=0: 0.6"
+    assert texts(f"b: {rows}\n\nc:") == {"b": rows}

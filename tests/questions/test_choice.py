@@ -34,6 +34,15 @@ def test_an_explanation_may_hold_the_other_word():
         ("b", 6),
         ("(b) OR", 6),
         ("OR, since any one cause is enough", 6),
+        ("logical OR", 6),
+        ("An inclusive OR gate, since one cause is enough", 6),
+        ("option b", 6),
+        ("noisy OR", 0),
+        ("not OR", 0),
+        ("logical AND", 0),
+        ("logical OR, or logical AND", 0),
+        ("OR or AND", 0),
+        ("a or b", 0),
         ("exclusive or", 0),
         ("noisy-OR, with a leak", 0),
         ("OR, AND", 0),
@@ -46,10 +55,10 @@ def test_an_option_is_chosen_by_its_text_or_letter(answer, score):
     assert quiz("choice", options=GATES, answer="OR")(answer).score == score
 
 
-def test_a_mistyped_option_gets_the_nearest():
-    assert (
-        "Did you mean exclusive OR?" in quiz("choice", options=GATES, answer="OR")("exlusive").said
-    )
+def test_a_mistyped_option_is_shown_them_all_and_steered_to_none():
+    said = quiz("choice", options=GATES, answer="OR")("exlusive").said
+    assert "; ".join(GATES) in said
+    assert "Did you mean" not in said
 
 
 def test_practice_is_the_same_for_either_answer():
@@ -67,6 +76,18 @@ def test_best_decisions_earn_a_share_each():
     assert policy()(policy().part.answer).score == 6
     assert policy()("accept, decline, accept").score == 6
     assert policy()("History: Accept\nScience: Accept\nEntertainment -> accept").score == 4
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Decline if History, Accept if Science, Accept for Entertainment.",
+        "Science or Entertainment: Accept; History: Decline",
+        "History Science Entertainment\nDecline Accept Accept",
+    ],
+)
+def test_decisions_may_be_labelled_afterwards_together_or_in_a_table(answer):
+    assert policy()(answer).score == 6
 
 
 def test_either_of_two_tied_decisions_passes():

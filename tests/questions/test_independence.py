@@ -209,3 +209,16 @@ def test_marking_needs_no_numpy():
     imports = ", ".join(f"bayesgrade.questions.{kind}" for kind in kinds)
     code = f"import sys, {imports}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("reason", "score"),
+    [
+        ("B and W, G are d-separated given A", 3),
+        ("it is blocked, given the evidence, by A", 3),
+        ("not blocked by A", 1),
+        ("unblocked by A", 1),
+    ],
+)
+def test_a_reason_must_say_that_the_paths_are_blocked(reason, score):
+    assert holmes("4D")(f"yes; {reason}").score == score

@@ -100,6 +100,39 @@ def test_a_value_on_a_boundary_may_go_either_way():
     assert [question(each).score for each in ("0.227", "0.228", "0.229")] == [6, 6, 0]
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{1} for History, {0} for Science and {2} for Entertainment",
+        "{1} (History), {0} (Science), {2} (Entertainment)",
+        "History Science Entertainment\n{1} {0} {2}",
+        "| History | Science | Entertainment |\n|---|---|---|\n| {1} | {0} | {2} |",
+        "Hist: {1}, Sci: {0}, Ent: {2}",
+    ],
+)
+def test_labels_outrank_order_wherever_they_stand(layout):
+    assert by_category()(layout.format(0.796, 0.352, 0.655)).score == 6
+    assert by_category()(layout.format(0.352, 0.796, 0.655)).score == 2
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Y X Prob\n1 1 0.02\n1 0 0.18\n0 1 0.08\n0 0 0.72",
+        "     X=1  X=0\nY=0  0.08 0.72\nY=1  0.02 0.18",
+    ],
+)
+def test_a_joint_distribution_may_be_a_table(table):
+    joint = quiz("number", block("X", rows="0.1") + block("Y", rows="0.2"), ask="P(X, Y)")
+    assert joint(table).score == 6
+    assert joint(table.translate(str.maketrans("XY", "YX"))).score == 3
+
+
+def test_equal_values_may_share_a_line():
+    farm = quiz("number", stud_farm(), marks=11, ask=CARRIERS, given="John=aa")
+    assert farm("Henry and Irene: 1; Ann, Gwenn: 0.624").score == 3
+
+
 def test_stud_farm_earns_a_share_for_each_horse():
     farm = quiz("number", stud_farm(), marks=11, ask=CARRIERS, given="John=aa")
     assert farm(POSTERIORS).score == 11

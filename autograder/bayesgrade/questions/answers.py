@@ -138,7 +138,7 @@ def read_answers(text: str, ids: Sequence[str], path: str = FILE) -> dict[str, A
     strays: list[tuple[str, int]] = []
     current: _Entry | None = None
     for number, line in enumerate(lines, 1):
-        if number in openings:
+        if number in openings and not _runs_on(current, openings[number]):
             current = openings[number]
             entries[current.id].append(current)
         elif len(strays) < 100 and (label := _stray(line, current, ids, answered)):
@@ -147,6 +147,13 @@ def read_answers(text: str, ids: Sequence[str], path: str = FILE) -> dict[str, A
         elif current:
             current.lines.append("" if _HEADING.fullmatch(line.strip()[:200]) else line)
     return {id: _settle(id, entries[id], strays, path) for id in ids}
+
+
+def _runs_on(current: _Entry | None, opening: _Entry) -> bool:
+    """Whether a line such as `D=0, E=1: 0.2` is a row of the list below `b:`, and not d's."""
+    if current is None or not current.exact or opening.exact or opening.separator not in ("=", ""):
+        return False
+    return not current.lines[0] and (len(current.lines) == 1 or bool(current.lines[-1]))
 
 
 def _openings(lines: Sequence[str], ids: Sequence[str]) -> dict[int, _Entry]:
@@ -191,7 +198,7 @@ def _genuine(rivals: list[_Entry]) -> list[_Entry]:
         return [entry for entry in rivals if not entry.id.isdigit() or entry.separator == "."][:1]
     margin = min(entry.indent for entry in punctuated)
     outer = [entry for entry in punctuated if entry.indent <= margin + 1]
-    if any(entry.exact and entry.lines[0] for entry in outer):
+    if any(entry.exact for entry in outer):
         return [entry for entry in outer if entry.exact or entry.separator != "="]
     return outer
 

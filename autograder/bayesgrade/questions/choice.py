@@ -8,17 +8,23 @@ from string import ascii_lowercase
 
 from bayesgrade.questions.answers import Hedged, Unreadable, markable, practise_reading
 from bayesgrade.questions.asks import Ask, Follow
-from bayesgrade.questions.labelled import Label, read_labelled
+from bayesgrade.questions.labelled import Label, read_labelled, untabled
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayeskit.expression import quote
-from bayeskit.names import find_state, nearest, unquote
+from bayeskit.names import find_state, unquote
 
 YES_NO = ("yes", "no")
 
 _PUNCTUATION = r"[,;:.!?\n(/)]| [-–—] "
 _CLAUSES = re.compile(rf"{_PUNCTUATION}|\b(?:because|since|or|and|maybe|perhaps)\b", re.I)
+_DRESSED = re.compile(
+    r"(?:(?:it is|it's|answer is|option|choice|the|an?|logical|boolean|deterministic|inclusive"
+    r"|plain|simple) )*(.*?)(?: (?:gate|function))?$",
+    re.I | re.S,
+)
+"""Words around an option that leave its meaning alone, as `noisy` or `not` would not."""
 
 
 @dataclass(frozen=True)
@@ -75,10 +81,12 @@ def letters(options: Sequence[str]) -> str:
 
 def find_option(text: str, options: Sequence[str]) -> int | None:
     word = unquote(text.strip(" .!"))
-    found = find_state(word, options)
-    if found is None and (lettered := re.fullmatch(r"\(?([a-z])\)?", word.casefold())):
-        return at if (at := letters(options).find(lettered[1])) >= 0 else None
-    return found
+    for spelling in (word, _DRESSED.sub(r"\1", word[:200], count=1)):
+        if (found := find_state(spelling, options)) is not None:
+            return found
+        if lettered := re.fullmatch(r"\(?([a-z])\)?", spelling.casefold()):
+            return at if (at := letters(options).find(lettered[1])) >= 0 else None
+    return None
 
 
 def read_option(text: str, options: Sequence[str]) -> int:
@@ -99,11 +107,14 @@ def read_option(text: str, options: Sequence[str]) -> int:
     if first is None and (word := text.split(maxsplit=1)) and tuple(options) == YES_NO:
         first, rest = find_option(word[0], options), word[-1]
     if first is None:
-        advice = nearest(text, options) or f" Choose from {', '.join(options)}."
-        raise Unreadable(f"{quote(text)} is not one of the options.{advice}")
+        # The option that is nearest in spelling may be the opposite in meaning.
+        raise Unreadable(f"{quote(text)} is not one of the options: {'; '.join(options)}")
     # In a reason or a formula, a lone letter or digit is a variable or a value.
     aside = re.sub(r"\b(?:because|since)\b.*|\w\([^()]*\)|\d[.,]\d+", " ", rest[:500], flags=re.S)
-    for clause in [*re.split(_PUNCTUATION, aside), *_CLAUSES.split(aside)]:
+    # An option may itself be "OR" or "AND", so a clause is also tried from after each such word.
+    phrases = re.split(_PUNCTUATION, aside)
+    tails = [phrase[cut.end() :] for phrase in phrases for cut in _CLAUSES.finditer(phrase)]
+    for clause in [*phrases, *tails, *_CLAUSES.split(aside)]:
         if find_option(clause, options) not in (None, first):
             raise Hedged(f"{quote(text)} gives several answers; give just one")
     return first
@@ -113,6 +124,7 @@ def _read(public: Public, text: str) -> dict[int, int]:
     read = partial(read_option, options=public.options)
     if len(public.labels) == 1:
         return {0: read(text)}
+    text = untabled(text, public.labels, public.states)
     return read_labelled(text, public.labels, public.states, read)
 
 

@@ -54,7 +54,7 @@ def read_claim(text: str, names: Collection[str]) -> Claim:
     """
     written = " ".join(plain(_SYMBOL.sub("⊥", text)).split()).strip(" .")
     written = re.sub(r"⊥[ ⊥]*⊥", "⊥", written)
-    if len(written) > _LONGEST or written.count("⊥") > 1:
+    if len(written) > _LONGEST or len(re.findall(r"⊥|\bindep", written, re.I)) > 1:
         raise Unreadable(f"{quote(text)} is more than one statement; put each on its own line")
     if _DENIAL.search(written):
         raise Unreadable(f"{quote(text)} denies an independence; list only those that hold")

@@ -1,7 +1,7 @@
 """Several values in one answer: in the order asked, or each after its label."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _VECTOR = re.compile(r"(?:^|[=≈:] ?)[(\[{<]([^=≈<>]*|[^()<>]*)[)\]}>]\.?$")
 _CUT = re.compile(r" ?(?:[:=≈→]|->| - ) ?| ")
+_BEFORE_LABEL = re.compile(r" (?:for|if|when|given|in|=) | (?=\()", re.I)
 _MOST_CUTS = 16
 
 
@@ -34,7 +35,7 @@ def read_labelled(
     named: dict[int, list[T]] = {}
     in_order: list[T] = []
     problems = []
-    listed = ", ".join(label.text for label in labels)
+    listed = "; ".join(label.text for label in labels)
     for piece in (each for whole in _pieces(text) for each in _unchained(whole, labels, states)):
         try:
             at, value = _item(piece, labels, states, read)
@@ -64,6 +65,44 @@ def read_labelled(
     return values
 
 
+def untabled(text: str, labels: Sequence[Label], states: States) -> str:
+    """The text, with any table whose headings make up the labels written as `label: value` lines.
+
+    >>> untabled("| B | A |\\n|---|---|\\n| 2 | 1 |", [Label("A"), Label("B")], {})
+    'B: 2\\nA: 1'
+    """
+    lines = [line for line in text.split("\n") if line.strip("|-+=: \t")]
+    table = [split_outside(r"[\s|;]|,(?!\d)", line) for line in lines]
+    for start, header in enumerate(table[:_MOST_CUTS]):
+        for height in (1, *range(len(labels), 1, -1)):
+            rows = table[start + 1 : start + 1 + height]
+            for cells in _layouts(header, rows) if len(rows) == height else ():
+                if len(cells) != len(labels):
+                    continue
+                if {_find(label, labels, states) for label, _ in cells} == set(range(len(labels))):
+                    written = [f"{label}: {value}" for label, value in cells]
+                    return "\n".join([*lines[:start], *written, *lines[start + 1 + height :]])
+    return text
+
+
+def _layouts(header: list[str], rows: list[list[str]]) -> Iterator[list[tuple[str, str]]]:
+    """Each way to label a table's values: by column, by the row's states, or by row and column."""
+    width = len(rows[0])
+    if width < 2 or any(len(row) != width for row in rows):
+        return
+    if len(header) == width and len(rows) == 1:
+        yield list(zip(header, rows[0], strict=True))
+    if len(header) >= width - 1:
+        yield [
+            (", ".join(map("=".join, zip(header, row[:-1], strict=False))), row[-1]) for row in rows
+        ]
+        yield [
+            (f"{row[0]}, {column}", value)
+            for row in rows
+            for column, value in zip(header[1 - width :], row[1:], strict=True)
+        ]
+
+
 def _pieces(text: str) -> list[str]:
     """The text cut so that each piece has one value."""
     text = tidy(text)
@@ -87,7 +126,12 @@ def _pieces(text: str) -> list[str]:
 
 
 def _unchained(piece: str, labels: Sequence[Label], states: States) -> list[str]:
-    """`A = B = 0.2` gives both labels that value."""
+    """`A = B = 0.2` and `A, B: 0.2` give both labels that value."""
+    head, colon, value = piece.partition(":")
+    shared = split_outside(r"[,&]| and | or ", head)[: len(labels) + 1] if colon else []
+    places = {_find(each, labels, states) for each in shared}
+    if len(places) > 1 and None not in places:
+        return [f"{each}:{value}" for each in shared]
     sides = split_outside("=", piece)[:_MOST_CUTS]
     found = list(
         takewhile(lambda at: at is not None, (_find(s, labels, states) for s in sides[:-1]))
@@ -105,13 +149,17 @@ def _unglued(token: str) -> list[str]:
 def _item(
     piece: str, labels: Sequence[Label], states: States, read: Callable[[str], T]
 ) -> tuple[int | None, T]:
-    """The longest start of the piece that is a label, if any, and the value that follows."""
+    """The longest start of the piece that is a label, or else an end, and the value beside it."""
     cuts = list(_CUT.finditer(masked(piece)))[:_MOST_CUTS]
     colons = [cut for cut in cuts if ":" in cut[0]]
     for cut in reversed(colons[:1] or cuts):
         at = _find(piece[: cut.start()], labels, states)
         if at is not None:
             return at, read(piece[cut.end() :])
+    for cut in list(_BEFORE_LABEL.finditer(masked(piece)))[:_MOST_CUTS]:
+        at = _find(piece[cut.end() :].rstrip("."), labels, states)
+        if at is not None:
+            return at, read(piece[: cut.start()])
     return None, read(piece)
 
 
@@ -132,7 +180,17 @@ def _find(written: str, labels: Sequence[Label], states: States) -> int | None:
         and _says(given, query.given, states)
     }
     best = [at for at in fits if fits[at] == max(fits.values())]
+    if not best and not call:
+        best = [at for at, text in enumerate(texts) if _shortens(inside, text)]
     return best[0] if len(best) == 1 else None
+
+
+def _shortens(written: str, label: str) -> bool:
+    """Whether `written` starts one of the words of a label such as `AlgalBloom`."""
+    starts = [at for at, letter in enumerate(label) if letter.isupper()] if label.isalpha() else []
+    return len(written) > 2 and any(
+        label[at:].casefold().startswith(written.casefold()) for at in starts
+    )
 
 
 def _event(text: str, states: States, lenient: bool) -> Event:

@@ -9,7 +9,7 @@ from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import markable, practise_reading
 from bayesgrade.questions.asks import Ask, Follow
-from bayesgrade.questions.labelled import Label, read_labelled
+from bayesgrade.questions.labelled import Label, read_labelled, untabled
 from bayesgrade.questions.work import Work
 from bayesgrade.questions.working import read_equation, read_value
 from bayesgrade.result import Grid, Note, Practice, Verdict
@@ -96,7 +96,8 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 def _read(public: Public, text: str) -> dict[int, float]:
     if len(public.labels) == 1:
         return {0: read_value(text, public.probabilities)}
-    numbered = "\n".join(line for line in text.split("\n") if re.search(r"[\d()\[\]{}]", line))
+    lines = untabled(text, public.labels, public.states).split("\n")
+    numbered = "\n".join(line for line in lines if re.search(r"[\d()\[\]{}]", line))
     read = partial(read_equation, probability=public.probabilities)
     return read_labelled(numbered, public.labels, public.states, read)
 

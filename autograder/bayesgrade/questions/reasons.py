@@ -24,7 +24,8 @@ _BREAK = (
 )
 _CALL = r"\b(?:p|pr|prob) ?[(\[]\0*[)\]]"
 _BLOCKING = re.compile(
-    r"(?:blocked|separated|blocks?|blocking set)\b[^;.\n]{0,40}?(?:\b(?:by|at|is)\b|[:=])"
+    r"(?<!not )(?<!not d-)\b(?:blocked|d?separated|blocks?|blocking set)\b[^;.\n]{0,40}?"
+    r"(?:\b(?:by|at|is|given)\b(?![^;.\n]{0,40}\bby\b)|\bby\b|[:=])"
     r"(?P<after>[^;.\n]*)|blocking set(?P<plain>[^;.\n]*)|\{(?P<braced>[^{}]*)\}"
     r"|(?P<before>[^;.\n]{1,200}?)\b(?:blocks?|d-separates?|is an? \w* ?collider)\b"
     r"|\b(?:given|observing|knowing|conditioning on) (?P<known>[^;.\n]{1,80}?),? "

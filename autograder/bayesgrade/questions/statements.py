@@ -1,5 +1,6 @@
 """A list of independence statements, of which any valid ones will do."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,9 +19,16 @@ from bayesgrade.questions.work import Work
 from bayesgrade.questions.working import split_outside, tidy
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question
+from bayeskit.names import find_name
 from bayeskit.network import Network
 
 MOST = 200
+
+_ATTRIBUTION = re.compile(
+    r"^(?:only )?(?:in|for|under) [^,]*,|^.*?\b(?:asserts|says|shows|implies)(?: that)?\b"
+    r"|(?<=\S) \([^()]*\)(?=\.?$)|,? (?:(?:holds|is true|true|only) ){0,3}in (?:the|my|our) .*",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -64,8 +72,7 @@ def _read(public: Public, text: str) -> tuple[Claim, ...]:
         raise Hedged(f"this lists {len(lines)} statements, and {public.count} will do")
     claims, problems, none = {}, [], False
     for line in lines or [text]:
-        # A label may say which network the statement belongs to; the graphs show that anyway.
-        statement = line.rpartition(":")[2].strip()
+        statement = _unattributed(line, public.variables)
         if NONE.fullmatch(statement.split(",")[0]):
             none = True
             continue
@@ -79,3 +86,14 @@ def _read(public: Public, text: str) -> tuple[Claim, ...]:
     if problems:
         raise PartlyRead(str(problems[0]), tuple(claims.values()))
     return tuple(claims.values())
+
+
+def _unattributed(line: str, names: tuple[str, ...]) -> str:
+    """Without the words that say which network asserts it, since the graphs show that anyway."""
+
+    def dropped(remark: re.Match[str]) -> str:
+        words = re.findall(r"\w+|\|", remark[0])
+        matters = any(word in ("given", "|") or find_name(word, names) for word in words)
+        return remark[0] if matters else ""
+
+    return _ATTRIBUTION.sub(dropped, line.rpartition(":")[2].strip()[:1000]).strip()

@@ -18,10 +18,13 @@ _PRECISION = re.compile(
 _BULLET = re.compile(r"^(?:[*•◦] |•|- (?![\d.$£€])|\(?[a-z]\) |1[.)] (?=[^\W\d]))")
 _MARKER = re.compile(r"^(?:[*◦-] |• ?|(?:\d\d?\.|\(?\w\)) )")
 _ALTERNATIVE = r"\b(?:or|maybe|perhaps)\b(?=(?: [^\W\d]+){0,2}\W{0,4}(?:\d|pr?\())"
+_RESTATED = re.compile(r"(?<![\w.,/])([\d./]*\d%?),? or ([\d./]*\d%?)(?=\.?$|[;,] )")
+_CONCLUDES = re.compile(r"\b(?:answer|result|total)\b", re.I)
 _ASIDE = re.compile(r"(?<=[\w%.]) \(([^()]*)\)$")
+_ARITHMETIC = r"[\d)] ?[-+*×] ?[\d(]"
 _STARTS_NUMBER = re.compile(r"[-+$£€]*(?:[.,]?\d|$)|np\.|numpy\.")
 _CHANGES_MEANING = re.compile(
-    r"not|than|least|most|under|over|above|below|between|minus|negative|[<>≤≥≠]=?", re.I
+    r"not|than|least|under|over|above|below|between|minus|negative|[<>≤≥≠]=?", re.I
 )
 _SCALES = re.compile(r"hundred|thousand|million|billion|k|m|cents?|or|per", re.I)
 
@@ -55,7 +58,14 @@ def tidy(text: str) -> str:
     # Before a lone number, a dash is its sign.
     is_list = sum(bool(_MARKER.match(line)) for line in lines) > 1
     lines = [(_MARKER if is_list else _BULLET).sub("", line) for line in lines]
+    lines = [_RESTATED.sub(_as_aside, line) for line in lines]
     return re.sub(r"\n(?=[=≈])|(?<=[=≈])\n", " ", "\n".join(lines))
+
+
+def _as_aside(pair: re.Match[str]) -> str:
+    """`2/3 or 0.667` is one value in two notations, and `read_amount` sees that they agree."""
+    notations = {re.sub(r"[\d.]", "", each) for each in pair.groups()}
+    return f"{pair[1]} ({pair[2]})" if len(notations) > 1 else pair[0]
 
 
 def read_amount(text: str, probability: bool) -> float:
@@ -80,8 +90,11 @@ def read_equation(text: str, probability: bool) -> float:
     if len(split_outside(_ALTERNATIVE, text)) > 1:
         raise _hedged(text)
     sides = split_outside(f"{EQUALS}|:", text) or [text]
-    if len(sides) > 1 and is_number(sides[0]) and not re.search(r"\d", masked(sides[-1])):
-        return read_amount(sides[0], probability)
+    if len(sides) > 1 and is_number(sides[0]):
+        last = sides[-1]
+        is_working = re.search(_ARITHMETIC, last) and not _readable(last, probability)
+        if is_working or not re.search(r"\d", masked(last)):
+            return read_amount(sides[0], probability)
     return read_amount(sides[-1], probability)
 
 
@@ -114,7 +127,7 @@ def read_value(text: str, probability: bool) -> float:
             name = split_outside(f"{EQUALS}|:", part)[0]
             if _STARTS_NUMBER.match(part.lstrip("~≈= *(")):
                 bare.add(value)
-            elif name != part:
+            elif name != part or _CONCLUDES.search(part):
                 # Moved to the end, where the result of the working is looked for.
                 named[name] = named.pop(name, set()) | {value}
             else:
@@ -156,7 +169,7 @@ def _among_words(text: str, probability: bool) -> Number:
     core = words[start:end]
     if len(core) > 1 and all(is_number(word) for word in core) and not is_number(" ".join(core)):
         raise _hedged(text)
-    if re.search(r"[\d)] ?[-+*×] ?[\d(]", " ".join(core)) and not is_number(" ".join(core)):
+    if re.search(_ARITHMETIC, " ".join(core)) and not is_number(" ".join(core)):
         raise Unreadable(f"{quote(text)} is unfinished working; end it with = and its value")
     return read_number(" ".join(core) + "%" * bool(percent), probability)
 

@@ -21,6 +21,11 @@ _SPLITTERS = [
 _VALUE_COLUMN = re.compile(r"p|pr|prob\.?|probs|probability|probabilities|u|utility|value", re.I)
 _PROBABILITY_OF = re.compile(r"(?:p|pr|prob|u)\s*\(([^|)\\]*)(?:\\?\|([^)]*))?\)", re.IGNORECASE)
 _LITERAL = re.compile(r"(not\s+|[~¬!-]\s*)?([^=]+?)(?:\s*=+\s*(.+))?", re.IGNORECASE)
+_OPERAND = r"\(*[\d.]+%?\)*"
+_WORKING = re.compile(
+    rf"^\s*(?:{_OPERAND}(?: ?[-+*/x×] ?{_OPERAND})+ ?[=≈] ?)+|\s\([^\W\d][^()]*\)$"
+)
+"""What may stand around a number: `4 x 0.05 = 0.2 (from the story)`."""
 
 
 @dataclass(frozen=True)
@@ -272,7 +277,7 @@ def _names_states(family: Family, row: Row) -> bool:
 
 def _number(family: Family, text: str, line: Line) -> Number:
     try:
-        return read_number(text, probability=not family.utility)
+        return read_number(_WORKING.sub("", text), probability=not family.utility)
     except NumberError as error:
         raise Fault(line.number, f"in {family.name}'s table, {error}.") from None
 
