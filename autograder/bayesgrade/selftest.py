@@ -89,7 +89,10 @@ class SelfTest:
 
     def outcome(self, question: str) -> tuple[str, str]:
         """A question's status and feedback, from one run that all the questions share."""
-        practice = next(each.practice for each in self._whole.questions if each.id == question)
+        try:
+            practice = next(each.practice for each in self._whole.questions if each.id == question)
+        except UserError as error:
+            return "failed", str(error)
         return practice.status, "\n".join(terminal.note_lines(practice.notes))
 
     def in_notebook(self, question: str = "") -> Display:

@@ -20,11 +20,12 @@ _STAMP = re.compile(r"^[# \t]*variant (\d{1,4}-[0-9a-f]{4})\b", re.I | re.M)
 _NUMBER = re.compile(r"(?<![\w.,])(?:\d{1,20}(?:[.,]\d{1,20})?|\.\d{1,20})(?:/\d{1,20}| ?%)?")
 _MOST_READ = 200_000
 """The characters of each file that are searched for numbers."""
-_REMEDY = (
+_OWN_HANDOUT = (
     "Run `python check.py --email ADDRESS` with the address of your Gradescope account, and "
-    "compare your work with the handout that it writes. If you were given other numbers through "
-    "no fault of yours, tell the staff, who can mark your work with those."
+    "compare your work with the handout that it writes."
 )
+_TERMS_HANDOUT = "Download this term's kit again, and compare your work with its handout."
+_APPEAL = "If you were given other numbers through no fault of yours, tell the staff."
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Sitting:
 
     def explained(self, result: Result) -> Result:
         """The result, with what may be said only to staff or along with the marks."""
-        note = Note(f"Your answers fit other numbers than those of your variant. {_REMEDY}")
+        note = Note(f"Your answers fit other numbers than those of your variant. {_APPEAL}")
         questions = list(result.questions)
         for at, each in enumerate(questions if self.foreign else ()):
             if (verdict := each.verdict) and verdict.score < each.marks and verdict.notes:
@@ -96,7 +97,7 @@ def sit(
     staff = [f"Marked as variant {variants.each[number - 1].stamp}."]
     if other is not None:
         staff.append(f"The answers fit {_named(other)}.")
-    if doubt or other is not None:
+    if len(variants.each) > 1 and (doubt or other is not None):
         staff.append("To mark it as another: bayesgrade grade autograder.zip WORK --variant N")
     return Sitting(own, work, tuple(staff), other is not None and not doubt)
 
@@ -104,11 +105,12 @@ def sit(
 def misfit(variants: Variants, allowed: Sequence[int], work: Submission) -> list[str]:
     """Why the work seems to be on none of these variants. It uses only what handouts state."""
     yours = " or ".join(variants.each[number - 1].stamp for number in allowed)
+    remedy = f"{_OWN_HANDOUT if len(variants.each) > 1 else _TERMS_HANDOUT} {_APPEAL}"
     for path, stamp in _stamps(work).items():
         if stamp not in yours.split(" or "):
             return [
                 f"{path} says that it was written for variant {stamp}, but yours is {yours}, "
-                f"and it is marked with your numbers. {_REMEDY} If you did use your own numbers, "
+                f"and it is marked with your numbers. {remedy} If you did use your own numbers, "
                 "just delete that line."
             ]
     other = _better(_values_found(variants, work), allowed, len(variants.usual.values))
@@ -116,7 +118,7 @@ def misfit(variants: Variants, allowed: Sequence[int], work: Submission) -> list
         return []
     return [
         f"The numbers in your files look like those of {_named(other)}, but your variant is "
-        f"{yours}, and the work is marked with your numbers. {_REMEDY}"
+        f"{yours}, and the work is marked with your numbers. {remedy}"
     ]
 
 

@@ -41,8 +41,9 @@ def draw(usual: Compiled, term: int, count: int) -> list[Draw]:
         raise usual.source.error("", cause, "[parameters")
     draws, seen = [_drawn(usual)], {tuple(usual.source.values.values())}
     standard = _Standard(coincidences(usual, draws[0].figures), _mistakes(usual.parts, usual))
+    reasons: Counter[str] = Counter()
     for number in range(1, count + 1):
-        reasons: Counter[str] = Counter()
+        give_up = reasons.total() + MOST_REJECTED
         for attempt in range(50 * MOST_REJECTED):
             # A generator for each parameter, so that adding one leaves the others as they were.
             values = {
@@ -57,10 +58,10 @@ def draw(usual: Compiled, term: int, count: int) -> list[Draw]:
                 draws.append(outcome)
                 break
             reasons[outcome] += 1
-            if reasons.total() == MOST_REJECTED:
+            if reasons.total() == give_up:
                 break
         if len(draws) <= number:
-            why = reasons.most_common(1)[0][0] if reasons else "the values had been used"
+            why = reasons.most_common(1)[0][0] if reasons else "its values were the usual ones"
             raise usual.source.error(
                 "",
                 f"found only {number - 1} sound variants of {count}; widen the ranges, or ask for "

@@ -102,11 +102,11 @@ def fill_network(text: str, values: Values, usual: Values) -> str:
     """A placeholder in a comment stands for its usual value on that line, so the file is valid."""
     lines = text.split("\n")
     for at, line in enumerate(lines):
-        if "{{" not in line:
+        if "{{" not in line or not values:
             continue
         body, sign, comment = line.partition("#")
         try:
-            if body.strip() and values:
+            if body.strip():
                 body = _point_at(body, list(PLACEHOLDER.finditer(comment)), values, usual)
                 comment = PLACEHOLDER.sub("", comment)
                 if not comment.strip(" \t,;"):

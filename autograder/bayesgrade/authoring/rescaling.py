@@ -22,7 +22,9 @@ def rescaled(
         scaled[entry] = table | {
             key: _times(table[key], ratio) for key in _IN_MARKS if key in table
         }
-        if table["kind"] == "elimination":
+        if "marks" not in table:
+            scaled[entry]["marks"] = round(before * ratio, 12)
+        elif table["kind"] == "elimination":
             shares = {id.rpartition(".")[2]: new[id] for id in marks[entry]}
             if "by_hand" in table["marks"]:
                 by_hand = table["marks"]["by_hand"] / (table["marks"]["steps"] or 1)

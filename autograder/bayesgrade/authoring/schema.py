@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -16,7 +17,7 @@ from bayesgrade.authoring import kinds
 from bayesgrade.authoring.course_rules import RulesEntry
 from bayesgrade.authoring.kinds import Entry, ShowEntry
 from bayesgrade.authoring.parameters import NAME, Parameter, ParameterError, options
-from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.source import Near, Source, nearest
 from bayesgrade.errors import UserError
 
 if sys.version_info >= (3, 11):
@@ -127,6 +128,8 @@ def read_entry(id: str, table: dict[str, Any], source: Source) -> Entry:
     if not _ID.fullmatch(id):
         raise source.error(id, "an id is up to 40 letters, digits, dots, hyphens and underscores")
     kind, known = table.get("kind"), kind_names()
+    if kind is None and (typos := get_close_matches("kind", table, 1, 0.7)):
+        raise source.error(id, f"there is no setting {typos[0]}. Did you mean kind?", typos[0])
     if kind not in known:
         cause = (
             f"there is no kind {kind}.{nearest(str(kind), known)}" if kind else "it needs a kind."
@@ -136,7 +139,7 @@ def read_entry(id: str, table: dict[str, Any], source: Source) -> Entry:
     return entry
 
 
-def _convert(table: dict[str, Any], kind: type[T], blame: Callable[[str, str], UserError]) -> T:
+def _convert(table: dict[str, Any], kind: type[T], blame: Callable[[str, Near], UserError]) -> T:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
@@ -144,14 +147,14 @@ def _convert(table: dict[str, Any], kind: type[T], blame: Callable[[str, str], U
         path = re.findall(r"\.(\w+)", at)
         if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
             near = nearest(unknown[1], _settings(msgspec.inspect.type_info(kind), path))
-            raise blame(f"there is no setting {unknown[1]}.{near}", unknown[1]) from None
+            raise blame(f"there is no setting {unknown[1]}.{near}", [*path, unknown[1]]) from None
         cause = re.sub(r"Object missing required field `(.*)`", r"\1 is missing", cause)
         cause = cause.replace("`object`", "a table").replace(" | null", "").replace("`", "")
         if wrong := re.fullmatch(r"Invalid enum value '(.*)'", cause):
             valid = _choices(msgspec.inspect.type_info(kind), path)
             cause = f"it cannot be {wrong[1]}.{nearest(wrong[1], valid)} Use {', '.join(valid)}."
         about = f"{'.'.join(path)}: " if path else ""
-        raise blame(about + cause, path[-1] if path else "") from None
+        raise blame(about + cause, path) from None
 
 
 def _settings(info: object, path: list[str]) -> list[str]:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 HANDOUT = "handout.md"
 _HEADING = re.compile(r"\s*\[+([^\[\],]+)\]+\s*(?:#.*)?$")
+Near = str | list[str]
+"""Some text on the line at fault, or the names that lead to a setting in nested tables."""
 
 
 @dataclass(frozen=True)
@@ -143,19 +145,19 @@ class Source:
         """A generator of its own for each use. A public one owes nothing to the secret seed."""
         return Random(f"{self.seed if hidden else 'public'} {label}")
 
-    def error(self, question: str, cause: str, near: str = "") -> UserError:
+    def error(self, question: str, cause: str, near: Near = "") -> UserError:
         """An error at the first line of the question's table that holds `near`."""
         origin = self.origins.get(question)
         source, id = self.of(question), origin.id if origin else question
         start = source._start("questions", id) if id else None
         return source.error_from(start, f"question {id}: {cause}" if id else cause, near)
 
-    def parameter_error(self, name: str, cause: str, near: str = "") -> UserError:
+    def parameter_error(self, name: str, cause: str, near: Near = "") -> UserError:
         return self.error_from(self._start("parameters", name), f"parameter {name}: {cause}", near)
 
-    def error_from(self, start: int | None, cause: str, near: str) -> UserError:
+    def error_from(self, start: int | None, cause: str, near: Near) -> UserError:
         """At `near` in the table that begins at line `start`, counting from 0, or anywhere."""
-        lines = [line.partition(" #")[0] for line in self.toml.split("\n")]
+        lines = [re.sub(r"(^|\s)#.*", "", line) for line in self.toml.split("\n")]
         span = range(start or 0, len(lines))
         if start is not None and not _HEADING.match(lines[start]):
             span = span[:1] if lines[start].rstrip().endswith("}") else span
@@ -163,11 +165,11 @@ class Source:
             inner = lines[start].strip().rstrip("]") + "."
             ends = (at for at in span[1:] if _HEADING.match(lines[at]) and inner not in lines[at])
             span = range(start, next(ends, len(lines)))
-        holding = [
-            at for at in span if near in lines[at] and not lines[at].lstrip().startswith("#")
-        ]
-        setting = re.compile(rf"(?:^|[{{,.])\s*{re.escape(near)}\s*=")
-        found = next((at for at in holding if setting.search(lines[at])), [*holding, span[0]][0])
+        found = span[0]
+        for step in [near] if isinstance(near, str) else near:
+            setting = re.compile(rf"(?:^|[\[{{,.])\s*{re.escape(step)}\s*[].=]")
+            holding = [at for at in span if at >= found and step in lines[at]]
+            found = next((at for at in holding if setting.search(lines[at])), [*holding, found][0])
         return UserError(f"{self.folder / 'assignment.toml'}:{found + 1}: {cause}")
 
     def _start(self, table: str, name: str) -> int | None:

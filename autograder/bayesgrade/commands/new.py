@@ -1,0 +1,59 @@
+"""Start an assignment: a small working one, or a copy of a shipped one."""
+
+import argparse
+import os
+import shlex
+from pathlib import Path
+from secrets import randbits
+
+from bayesgrade import shipped
+from bayesgrade.errors import UserError
+from bayesgrade.suites import SEED
+
+_STARTER = shipped.PACKAGE / "authoring" / "starter"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("--from", dest="model", metavar="NAME", help="a shipped assignment to copy")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from bayesgrade.authoring import json_schema
+
+    folder, model = arguments.folder, _model(arguments.model)
+    # Sample submissions answer the shipped questions, which are about to be edited.
+    files = {
+        path.relative_to(model).as_posix(): path.read_bytes()
+        for path in sorted(model.rglob("[!.]*"))
+        if path.is_file() and not {"samples", "__pycache__"} & set(path.relative_to(model).parts)
+    }
+    edited = ", ".join(files)
+    files["assignment.toml"] = (
+        f"#:schema ./{json_schema.FILE}\n".encode() + files["assignment.toml"]
+    )
+    files[json_schema.FILE] = json_schema.json_schema().encode()
+    files[SEED] = f"{randbits(96)}\n".encode()
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder}: this is a file. Choose another name for the folder.")
+    for name in files:
+        if os.path.lexists(folder / name):
+            raise UserError(f"{folder / name}: this file already exists. Choose another folder.")
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with open(folder / name, "xb") as file:
+            file.write(content)
+    print(f"Started {folder}. Edit {edited}.")
+    print(f"Keep {SEED} from students: the hidden cases come from it. To build:")
+    print(f"  {shlex.join(['bayesgrade', 'build', str(folder), '-o', str(folder / 'build')])}")
+
+
+def _model(name: str | None) -> Path:
+    from bayesgrade.authoring.source import nearest
+
+    if name is None:
+        return _STARTER
+    if name not in shipped.names():
+        near = nearest(name, shipped.names())
+        raise UserError(f"{name}: no such shipped assignment.{near} See: bayesgrade list")
+    return shipped.ASSIGNMENTS / name
