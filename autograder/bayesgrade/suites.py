@@ -29,7 +29,7 @@ def locate(assignment: str) -> Path:
             return candidate.parent if candidate.name == "assignment.toml" else candidate
     if path.is_dir():
         raise UserError(f"{path}: this folder has no assignment.toml")
-    from bayesgrade.authoring.source import nearest
+    from bayeskit.names import nearest
 
     near = nearest(assignment, names())
     raise UserError(f"{assignment}: no such assignment, folder or zip.{near} See: bayesgrade list")

@@ -10,12 +10,13 @@ from bayesgrade.authoring.including import Gathered, gather
 from bayesgrade.authoring.kinds import Part, Sheet, ShowEntry
 from bayesgrade.authoring.parameters import ParameterError, Values, fill_settings, options
 from bayesgrade.authoring.schema import Assignment, kind_module, read_entry
-from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.source import Source
 from bayesgrade.authoring.topics import load_topic, shipped_modules
 from bayesgrade.intake.submission import Wanted
 from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.result import Show, Visibility
 from bayesgrade.suite import Key, Rules, Suite
+from bayeskit.names import nearest
 
 
 @dataclass(frozen=True)

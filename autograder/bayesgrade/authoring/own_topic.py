@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from bayesgrade.authoring.blanking import Definition, defined_by, make_stub
 from bayesgrade.authoring.own_code import checked_group, run_script
-from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.source import Source
 from bayesgrade.authoring.stubs import Script, check_signatures
 from bayesgrade.authoring.suite_files import all_test_files, mentioned_names
 from bayesgrade.authoring.topics import SOLUTION, Topic
+from bayeskit.names import nearest
 from bayesref.cases import Group, Task
 from bayesref.mistakes import Variation
 

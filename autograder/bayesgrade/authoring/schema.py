@@ -17,8 +17,9 @@ from bayesgrade.authoring import kinds
 from bayesgrade.authoring.course_rules import RulesEntry
 from bayesgrade.authoring.kinds import Entry, ShowEntry
 from bayesgrade.authoring.parameters import NAME, Parameter, ParameterError, options
-from bayesgrade.authoring.source import Near, Source, nearest
+from bayesgrade.authoring.source import Near, Source
 from bayesgrade.errors import UserError
+from bayeskit.names import nearest
 
 if sys.version_info >= (3, 11):
     import tomllib

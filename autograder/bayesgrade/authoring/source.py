@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from difflib import get_close_matches
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
@@ -11,11 +10,10 @@ from urllib.parse import unquote
 
 from bayesgrade.authoring.parameters import ParameterError, fill_network, fill_prose, qualified
 from bayesgrade.errors import UserError
+from bayeskit.names import nearest
 from bayeskit.network import Network
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from bayesgrade.authoring.kinds import Part
     from bayesgrade.authoring.topics import Topic
 
@@ -183,10 +181,3 @@ class Source:
             elif section == table and re.match(rf"\s*{key}[.=]", line):
                 return at
         return None
-
-
-def nearest(name: str, valid: "Iterable[str]") -> str:
-    """A suggestion to append to a message, or "" if nothing is close."""
-    by_fold = {each.casefold(): each for each in valid}
-    close = get_close_matches(name.casefold(), by_fold, n=1, cutoff=0.5)
-    return f" Did you mean {by_fold[close[0]]}?" if close else ""

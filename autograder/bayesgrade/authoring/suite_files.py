@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.source import Source
 from bayesgrade.errors import UserError
+from bayeskit.names import nearest
 
 MOST_BYTES = 50 * 2**20
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayesgrade import shipped
-from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.source import Source
 from bayesgrade.authoring.stubs import Script, check_signatures, for_frames
 from bayesgrade.authoring.suite_files import all_test_files, mentioned_names
+from bayeskit.names import nearest
 from bayesref.cases import Task
 from bayesref.mistakes import Variation
 

@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _model(name: str | None) -> Path:
-    from bayesgrade.authoring.source import nearest
+    from bayeskit.names import nearest
 
     if name is None:
         return _STARTER

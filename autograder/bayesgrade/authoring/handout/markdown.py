@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from bayesgrade.authoring.handout.pages import PICTURE_TYPES
 from bayesgrade.authoring.handout.writing import Draft
 from bayesgrade.authoring.packing import Files
-from bayesgrade.authoring.source import nearest
+from bayeskit.names import nearest
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -8,11 +8,10 @@ from functools import lru_cache
 from bayesgrade import records
 from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.network_sheets import table_grid
-from bayesgrade.authoring.source import nearest
 from bayesgrade.questions.network import Public
 from bayesgrade.result import Grid
 from bayeskit.expression import ExpressionError, read_query, states_of
-from bayeskit.names import find_name, true_state, unquote
+from bayeskit.names import find_name, nearest, true_state, unquote
 from bayeskit.network import Network, Node
 from bayeskit.numbers import write_number
 

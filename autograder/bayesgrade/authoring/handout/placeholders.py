@@ -11,10 +11,9 @@ from bayesgrade.authoring.handout import networks
 from bayesgrade.authoring.handout.networks import PlaceholderError, exactly
 from bayesgrade.authoring.handout.writing import Draft, fenced, literal, table
 from bayesgrade.authoring.packing import Files
-from bayesgrade.authoring.source import nearest
 from bayesgrade.errors import UserError
 from bayesgrade.reports.outline import marks
-from bayeskit.names import QUOTED, unquote
+from bayeskit.names import QUOTED, nearest, unquote
 from bayeskit.network import Network
 
 FILE = "handout.md"

@@ -11,7 +11,7 @@ from bayesgrade import records
 from bayesgrade.authoring.kinds import Entry, Part, Sheet
 from bayesgrade.authoring.kinds.query import query_part
 from bayesgrade.authoring.problems import MODULE, TRACE_HINTS, USES, generated, solve, stages
-from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions import runs, steps
 from bayesgrade.questions.display import table_grid
@@ -19,6 +19,7 @@ from bayesgrade.result import Excerpt, Note
 from bayesgrade.suite import Question
 from bayesgrade.traces.checker import Weights
 from bayeskit.expression import ExpressionError, read_query, states_of
+from bayeskit.names import nearest
 
 Amount = Annotated[float, msgspec.Meta(ge=0)]
 

@@ -10,10 +10,11 @@ from bayesgrade.authoring.generating import Recipe, generate, hint, weakness
 from bayesgrade.authoring.kinds import Entry, Part
 from bayesgrade.authoring.listed_cases import Listed, read_listed, with_listed
 from bayesgrade.authoring.own_code import checked_model
-from bayesgrade.authoring.source import Source, nearest
+from bayesgrade.authoring.source import Source
 from bayesgrade.questions.function import EDITING_COSTS, Key, Public
 from bayesgrade.questions.trials import Group
 from bayesgrade.suite import Question
+from bayeskit.names import nearest
 from bayesref.mistakes.factors import MUTATES_INPUT
 
 
