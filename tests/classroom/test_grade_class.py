@@ -70,6 +70,7 @@ def test_brightspace_from_download_to_gradebook(bundle, write, grade_class, tmp_
         "003": ("", "missing"),
     }
     assert grades["Zoë Ng (1)"]["id"] == "001"
+    assert grades["003"]["attention"] == "Wei Li (2) may be this student's work."
     assert f"Took {NAME} from attempt 2" in grades["Zoë Ng (1)"]["attention"]
     assert (output / "gradebook.csv").read_bytes() == book.read_bytes()
     assert [path.read_text() for path in output.glob("students/*/*report.pdf")] == ["%PDF"]

@@ -64,7 +64,7 @@ def test_two_submissions_from_one_address_are_reported_without_a_roster():
 def test_a_roster_bridges_a_gradebook_that_has_no_names():
     known = class_list({7: Person(number="123"), 8: Person(number="124")}, [MIRA, JOSE])
     students = match([HandIn("work", (), (Person("Mira Okoye"),))], known, {})
-    assert [(each.listed.row, bool(each.work)) for each in students] == [(8, False), (7, True)]
+    assert [(each.listed.row, bool(each.work)) for each in students] == [(7, True), (8, False)]
 
 
 def test_every_label_has_a_folder_of_its_own_on_any_system():

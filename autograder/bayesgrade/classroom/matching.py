@@ -30,6 +30,8 @@ class Student:
     listed: Listed | None = None
     doubt: Literal["", "ambiguous", "unlisted"] = ""
     why: str = ""
+    """What is in doubt, about this work or about whether there is any."""
+    candidates: tuple[Listed, ...] = ()
 
 
 class ClassList:
@@ -92,9 +94,15 @@ def match(hand_ins: Iterable[HandIn], known: ClassList, told: Mapping[str, str])
     for student in students:
         claims[student.listed or plain_id(student.person.email) or id(student)].append(student)
     students = [_unless_contested(each, rivals) for rivals in claims.values() for each in rivals]
-    absent = [each for each in known.listed if each not in claims]
-    students += [Student(each.person.label, each.person, None, each) for each in absent]
-    return sorted(_told_apart(students), key=lambda each: (each.label.casefold(), each.label))
+    placed = {each.listed for each in students}
+    absent = [each for each in known.listed if each not in placed]
+    maybe = {
+        candidate: f"{each.label} may be this student's work."
+        for each in students
+        for candidate in each.candidates
+    }
+    students += [Student(e.person.label, e.person, None, e, why=maybe.get(e, "")) for e in absent]
+    return sorted(_told_apart(students), key=lambda e: (not e.work, e.label.casefold(), e.label))
 
 
 def _owners(work: HandIn, known: ClassList, told: Mapping[str, str]) -> Iterator[Student]:
@@ -130,14 +138,15 @@ def _one_of(student: Student, found: Sequence[Listed], name: str) -> Student:
     if len(found) == 1 and student.person.lms_id and not may_be_same(found[0].person.name, name):
         # Canvas gives a group's work the id of one member, and Moodle an id that anyone may have.
         why = f"This has the id of {found[0].person.name}, under another name. Is it a group's?"
-        return replace(student, doubt="ambiguous", why=why)
+        return replace(student, doubt="ambiguous", why=why, candidates=tuple(found))
     if len(found) == 1:
         return replace(student, person=_merged(found[0].person, student.person), listed=found[0])
     if not found:
         why = f"{name or student.label} is not on the class list."
         return replace(student, doubt="unlisted", why=why)
     choices = " or ".join(each.person.label for each in found)
-    return replace(student, doubt="ambiguous", why=f"This may be the work of {choices}.")
+    why = f"This may be the work of {choices}."
+    return replace(student, doubt="ambiguous", why=why, candidates=tuple(found))
 
 
 def _unless_contested(student: Student, rivals: Sequence[Student]) -> Student:
@@ -147,7 +156,8 @@ def _unless_contested(student: Student, rivals: Sequence[Student]) -> Student:
         return student
     works = " and ".join(each.work.label for each in rivals if each.work)
     why = f"{works} each seem to be the work of {student.person.label}."
-    return replace(student, listed=None, doubt="ambiguous", why=why)
+    candidates = (student.listed,) if student.listed else ()
+    return replace(student, listed=None, doubt="ambiguous", why=why, candidates=candidates)
 
 
 def _told_apart(students: Sequence[Student]) -> Iterator[Student]:

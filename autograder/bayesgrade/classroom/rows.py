@@ -64,7 +64,7 @@ def unmarked(student: Student, entries: Entries, status: Status, why: str = "") 
 
 
 def doubt(student: Student) -> tuple[str, ...]:
-    return (student.why,) if student.doubt else ()
+    return (student.why,) if student.why else ()
 
 
 def standing(result: Result, entries: Entries) -> tuple[Status, float | None]:

@@ -70,7 +70,7 @@ def graded_class(
 
         pairs = [(each, marked[each.label]) for each in students]
         remarks = [
-            f"{name} in the download is no student's work." for name in found.strays
+            f"{name} is in the download, and belongs to no student." for name in found.strays
         ] + unused
         remarks += _unjudged_lateness(suite, students)
         remarks += _write_gradebook(store, gradebook, pairs)
@@ -168,9 +168,7 @@ def _write_gradebook(
             scores[at] = row.score
     store.write(GRADEBOOK, gradebook.filled(scores))
     if left := sum(row.status != "marked" and bool(each.work) for each, row in pairs):
-        remarks.append(
-            f"{GRADEBOOK} lacks {left} who handed in work, as their marks are not final."
-        )
+        remarks.append(f"{GRADEBOOK} leaves out the marks that are not final yet: {left} of them.")
     return remarks
 
 
