@@ -67,7 +67,7 @@ def test_it_says_which_marks_it_cannot_check(unzip, built):
         (kit / path.name).write_bytes(path.read_bytes())
     done = run(kit, "check.py")
     assert done.returncode == 0
-    assert "The 44 marks of network, a.query, b.query, c.query, d.query cannot be" in done.stdout
+    assert "44 marks that these checks cannot foretell: network, a.query, b.query" in done.stdout
 
 
 def test_breakpoints_work_with_debug(unzip):

@@ -7,7 +7,7 @@ for its marks. Graded notes join that one, or get their own if they are shown at
 from collections.abc import Sequence
 from typing import get_args
 
-from bayesgrade.reports.outline import Section, deducted, marks, name, outline
+from bayesgrade.reports.outline import Section, deducted, marks, name, outline, worth
 from bayesgrade.reports.terminal import inert, note_lines
 from bayesgrade.result import Check, Note, QuestionResult, Result, Visibility
 from bayesgrade.values import Json
@@ -103,7 +103,7 @@ def _graded(question: QuestionResult) -> list[Json]:
     else:
         # With a max_score, Gradescope would show marks that nobody has given yet as a zero.
         waiting = "pending" if verdict.status == "pending" else "not marked, through our fault"
-        first["name"] += f" ({waiting}: {marks(question.marks)} marks)"
+        first["name"] += f" ({waiting}: {worth(question.marks)})"
         first["extra_data"][verdict.status] = question.marks
     return entries
 

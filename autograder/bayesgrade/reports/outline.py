@@ -68,6 +68,10 @@ def marks(number: float) -> str:
     return f"{round(number, 2):g}"
 
 
+def worth(number: float) -> str:
+    return f"{marks(number)} mark{'s' * (number != 1)}"
+
+
 def deducted(result: Result) -> str:
     return f"raw score {marks(result.raw)}, less {marks(result.raw - result.score)} by course rules"
 
@@ -114,7 +118,7 @@ def _section(question: QuestionResult, audience: Audience) -> Section:
     mood: Mood = "good" if verdict.score >= question.marks else "partly" if verdict.score else "bad"
     if verdict.status != "marked":
         word = "pending" if verdict.status == "pending" else "not marked, through our fault"
-        standing, mood = f"{word} ({marks(question.marks)} marks)", "neutral"
+        standing, mood = f"{word} ({worth(question.marks)})", "neutral"
     elif not question.marks:
         standing, mood = _PRACTICE[practice.status]
     return Section(question.id, question.title, standing, mood, notes)
@@ -175,8 +179,8 @@ def _not_checked(result: Result) -> tuple[str, ...]:
     notes = []
     if unknown:
         ids = ", ".join(each.id for each in unknown)
-        total = marks(sum(each.marks for each in unknown))
-        notes.append(f"The {total} marks of {ids} cannot be checked here.")
+        total = worth(sum(each.marks for each in unknown))
+        notes.append(f"Marking decides {total} that these checks cannot foretell: {ids}.")
     if any(each.practice.status in ("passed", "failed") for each in result.questions):
         notes.append("Code earns its marks on hidden cases too, which these checks do not have.")
     return tuple(notes)
