@@ -75,6 +75,8 @@ TOML, NETWORK = "assignment.toml", "lawn.txt"
     [
         (TOML, "marks = 3", "mark = 3", "toml:27", "no setting mark. Did you mean marks?"),
         (TOML, 'kind = "query"', 'knd = "query"', "toml:18", "knd. Did you mean kind?"),
+        (TOML, "marks = 3", "marks =\xa03", "toml:27", "Retype its no-break spaces"),
+        (TOML, '"query"', "“query”", "toml:18", "between straight quotes"),
         (TOML, "[questions.c]", "[question.c]", "toml:24", "Did you mean questions?"),
         (TOML, 'kler)"', 'kler)"\n[show]\nmarks = "visble"', "toml:31", "Did you mean visible?"),
         (TOML, "Sprinkler)", "Sprinker)", "toml:29", "not a variable. Did you mean Sprinkler?"),

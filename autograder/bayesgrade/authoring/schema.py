@@ -30,6 +30,11 @@ T = TypeVar("T")
 FILE = "assignment.toml"
 FORMAT = 1
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}")
+_PASTED = (
+    ("\xa0", "Retype its no-break spaces as plain ones"),
+    ("“”", 'Put text between straight quotes (")'),
+    ("`", "Leave out Markdown's fences"),
+)
 _RESERVED = ("marks", "diagram")
 """As placeholders, these have a meaning of their own."""
 
@@ -58,7 +63,7 @@ class Include(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 class Assignment(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     format: Literal[1]
-    title: str
+    title: Annotated[str, msgspec.Meta(min_length=1)]
     questions: dict[str, dict[str, Any]] = {}
     credit: str = ""
     decimals: Annotated[int, msgspec.Meta(ge=1, le=6)] = 3
@@ -88,7 +93,9 @@ def read_assignment(folder: Path) -> tuple[Assignment, str]:
         line, cause = (
             (place[1], str(error)[: place.start()]) if place else (text.count("\n"), error)
         )
-        raise UserError(f"{folder / FILE}:{line}: {cause}") from None
+        typed = text.split("\n")[int(line) - 1]
+        advice = "".join(f". {what}" for signs, what in _PASTED if set(signs) & set(typed))
+        raise UserError(f"{folder / FILE}:{line}: {cause} in: {typed[:80]}{advice}") from None
     source = Source(folder, text, 0)
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise source.error("", f"format {table['format']} needs a newer bayesgrade", "format")
