@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from bayesgrade import shipped
 from bayesgrade.classroom.copies import ENOUGH, copied_share
 from bayesgrade.intake.submission import Cell, Code, Module
 from solutions.solution import RIGHT
@@ -14,6 +15,15 @@ from students import MODEL, starting_with
 
 OWN = next(each for each in RIGHT if each.style == "loops").files["variable_elimination.py"]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIZ = """format = 1
+title = "Quiz"
+[questions.q]
+kind = "number"
+marks = 2
+network = "guilty.txt"
+ask = ["P(MelAlone)", "P(KimAlone)"]
+given = "Match, ExactlyOne"
+"""
 CLICKS = """<script>
 const table = document.getElementById("students"), seen = [];
 for (const name of ["Score", "Score", "Student"]) {
@@ -73,6 +83,15 @@ def test_the_table_sorts_in_chromium(page, tmp_path):
         ["<img src=x>", "s10", "s3", "s4", "s2", "absent"],
         ["<img src=x>", "absent", "s2", "s3", "s4", "s10"],
     ]
+
+
+def test_written_answers_cluster_only_if_their_numbers_are_the_same(write, grade_class, tmp_path):
+    network = (shipped.ASSIGNMENTS / "risk/guilty.txt").read_text()
+    assignment = write({"assignment.toml": QUIZ, "guilty.txt": network}, "quiz")
+    answers = {"ann": "0.31, 0.71", "bo": "0.31, 0.71 ", "cy": "0.41, 0.61", "di": "", "ed": ""}
+    grade_class(assignment, write({f"{k}/answers.txt": f"q: {v}" for k, v in answers.items()}))
+    ((count, example, _, who),) = table((tmp_path / "marks/class.html").read_text(), "clusters")
+    assert (count, who) == ("2", "ann, bo") and "0.3" in example
 
 
 def share(source):

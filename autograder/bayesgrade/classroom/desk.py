@@ -185,7 +185,7 @@ def _concerns(
         yield f"Not opened, as a link or a special file: {names.listed(map(names.shown, links))}."
     if work.refused:
         yield work.refused
-    elif not result.raw:
+    elif result.marks("marked") and not result.raw:
         causes = [work.no_code] if suite.wanted.module else list(work.missing.values())
         yield f"Nothing earned a mark. {' '.join(causes[:1])}".strip()
     elif suite.wanted.module and work.no_code and not work.texts:

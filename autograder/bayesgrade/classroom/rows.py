@@ -4,10 +4,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
+from zlib import crc32
 
 from bayesgrade.classroom.matching import Student
 from bayesgrade.classroom.sheet import Entries
-from bayesgrade.result import QuestionResult, Result
+from bayesgrade.result import Grid, Note, QuestionResult, Result
 from bayesgrade.suite import Suite
 
 Status = Literal[
@@ -92,10 +93,11 @@ def findings(result: Result, suite: Suite) -> Iterator[Finding]:
             yield Finding(question.id, mistake, True, text)
         if verdict.score < question.marks and not verdict.mistakes:
             # Code is known by what it returns, and a written answer by what was said of it.
-            example = _example(question)
-            answered = asked.kind != "function" and practice.status == "read"
-            if key := verdict.behaviour or example * answered:
-                yield Finding(question.id, key, False, example)
+            said = _said(question)
+            answered = said and asked.kind != "function" and practice.status == "read"
+            if verdict.behaviour or answered:
+                key = verdict.behaviour or f"{crc32(ascii(said).encode()):08x}"
+                yield Finding(question.id, key, False, " ".join(said[:2])[:_EXAMPLE])
 
 
 def shared(found: Sequence[Finding]) -> tuple[Finding, ...]:
@@ -104,8 +106,19 @@ def shared(found: Sequence[Finding]) -> tuple[Finding, ...]:
     return tuple(Finding(keep(f.question), keep(f.key), f.known, keep(f.text)) for f in found)
 
 
-def _example(question: QuestionResult) -> str:
+def _said(question: QuestionResult) -> list[str]:
+    """Each note on what is wrong, with the rows that it points at."""
     assert question.verdict
-    said = (*question.verdict.notes, *question.practice.notes)
-    notes = [note.text for note in said if note.reveals != "marks"]
-    return " ".join(notes[:2])[:_EXAMPLE]
+    notes = [note for note in question.verdict.notes if note.reveals != "marks"]
+    if question.practice.needs_work:
+        notes += question.practice.notes
+    return [" ".join([note.text, *_marked_rows(note)]) for note in notes]
+
+
+def _marked_rows(note: Note) -> Iterator[str]:
+    for grid in (each for each in note.exhibits if isinstance(each, Grid)):
+        for at in dict.fromkeys(row for row, _ in grid.marked):
+            cells = (
+                " ".join(pair).strip() for pair in zip(grid.header, grid.rows[at], strict=False)
+            )
+            yield f"({', '.join(cells)})"
