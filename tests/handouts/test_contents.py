@@ -56,15 +56,16 @@ def test_the_limits_and_the_credit_are_stated():
     assert text.endswith("University of Waterloo.\n")
 
 
-def test_answers_and_written_rubrics_are_in_the_key_alone(compiled):
+def test_answers_are_in_the_key_alone_and_a_written_rubric_is_in_both(compiled):
     questions = """[questions]
 late = { kind = "number", network = "bus.txt", ask = "P(Late=1)", marks = 3 }
 why = { kind = "written", marks = 1, answer = "It floods.", rubric = [[1, "Mentions puddles"]] }
 """
     quiz = compiled("Why?", questions)
     student, staff = repr(handout(quiz).files()), key_page(quiz).html()
-    for secret in ("0.214", "It floods.", "Mentions puddles"):
+    for secret in ("0.214", "It floods."):
         assert secret in staff and secret not in student
+    assert "Mentions puddles" in staff and "Mentions puddles" in student
 
 
 def test_the_key_has_every_number_of_each_trace_and_the_model_code():

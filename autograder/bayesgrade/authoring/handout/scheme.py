@@ -50,8 +50,10 @@ def _earned(part: Part) -> str:
     if not part.question.marks:
         return "Checked for feedback only."
     if part.question.kind == "written":
-        # Its rubric lists the points of a good answer, so only the key has it.
-        return "A person marks your answer."
+        points = (
+            f"**{marks(share)}**: {literal(what.rstrip('.'))}." for share, what in part.rubric
+        )
+        return " ".join(["A person marks your answer.", *points])
     if part.question.kind == "network":
         return _network(records.load(Public, part.question.public))
     if len(part.rubric) <= 1:
