@@ -1,5 +1,8 @@
 """Pictures of networks, laid out by Graphviz."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
@@ -20,6 +23,17 @@ _LARGEST_PNG = 60
 """In inches each way, at 144 dots an inch. A larger drawing is scaled down."""
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The Fontconfig inside pygraphviz complains from C about settings that are newer than it."""
+    with open(os.devnull, "wb") as nowhere, open(os.dup(2), "wb") as before:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(before.fileno(), 2)
+
+
 @dataclass(frozen=True)
 class Picture:
     """A graph in the DOT language. It shows itself in a notebook."""
@@ -35,7 +49,8 @@ class Picture:
         graph = AGraph(string=self.dot)
         if kind == "png":
             graph.graph_attr.update(dpi=144, size=_LARGEST_PNG)
-        return bytes(graph.draw(format=kind, prog="dot"))
+        with _quietly():
+            return bytes(graph.draw(format=kind, prog="dot"))
 
     def svg(self) -> str:
         """An `<svg>` element, ready to go into a page."""
