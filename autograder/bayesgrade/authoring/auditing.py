@@ -1,5 +1,6 @@
 """Hands in each known mistake, and each slightly wrong table, to see which lose marks."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
@@ -36,7 +37,7 @@ def code_findings(compiled: Compiled) -> Iterator[Finding]:
     topic = compiled.source.topic
     for variation in topic.variations if topic else ():
         if variation.function in compiled.suite.wanted.functions:
-            result = _marked(compiled, {}, {}, (), {variation.function: variation.wrong})
+            result = marked(compiled, {}, {}, (), {variation.function: variation.wrong})
             yield _finding(variation.mistake.id, variation.function, result)
 
 
@@ -44,7 +45,7 @@ def answer_findings(compiled: Compiled) -> Iterator[Finding]:
     for id, part in compiled.source.parts.items():
         for attempt in part.attempts:
             answers = {} if attempt.answer is None else {id: attempt.answer}
-            yield _finding(attempt.mistake, id, _marked(compiled, answers, attempt.sheets, [id]))
+            yield _finding(attempt.mistake, id, marked(compiled, answers, attempt.sheets, [id]))
 
 
 def uncaught(compiled: Compiled) -> list[str]:
@@ -68,7 +69,7 @@ def unnoticed_entries(compiled: Compiled) -> Iterator[tuple[str, str]]:
         ]
         for row, nudged in _nudged(network):
             # Compiling is the slow part, and a question that marks the table itself needs none.
-            if asking and _loses(_marked(compiled, {}, {file: write_network(nudged)}, asking)):
+            if asking and _loses(marked(compiled, {}, {file: write_network(nudged)}, asking)):
                 continue
             source = replace(compiled.source, networks={file: nudged}, readers={})
             entries = dict.fromkeys(compiled.source.readers[file])
@@ -94,17 +95,21 @@ def _handed_in(compiled: Compiled, parts: list[Part], file: str, network: Networ
     sheets = {name: sheet.solution for part in parts for name, sheet in part.sheets.items()}
     if file in sheets:
         sheets[file] = write_network(network)
-    return _marked(compiled, answers, sheets, [part.question.id for part in parts])
+    return marked(compiled, answers, sheets, [part.question.id for part in parts])
 
 
 def _nudged(network: Network) -> Iterator[tuple[str, Network]]:
+    """The slices of a dynamic network have one table between them, so they move together."""
+    slices: dict[object, list[Node]] = {}
     for name, node in network.nodes.items():
-        if node.kind != "chance" or len(node.states) < 2:
-            continue
+        if node.kind == "chance" and len(node.states) > 1:
+            slices.setdefault((re.sub(r"_\d+$", "_", name), *node.table), []).append(node)
+    for alike in slices.values():
+        name, node = alike[0].name, alike[0]
         settings = product(*(network.nodes[parent].states for parent in node.parents))
         for at, setting in enumerate(settings):
             given = ", ".join(map("=".join, zip(node.parents, setting, strict=True)))
-            changed = Network(network.nodes | {name: _moved(node, at)})
+            changed = Network(network.nodes | {each.name: _moved(each, at) for each in alike})
             yield f"P({name} | {given})" if given else f"P({name})", changed
 
 
@@ -118,7 +123,7 @@ def _moved(node: Node, row: int) -> Node:
     return replace(node, table=tuple(table))
 
 
-def _marked(
+def marked(
     compiled: Compiled,
     answers: Mapping[str, str],
     sheets: Mapping[str, str],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import prod
 from random import Random
 
-from bayesgrade.authoring.auditing import _marked as marked
+from bayesgrade.authoring.auditing import marked
 from bayesgrade.authoring.compiling import Compiled, with_values
 from bayesgrade.authoring.figures import Figure, coincidences, figures
 from bayesgrade.authoring.kinds import Part
