@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -83,3 +84,12 @@ def test_a_long_table_is_shown_around_its_first_wrong_row():
     assert "300*" in lines
     assert lines.count("...") == 2
     assert len(lines) < 40
+
+
+def test_a_reader_that_stops_early_causes_no_traceback(monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as pipe:
+        monkeypatch.setattr("sys.stdout", pipe)
+        terminal.print_report(outline(Result("Quiz", (WRONG,)), "staff"))
+        assert pipe.write("more") == 4

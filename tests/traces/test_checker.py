@@ -375,3 +375,13 @@ def test_words_inside_a_step_do_not_cut_it_in_two(between, result):
     printed = "".join(map(shown, Solver().solve(B)))
     assert check_trace(printed, B).share == 1
     assert check_trace(printed.replace("0.050000", "0.070000"), B).share < 1
+
+
+def test_an_answer_that_only_rounding_spoilt_is_told_so():
+    def rounded(_, table):
+        return replace(table, cells=tuple(round(cell, 4) for cell in table.cells))
+
+    checked = check_trace(trace(C, Layout("{:.4f}".format), tamper=rounded), C)
+    assert checked.share == 0.8 and "rounding moved it" in checked.notes[-1].text
+    slipped = check_trace(trace(C).replace("0.050000", "0.070000"), C)
+    assert not any("rounding" in note.text for note in slipped.notes)

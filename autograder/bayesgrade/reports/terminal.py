@@ -16,7 +16,11 @@ _COLOURS = {"good": "32", "partly": "33", "bad": "31", "neutral": "36", "bold": 
 def print_report(outline: Outline) -> None:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt"
     encoding = sys.stdout.encoding or "utf-8"
-    print(render(outline, colour).encode(encoding, "replace").decode(encoding))
+    try:
+        print(render(outline, colour).encode(encoding, "replace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would try again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def render(outline: Outline, colour: bool = False) -> str:

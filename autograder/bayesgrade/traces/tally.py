@@ -71,6 +71,9 @@ def tally(
     remarks = _remarks(proof, wrong, due, trusted)
     if shortfall and not due and not (wrong and last and not last.right):
         remarks.append(shortfall)
+        by_the_rules = plan is true_plan and not wrong and right.issuperset(proof)
+        if by_the_rules and last and intervals.adds_up_to_one(last.claim):
+            remarks.append(Remark("Every step follows, so rounding moved it. Keep more places."))
     ended = returned is not None or any(x.step.operations[0] == "normalize" for x in state.outcomes)
     return Tally(
         stages,
