@@ -80,7 +80,7 @@ def example(expected: Value) -> Value:
         return expected
     if expected.type == "OneOf":
         return example(_field(expected, "options")[0])
-    if expected.type in ("AnyOrder", "Sparse", "Near"):
+    if expected.type in ("AnyOrder", "Sparse", "Near", "Described"):
         return example(next(iter(expected.fields.values())))
     return Record(expected.type, {name: example(item) for name, item in expected.fields.items()})
 
@@ -129,6 +129,8 @@ def _records(expected: Record, given: Value, precision: Precision, place: str) -
             return _dicts(zeros | entries, zeros | given, precision, place)
         case "Near", {"value": value, "margin": float(margin) | int(margin)}:
             return differ(value, given, _Margin(0, within=margin), place)
+        case "Described", {"value": value, "text": str(text)}:
+            return differ(value, given, precision) and Difference(place, brief(given), text)
         case "Raises", {"exception": name}:
             return Difference(place, brief(given), f"it to raise {name}")
     if not isinstance(given, Record) or given.type != expected.type:

@@ -20,6 +20,7 @@ def diagnose(trials: Sequence[Trial], variations: Sequence[Hint]) -> list[Hint]:
     matches = [_matching(trial) for trial in failed]
     for numbers in (
         _same_throughout(trials, failed, matches),
+        _likely_throughout(trials, failed),
         _same_kind_of_input(trials, failed),
     ):
         named = {variations[number] for number in numbers}
@@ -64,6 +65,23 @@ def _same_throughout(
             number in matched or not trial.case.wrong[str(number)]
             for trial, matched in zip(failed, matches, strict=True)
         )
+    ]
+
+
+def _likely_throughout(trials: Sequence[Trial], failed: Sequence[Trial]) -> list[int]:
+    """Variations with random results that could have given the student's on every case.
+
+    A margin is easier to hit by accident than a value, so passed cases have to fit as well.
+    """
+
+    def fits(trial: Trial, number: str) -> bool:
+        form = decode(trial.case.likely[number])
+        return not trial.outcome.accident and not differ(form, trial.value, trial.group.precision)
+
+    return [
+        int(number)
+        for number in {number for trial in failed for number in trial.case.likely}
+        if all(fits(trial, number) for trial in trials if number in trial.case.likely)
     ]
 
 

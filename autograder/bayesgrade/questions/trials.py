@@ -25,9 +25,11 @@ class Case:
     arguments: Json
     expected: Json
     wrong: Json = field(default_factory=dict)
-    """For each known variation that fails here, by number: `[its value]`, or `[]` if it raises."""
+    """For each known variation that fails here, by number: `[its value]`, or `[]` for none."""
     exposes: Json = field(default_factory=list)
     """The numbers of the variations whose defining kind of input this is."""
+    likely: Json = field(default_factory=dict)
+    """For each variation with random results, by number: the form that they fit, if any."""
 
     @cached_property
     def expected_value(self) -> Value:

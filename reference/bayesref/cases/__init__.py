@@ -6,9 +6,10 @@ A case is a tuple of arguments: Factors, MDPs, Networks and plain data. Its expe
 the model solution returns, unless the group says otherwise with the forms below, at any depth.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class AnyOrder:
 class Sparse:
     """A dict of numbers in which a missing key and a zero mean the same."""
 
-    entries: dict[object, float]
+    entries: Mapping[Any, object]
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,14 @@ class Near:
 
     value: object
     margin: float
+
+
+@dataclass(frozen=True)
+class Described:
+    """Whatever passes for `value`. Feedback says "expected" and then `text`, and shows no value."""
+
+    value: object
+    text: str
 
 
 @dataclass(frozen=True)

@@ -35,3 +35,7 @@ class Variation:
     """
     changes_value: bool = True
     """False if it returns the right value, and shows only in its steps or its arguments."""
+    likely: Callable[..., object] | None = None
+    """Where results are random: given the arguments, the form of `cases` that `wrong` all but
+    surely fits, or None if there is no telling. A build records this, and does not run `wrong`.
+    """
