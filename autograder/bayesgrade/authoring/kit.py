@@ -76,6 +76,7 @@ def _given(compiled: Compiled) -> Files:
     source, files = compiled.source, {}
     secret = [*compiled.sheets, "assignment.toml", "solution.py", "secret-seed.txt"]
     secret += source.topic.secret if source.topic else ()
+    secret += [table.get("script", "") for table in compiled.assignment.questions.values()]
     for name in compiled.assignment.files:
         if normpath(name).casefold() in map(str.casefold, secret):
             raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
