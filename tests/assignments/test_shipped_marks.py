@@ -19,14 +19,26 @@ TOTALS = {
     "independence": 100,
     "joint-queries": 20,
     "jordy": 20,
+    "learning": 100,
     "native-fish": 30,
     "risk": 100,
     "rover": 20,
+    "sampling": 100,
     "steroid": 10,
     "stud-farm": 30,
     "weather": 20,
+    "willows": 100,
 }
-WITH_CODE = ["aria", "decisions", "factors", "independence", "rover"]
+WITH_CODE = [
+    "aria",
+    "decisions",
+    "factors",
+    "independence",
+    "learning",
+    "rover",
+    "sampling",
+    "willows",
+]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -1,4 +1,4 @@
-"""The cases and known mistakes of independence, value iteration and decisions, taken together."""
+"""The cases and known mistakes of every topic after variable elimination, taken together."""
 
 import ast
 import doctest
@@ -20,7 +20,7 @@ from bayesgrade.values import decode
 from bayesref.cases._joints import gap
 from bayesref.independence import is_independent
 
-TOPICS = ["independence", "value_iteration", "decisions"]
+TOPICS = ["independence", "value_iteration", "decisions", "temporal", "learning", "sampling"]
 SEEDS = [1, 2]
 
 
@@ -50,8 +50,8 @@ def trials(solution, drawn):
     def outcome(case):
         try:
             return Outcome(decode(plain(solution(*(live(each, False) for each in case.arguments)))))
-        except (ArithmeticError, ValueError):
-            return Outcome(accident=Accident("raised", ""))
+        except (ArithmeticError, ValueError) as error:
+            return Outcome(accident=Accident("raised", "", exceptions=(type(error).__name__,)))
 
     return [try_case(group, case, outcome(case)) for group in drawn for case in group.cases]
 

@@ -9,6 +9,9 @@ ASSIGNMENTS = {
     "independence": "independence",
     "value_iteration": "rover",
     "decisions": "decisions",
+    "temporal": "willows",
+    "learning": "learning",
+    "sampling": "sampling",
 }
 
 
@@ -45,5 +48,5 @@ def editor(topic):
     return wrong
 
 
-elimination, independence, mdp, decisions = map(editor, ASSIGNMENTS)
+elimination, independence, mdp, decisions, temporal, learning, sampling = map(editor, ASSIGNMENTS)
 RIGHT = [Solution(t, path.stem) for t in ASSIGNMENTS for path in sorted((HERE / t).glob("*.py"))]

@@ -12,7 +12,7 @@ from bayesgrade.intake.reading import read_files
 from bayesgrade.marking import mark
 from bayesgrade.sandbox.local import LocalRunner, load_code
 from bayesgrade.suites import load_suite, locate
-from solutions import first_set, second_set, strays
+from solutions import first_set, second_set, strays, time_and_data
 from solutions.solution import RIGHT
 from students import mistakes
 
@@ -57,11 +57,11 @@ def test_a_right_solution_in_any_style_has_full_marks_and_no_hint(solution):
     assert not mistakes(result)
 
 
-@each_of(first_set.WRONG + second_set.WRONG)
+@each_of(first_set.WRONG + second_set.WRONG + time_and_data.WRONG)
 def test_a_known_mistake_in_any_style_loses_marks_and_is_named(solution):
     assert mistakes(first_loss(solution)) == {solution.mistakes[0]}
 
 
-@each_of(strays.UNCATALOGUED + strays.TWO_AT_ONCE + second_set.UNNAMED)
+@each_of(strays.UNCATALOGUED + strays.TWO_AT_ONCE + second_set.UNNAMED + time_and_data.UNCATALOGUED)
 def test_other_bugs_lose_marks_and_get_no_untrue_hint(solution):
     assert mistakes(first_loss(solution)) <= set(solution.mistakes)
