@@ -140,13 +140,13 @@ def _program(compiled: Compiled) -> list[str]:
         return []
     details = compiled.assignment.code
     packages = details.packages if details else []
-    installed = f" The marker has {listed(map(code, packages))} installed." if packages else ""
+    installed = listed(["Bash", "Python", *map(code, packages)])
     return [
         "### A program in another language",
         "For each query we run your `run.sh`, in its own folder, on Linux and with no network. It"
         " builds and starts your program, which prints the trace on standard output and exits with"
-        f" status 0.{installed} The arguments of `inference` come by name, as JSON on standard"
-        " input:",
+        f" status 0. It may write in that folder alone. Count only on {installed}: ask before you"
+        " use anything else. The arguments of `inference` come by name, as JSON on standard input:",
         fenced(REQUEST),
         "A factor's `values` has one level of lists for each of its `variables`, in that order,"
         " indexed by the variable's value. Above, P(Y=1 | X=0) is `values[1][0]`, or 0.1.",

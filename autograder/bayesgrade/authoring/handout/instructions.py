@@ -48,7 +48,8 @@ def _hand_in(compiled: Compiled) -> list[str]:
     ]
     if wanted.module:
         unit = "second" if rules.seconds == 1 else "seconds"
-        limits = f"Each call of your code has {rules.seconds:g} {unit}."
+        limits = "Write for Python 3.10, which the marker may have. "
+        limits += f"Each call of your code has {rules.seconds:g} {unit}."
         if banned := {name.casefold(): name for name in reversed(rules.forbidden)}:
             limits += f" It may not import {listed(map(code, sorted(banned.values())), 'or')}."
         if rules.frames:

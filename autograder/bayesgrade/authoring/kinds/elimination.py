@@ -77,7 +77,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
             Part(
                 Question(f"{id}.runs", "runs", f"{about}the program runs", marks.runs, *stored),
                 form="We run your program on this query, with the true network.",
-                rubric=((marks.runs, "It finishes in time, and works on other networks too"),),
+                rubric=((marks.runs, "It finishes in time, and is not a stored trace"),),
             )
         )
     file = f"trace_{id}.txt"
