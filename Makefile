@@ -28,8 +28,13 @@ test-pinned:
 	.venv-pinned/bin/python -m pip install -q -c $(PINS) -e '.[test]'
 	.venv-pinned/bin/pytest -q -n 2 --dist loadgroup
 
-bench: $(VENV)/.product
-	$(BIN)/python -m benchmarks
+bench: $(VENV)/.product .venv-peers/.installed
+	$(BIN)/python -m benchmarks --peers .venv-peers $(if $(NETWORKS),--networks $(NETWORKS))
+
+.venv-peers/.installed:
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install -q otter-grader ipykernel pyagrum pgmpy quantecon
+	touch $@
 
 $(VENV)/.product: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
