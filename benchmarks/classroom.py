@@ -1,7 +1,6 @@
 """Marking a class from cold, against a gradescope-utils loop and otter-grader on as many cores."""
 
 import argparse
-import os
 import resource
 import subprocess
 import sys
@@ -12,9 +11,15 @@ from typing import NamedTuple
 
 from bayesgrade.classroom.pool import cores
 from benchmarks import peers
-from benchmarks.timing import BAYESGRADE, ENVIRONMENT, NUMPY, medians, report
+from benchmarks.timing import ENVIRONMENT, NUMPY, medians, report
 
 FASTER = "times as fast"
+# getrusage would give this benchmark's own peak, which a child inherits.
+_GRADE = """import sys
+from bayesgrade.cli import main
+code = main()
+print(open("/proc/self/status").read())
+sys.exit(code)"""
 
 
 class Cost(NamedTuple):
@@ -78,18 +83,17 @@ def _with_hangs(folder, size):
 
 
 def _grade_class(label, assignment, download, output):
-    """Its cost, and the peak memory of its largest process."""
-    command = [BAYESGRADE, "grade-class", assignment, download, "-o", output]
-    started = perf_counter()
-    process = subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode, wall = status, perf_counter() - started
-    rows = peers.grades(output).values()
-    if status or any(row["status"] != "marked" for row in rows):
-        raise RuntimeError(f"{command} did not mark everyone")
-    cost = Cost(wall / len(rows), (usage.ru_utime + usage.ru_stime) / len(rows))
-    _show(label, cost, f", peak {usage.ru_maxrss / 1024:.0f} MB")
-    return cost, usage.ru_maxrss
+    """Its cost, and the peak memory of the one process that sees the whole class."""
+    command = [sys.executable, "-c", _GRADE, "grade-class", assignment, download, "-o", output]
+    started, used = perf_counter(), _cpu()
+    done = subprocess.run(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True, check=True)
+    wall, rows = perf_counter() - started, peers.grades(output).values()
+    if any(row["status"] != "marked" for row in rows):
+        raise RuntimeError(f"not everyone was marked:\n{done.stdout}")
+    cost = Cost(wall / len(rows), (_cpu() - used) / len(rows))
+    peak = int(done.stdout.rpartition("VmHWM:")[2].split()[0]) / 1024
+    _show(label, cost, f", peak {peak:.0f} MB")
+    return cost, peak
 
 
 def _peer(label, passes, submissions, ours):
