@@ -23,15 +23,15 @@ def read(text):
     """As students will, so a file that they could not use stops the build."""
     reader, columns = csv.DictReader(text.splitlines()), ["Track", *STATES]
     if any((reader.fieldnames or []).count(name) != 1 for name in columns):
-        raise ValueError(f"a data file's first line must name the columns {','.join(columns)}")
+        raise ValueError(f"a data file's first line must be {','.join(columns)}, with commas")
     rows = []
     for row in reader:
         for name, states in STATES.items():
             if row[name] not in states:
                 found = f"line {reader.line_num} of a data file has {row[name]!r} for {name}"
                 raise ValueError(f"{found}, which must be one of {', '.join(states)}")
-        if row["Track"].split() != [row["Track"]]:
-            raise ValueError(f"line {reader.line_num} of a data file needs one word for Track")
+        if not row["Track"] or row["Track"] != row["Track"].strip():
+            raise ValueError(f"line {reader.line_num} of a data file has an empty or padded Track")
         rows.append(row)
     if not rows:
         raise ValueError("a data file has no rows")

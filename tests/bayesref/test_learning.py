@@ -107,7 +107,7 @@ def test_the_answers_follow_the_data(changed):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("tracks.csv", ",", ";", "first line must name the columns Track,Kind"),
+        ("tracks.csv", ",", ";", "first line must be Track,Kind"),
         ("tracks.csv", "T1,Cargo", "T1,Tanker", "line 2 of a data file has 'Tanker' for Kind"),
         ("assignment.toml", '"scores"', '"score"', r"toml:\d+: .* Did you mean scores"),
         ("assignment.toml", '"tracks.csv"]', '"track.csv"]', "Did you mean tracks.csv"),

@@ -111,3 +111,8 @@ def test_feedback_gives_the_margin_or_what_one_sample_can_be(suite):
         failed[0].difference
     )
     assert "give or take 207" in str(failed[1].difference)
+
+
+def test_the_kiln_answers_follow_from_the_handout(grade):
+    # With a surge, 0.04 * 0.77 * 0.51 = 0.015708; without, 0.96 * 0.06 * 0.0695 = 0.0040032.
+    assert grade("sampling", {"answers.txt": "a: 0.0197\nb: 0.655\nc: 0.797\n"}).score == 18
