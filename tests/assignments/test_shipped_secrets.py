@@ -120,6 +120,10 @@ def leaks(compiled):
         for digits in range(3, 7)
     }
 
+    def agrees_throughout(written):
+        """Of thousands of full-length floats, some begin as a graded number does and then stray."""
+        return any(float(f"{value(written):.{digits}g}") in numbers for digits in (6, 7))
+
     @cache
     def leaks(text, generated=False):
         flat = squeezed(text)
@@ -128,6 +132,8 @@ def leaks(compiled):
             digits = 5 if "/" in written else min(figures(written), 5)
             key = digits, float(f"{value(written):.{digits}g}")
             if key in rounded and not (generated and by_chance(written)):
+                if generated and figures(written) > 12 and not agrees_throughout(written):
+                    continue
                 hits.add(f"{rounded[key]}: {written}")
         return sorted(hits)
 
@@ -193,3 +199,8 @@ def test_the_scan_finds_each_file_of_a_solution(name, compiled, leaks):
 def test_the_scan_finds_a_planted_hidden_case(name, id, compiled, leaks):
     planted = json.dumps(compiled(name).source.parts[id].question.key)
     assert any(f"{name} {id}: a hidden case" in hit for hit in leaks(planted, generated=True))
+
+
+def test_the_scan_finds_an_answer_planted_at_full_length_among_generated_numbers(compiled, leaks):
+    for expected in compiled("willows").source.parts["a"].question.key["expected"]:
+        assert "willows a: a number" in " ".join(leaks(repr(expected["value"]), generated=True))
