@@ -63,7 +63,7 @@ def tidy(text: str) -> str:
 
 
 def _as_aside(pair: re.Match[str]) -> str:
-    """`2/3 or 0.667` is one value in two notations, and `read_amount` sees that they agree."""
+    """`1/4 or 0.25` is one value in two notations, and `read_amount` sees that they agree."""
     notations = {re.sub(r"[\d.]", "", each) for each in pair.groups()}
     return f"{pair[1]} ({pair[2]})" if len(notations) > 1 else pair[0]
 
