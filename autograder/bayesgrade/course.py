@@ -18,6 +18,8 @@ class Timing:
     """The platform's date for this student, which beats the assignment's own."""
     late: bool = False
     """The platform's flag. Where there are no times to compare, it stands for one day."""
+    overdue: timedelta = timedelta()
+    """How late the platform says that it is, if it gives that in place of a time."""
     extra_days: float = 0
     students: tuple[str, ...] = ()
     """Email addresses or ids, by which the assignment may list an extension."""
@@ -28,7 +30,7 @@ def with_deductions(result: Result, suite: Suite, submission: Submission, timing
     deductions: list[Deduction] = []
     left = result.raw
     if course.misnamed and (faults := _naming_faults(course, suite.wanted, submission)):
-        reason = f"{'; '.join(faults)}. That costs {course.misnamed:g} marks."
+        reason = f"{'; '.join(faults)}. That costs {_marks(course.misnamed)}."
         deductions.append(Deduction(reason, min(course.misnamed, left)))
         left -= deductions[0].marks
     if (days := days_late(course, timing)) and (course.no_late_work or course.late_per_day):
@@ -48,11 +50,14 @@ def days_late(course: Course, timing: Timing) -> int:
     listed = [course.extensions.get(name.strip().casefold(), 0) for name in timing.students]
     extra = timedelta(days=max([timing.extra_days, *listed]))
     due = timing.due or (datetime.fromisoformat(course.due) if course.due else None)
-    if timing.submitted is None or due is None:
+    over = timing.overdue
+    if timing.submitted and due:
+        submitted = timing.submitted.replace(tzinfo=timing.submitted.tzinfo or due.tzinfo)
+        over = submitted - due.replace(tzinfo=due.tzinfo or submitted.tzinfo)
+    elif not over:
         return int(timing.late and not extra)
-    submitted = timing.submitted.replace(tzinfo=timing.submitted.tzinfo or due.tzinfo)
-    over = submitted - due.replace(tzinfo=due.tzinfo or submitted.tzinfo) - extra
-    return max(0, ceil((over - timedelta(minutes=course.grace_minutes)) / timedelta(days=1)))
+    over -= extra + timedelta(minutes=course.grace_minutes)
+    return max(0, ceil(over / timedelta(days=1)))
 
 
 def describe(course: Course) -> list[str]:
@@ -73,13 +78,17 @@ def describe(course: Course) -> list[str]:
         said.append(f"You have {quota_text(course)}. After that, your last result stands.")
     if course.misnamed:
         also = f" Hand in {', '.join(course.required)} as well." if course.required else ""
-        said.append(f"A missing or misnamed file costs {course.misnamed:g} marks.{also}")
+        said.append(f"A missing or misnamed file costs {_marks(course.misnamed)}.{also}")
     return said
 
 
 def quota_text(course: Course) -> str:
     window = f" in any {course.quota_hours:g} hours" if course.quota_hours else ""
     return f"{course.quota} marked submission{'s' * (course.quota > 1)}{window}"
+
+
+def _marks(count: float) -> str:
+    return f"{count:g} mark{'s' * (count != 1)}"
 
 
 def _percent(share: float) -> str:

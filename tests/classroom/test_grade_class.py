@@ -195,6 +195,17 @@ def test_canvass_late_flag_costs_a_day_unless_the_sheet_excuses_it(bundle, write
     assert "one day was counted" in grades["ann (11)"]["attention"]
 
 
+def test_moodles_worksheet_says_how_late(bundle, write, grade_class):
+    late = {"Ann": "2 days 3 hours late", "Bo": "5 mins 12 secs late", "Cy": "1 hour late"}
+    rows = [f"Participant {n},{who},Submitted - {late[who]}\n" for n, who in enumerate(late, 61)]
+    lists = write({"sheet.csv": "Identifier,Full name,Status\n" + "".join(rows)}, "lists")
+    work = {f"{who}_{n}_assignsubmission_file/ve.py": MODEL for n, who in enumerate(late, 61)}
+    assignment = bundle(late_per_day=0.2, grace_minutes=15)
+    grades = grade_class(assignment, write(work), "--roster", lists / "sheet.csv")
+    assert [row["score"] for row in grades.values()] == ["10", "25", "20"]
+    assert not any(row["attention"] for row in grades.values())
+
+
 def test_a_late_rule_that_cannot_be_applied_is_reported(bundle, write, grade_class, capsys):
     grade_class(bundle(no_late_work=True), write({"ann/notes.txt": "", "bo/notes.txt": ""}))
     assert "No late rule was applied" in capsys.readouterr().out

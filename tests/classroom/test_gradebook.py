@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from bayesgrade.classroom.gradebook import open_gradebook
@@ -48,7 +50,7 @@ def test_each_exports_ids_are_understood(saved):
 
     assert first(BRIGHTSPACE) == Person(number="00990001", username="mokoye")
     assert first(CANVAS) == Person("Okoye, Mira", "", "00990001", "mokoye", "5512")
-    assert first(MOODLE) == Person("Zoë Ng", lms_id="66021", late=True)
+    assert first(MOODLE) == Person("Zoë Ng", lms_id="66021", late=True, overdue=timedelta(hours=2))
 
 
 def test_a_worksheet_in_another_language_needs_only_its_column_named(saved):

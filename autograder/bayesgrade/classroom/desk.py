@@ -164,6 +164,7 @@ def _timing(job: Job, chosen: Chosen) -> Timing:
     return Timing(
         chosen.attempt.submitted,
         late=chosen.attempt.late or any(each.late for each in people),
+        overdue=max(each.overdue for each in people),
         extra_days=max(entries.extra_days for _, entries in job),
         students=tuple(
             id for each in people for id in (each.email, each.number, each.username) if id
@@ -196,7 +197,7 @@ def _concerns(
     if len(sitting.staff) > 1 or any("written for variant" in each for each in work.notices):
         yield "The work may have been done on another variant's numbers."
     if (course.no_late_work or course.late_per_day) and days_late(course, timing):
-        if not (timing.submitted and course.due):
+        if not (timing.overdue or (timing.submitted and course.due)):
             yield "The LMS flags this as late without saying by how much, so one day was counted."
         elif len(who.work.attempts) > 1:
             yield "The attempt that was marked is late. The sheet's `attempt` can choose another."

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bayesgrade.classroom.download import Stored
 
@@ -20,6 +20,8 @@ class Person:
     """Canvas's or Moodle's own id, which is in both its download and its gradebook."""
     group: str = ""
     late: bool = False
+    overdue: timedelta = timedelta()
+    """How late, where Moodle's worksheet says."""
 
     def ids(self) -> dict[str, str]:
         """Those that are known, by kind, as they are compared."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 
 from bayesgrade.classroom.people import Person
@@ -25,6 +26,9 @@ _FIELDS = {text: field for field, texts in _HEADINGS.items() for text in texts}
 _EXPECTED = "a heading such as Name, Email, Username, Student ID, OrgDefinedId or Identifier"
 _NOBODY = ("", "pointspossible", "total", "average", "mean")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_SECONDS = {"sec": 1, "min": 60, "hour": 3600, "day": 86_400, "year": 365 * 86_400}
+_SPAN = re.compile(rf"\b(\d{{1,3}}) ({'|'.join(_SECONDS)})s? ")
+_LATE = re.compile(rf"(?:{_SPAN.pattern}){{0,2}}\blate\b")
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,8 @@ def _is_translated_worksheet(sheet: Spreadsheet, places: dict[str, int]) -> bool
 def _person(given: dict[str, str]) -> Person:
     parts = (given.get("first", ""), given.get("last", ""))
     lms_id = re.search(r"\d+", given.get("lms_id", ""))
+    late = _LATE.search(given.get("status", "").lower())
+    spans = _SPAN.findall(late[0]) if late else []
     return Person(
         " ".join(parts).strip() if all(parts) else given.get("name") or "".join(parts),
         given.get("email", ""),
@@ -88,5 +94,6 @@ def _person(given: dict[str, str]) -> Person:
         given.get("username", "").removeprefix("#"),
         lms_id[0] if lms_id else "",
         given.get("group", ""),
-        bool(re.search(r"\blate\b", given.get("status", ""), re.IGNORECASE)),
+        bool(late),
+        timedelta(seconds=sum(int(count) * _SECONDS[unit] for count, unit in spans)),
     )
