@@ -5,9 +5,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from bayesgrade.intake.reading import read_submission
+from bayesgrade.intake.reading import read_files, read_submission
 from bayesgrade.intake.submission import Submission
 from bayesgrade.marking import mark
 from bayesgrade.result import Note, Result
@@ -53,7 +54,7 @@ class Sitting:
 
 def sit(
     suite: Suite,
-    path: Path,
+    upload: Path | dict[str, bytes],
     host: Sandbox | Runner,
     emails: Sequence[str] = (),
     variant: int | None = None,
@@ -63,14 +64,19 @@ def sit(
     A group may use any member's variant. With no address, the work itself has to say.
     """
     variants = suite.variants
+    read = (
+        partial(read_files, upload)
+        if isinstance(upload, dict)
+        else partial(read_submission, upload)
+    )
     if not variants and variant is None:
-        return _without_variants(suite, read_submission(path, suite.wanted))
+        return _without_variants(suite, read(suite.wanted))
     from bayesgrade.variants import number_of, variant_suite
 
     allowed = sorted({number_of(suite, each) for each in emails}) if variant is None else [variant]
     first = variant_suite(suite, allowed[0] if allowed else 1)
     assert variants
-    work = read_submission(path, first.wanted)
+    work = read(first.wanted)
     if len(variants.each) == 1:
         number, notices = 1, []
     elif len(allowed) == 1:
@@ -89,7 +95,7 @@ def sit(
         ]
     own = variant_suite(suite, number)
     if own.wanted != first.wanted:
-        work = read_submission(path, own.wanted)
+        work = read(own.wanted)
     mine = allowed or [number]
     doubt = misfit(variants, mine, work)
     work = replace(work, notices=(*notices, *doubt, *work.notices))

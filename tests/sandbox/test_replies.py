@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesgrade.sandbox.budget import Budget
-from bayesgrade.sandbox.remote import History, RemoteRunner
+from bayesgrade.sandbox.progress import History
+from bayesgrade.sandbox.remote import RemoteRunner
 from bayesgrade.sandbox.wire import pack, unpack
 from bayesgrade.suite import Rules
 from bayesgrade.values import encode

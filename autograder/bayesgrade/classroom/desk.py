@@ -1,13 +1,11 @@
 """One process's part of a run: read a hand-in, mark it unless that is saved, write its feedback."""
 
 import errno
-import io
 import json
 import os
 import shutil
 import sys
 import tempfile
-import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -32,7 +30,6 @@ from bayesgrade.intake.limits import MB, Unreadable
 from bayesgrade.marking import mark
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.sitting import Sitting, sit
-from bayesgrade.storage import write_atomically
 from bayesgrade.suite import Course, Suite, write_suite
 
 Job = tuple[tuple[Student, Entries], ...]
@@ -102,8 +99,9 @@ def _row(setting: Setting, sandbox: Sandbox, job: Job, who: Student, entries: En
         why = "The variant goes by email address, and one is not known. Give a --roster with them."
         return rows.unmarked(who, entries, "no variant", why)
     chosen = choose(setting.download, who.work.attempts, entries.attempt, suite.wanted)
-    with _as_file(chosen.files, setting.store.scratch) as path:
-        sitting = sit(suite, path, sandbox, emails if varies else (), entries.variant or None)
+    sitting = sit(
+        suite, dict(chosen.files), sandbox, emails if varies else (), entries.variant or None
+    )
     digest = _digest(setting.edition, chosen.files, [entries.variant, *emails] if varies else [])
     found = setting.store.load(digest)
     saved = found or _marked(setting, sandbox, sitting, digest)
@@ -206,22 +204,3 @@ def _concerns(
 def _digest(edition: bytes, files: Mapping[str, bytes], variant: object) -> str:
     listing = [(name, sha256(content).hexdigest()) for name, content in sorted(files.items())]
     return sha256(edition + json.dumps([listing, variant]).encode()).hexdigest()[:32]
-
-
-@contextmanager
-def _as_file(files: Mapping[str, bytes], scratch: Path) -> Iterator[Path]:
-    """The work as one zip, which is then read just as `bayesgrade grade` would read it."""
-    path = scratch / str(os.getpid()) / "upload.zip"
-    path.parent.mkdir(exist_ok=True)
-    if len(files) == 1 and names.suffix_of(only := next(iter(files))) == ".zip":
-        content = files[only]
-    else:
-        with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-            for name, data in files.items():
-                archive.writestr(zipfile.ZipInfo(name), data)
-        content = stream.getvalue()
-    write_atomically(path, content)
-    try:
-        yield path
-    finally:
-        path.unlink()

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 import time
 from collections.abc import Collection, Iterator, Mapping
@@ -63,15 +62,9 @@ class Store:
                     f"{self.folder}: this folder has the marks of {before}, and its sheet is "
                     f"about those. Choose another for {assignment}."
                 )
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            self.scratch.mkdir(0o700)
             for draft in self.folder.rglob(".*.part"):
                 draft.unlink()
             yield
-
-    @property
-    def scratch(self) -> Path:
-        return self.private / "scratch"
 
     def load(self, digest: str) -> Saved | None:
         """None if it is not there, is in another format, or was damaged by a power cut."""

@@ -1,7 +1,10 @@
 """A worker as the marker holds it, however it was started."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from bayesgrade.suite import Rules
 
 
 @dataclass(frozen=True)
@@ -43,3 +46,14 @@ class Starter(Protocol):
         """The names of those in force, and why they do not seal student code in, or ""."""
 
     def close(self) -> None: ...
+
+
+def libraries_for(sources: list[str], rules: "Rules") -> tuple[str, ...]:
+    """What to import before the student's code runs: once for all workers, and in time to seed."""
+    frames = rules.frames or any("pandas" in text or "to_frame" in text for text in sources)
+    found = ["pandas"] if frames and "pandas" not in rules.forbidden else []
+    if found or any("random" in text for text in sources):
+        found += ["random", "numpy.random"]
+    if any("numpy.typing" in text for text in sources):
+        found.append("numpy.typing")
+    return tuple(found)

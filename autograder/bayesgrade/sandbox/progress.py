@@ -1,4 +1,4 @@
-"""What the marker knows of a submission's top-level statements, across its workers."""
+"""What the marker knows of a submission's statements and hangs, across its workers."""
 
 from dataclasses import dataclass, field
 
@@ -48,3 +48,16 @@ class Progress:
         found = dict.fromkeys([*self.skips.values(), *others])
         listed = sorted(found, key=lambda notice: (order.get(notice.cell, -1), notice.line))
         return (*listed, _ONLY_DEFINITIONS) if self.definitions_only else tuple(listed)
+
+
+Task = tuple[str, frozenset[str]]
+"""A function with its stand-ins, which may cure a hang."""
+
+
+@dataclass
+class History:
+    """What one submission's runners have learnt, so that no wait is repeated."""
+
+    progress: Progress = field(default_factory=Progress)
+    hung: set[Task] = field(default_factory=set)
+    slowest: dict[Task, float] = field(default_factory=dict)

@@ -4,7 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from time import monotonic
 
 from bayesgrade.errors import MarkerFault
@@ -13,8 +13,8 @@ from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.arguments import as_json
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.link import Link, Lost
-from bayesgrade.sandbox.process import Job, Starter
-from bayesgrade.sandbox.progress import Progress
+from bayesgrade.sandbox.process import Job, Starter, libraries_for
+from bayesgrade.sandbox.progress import History, Task
 from bayesgrade.sandbox.replies import place, read_notices, read_outcome
 from bayesgrade.sandbox.runner import Accident, Notice, Outcome
 from bayesgrade.sandbox.watchdog import Stopwatch
@@ -25,18 +25,6 @@ _MOST_TIMEOUTS = 4
 """In a row, after which a function is called no more."""
 _INHERITABLE = {"MemoryError", "OSError", "RecursionError"}
 """Exceptions that another function's leavings can cause."""
-
-Task = tuple[str, frozenset[str]]
-"""A function with its stand-ins, which may cure a hang."""
-
-
-@dataclass
-class History:
-    """What one submission's runners have learnt, so that no wait is repeated."""
-
-    progress: Progress = field(default_factory=Progress)
-    hung: set[Task] = field(default_factory=set)
-    slowest: dict[Task, float] = field(default_factory=dict)
 
 
 class _Statement(Exception):
@@ -72,7 +60,7 @@ class RemoteRunner:
             for cell in module.cells
         }
         self._labels = dict.fromkeys(self._cells.values())
-        self._libraries = _libraries([c.text for m in modules for c in m.cells], rules)
+        self._libraries = libraries_for([c.text for m in modules for c in m.cells], rules)
 
     def __enter__(self) -> "RemoteRunner":
         if self._submission.code:
@@ -358,12 +346,3 @@ class RemoteRunner:
 
 def _not_run(cause: str) -> Outcome:
     return Outcome(accident=Accident("timeout", f"was not run, because {cause}"))
-
-
-def _libraries(sources: list[str], rules: Rules) -> tuple[str, ...]:
-    """What to import before the student's code runs: once for all workers, and in time to seed."""
-    frames = rules.frames or any("pandas" in text or "to_frame" in text for text in sources)
-    found = ["pandas"] if frames and "pandas" not in rules.forbidden else []
-    if found or any("random" in text for text in sources):
-        found += ["random", "numpy.random"]
-    return tuple(found)

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from bayesgrade.intake.submission import Submission, Wanted
     from bayesgrade.sandbox.budget import Budget
     from bayesgrade.sandbox.process import Starter
-    from bayesgrade.sandbox.remote import History, RemoteRunner
+    from bayesgrade.sandbox.progress import History
+    from bayesgrade.sandbox.remote import RemoteRunner
     from bayesgrade.suite import Rules
 
 
@@ -77,7 +78,8 @@ class Sandbox:
         """
         from dataclasses import replace
 
-        from bayesgrade.sandbox.remote import History, RemoteRunner
+        from bayesgrade.sandbox.progress import History
+        from bayesgrade.sandbox.remote import RemoteRunner
 
         if not (self._last and self._last[0] is submission and self._last[1] is budget):
             self._last = (submission, budget, History())

@@ -109,7 +109,7 @@ class _Worker:
         for library in job["libraries"]:
             with suppress(ImportError):
                 __import__(library)
-        self._seeded, self._seconds = bool(job["libraries"]), job["seconds"]
+        self._seeded, self._seconds = "random" in job["libraries"], job["seconds"]
         skip = {(cell, index) for cell, index in job["skip"]}
         loader = Loader(
             code,
