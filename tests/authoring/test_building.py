@@ -5,7 +5,12 @@ import zipfile
 import pytest
 
 from bayesgrade import shipped
+from bayesgrade.authoring.compiling import compile_assignment
+from bayesgrade.authoring.kit import solution_files
 from bayesgrade.cli import main
+from bayesgrade.intake.reading import read_files
+from bayesgrade.marking import mark
+from bayesgrade.sandbox.sandbox import Sandbox
 from students import ROOT
 
 ANSWERS = """format = 1
@@ -95,6 +100,7 @@ def test_stubs_whose_signatures_differ_from_the_solutions_are_refused(tmp_path, 
             "toml:6: question q: there is no file arya.txt. Did you mean aria",
         ),
         ("AS |", "ASS |", "toml:7: question q: "),
+        ("= 2", "= inf", "toml:8: question q: marks: Expected float <= 1000000"),
         ('"Quiz"', "Quiz", "toml:2: Invalid value"),
         ("format = 1", "format = 9", "toml:1: format 9 needs a newer bayesgrade"),
         ('ask = "P(AS | AH)"', "", "toml:4: question q: ask is missing"),
@@ -118,6 +124,57 @@ def test_a_bad_path_is_one_message(capsys, arguments, message):
     assert main(arguments) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def network_quiz(quiz, file, top=""):
+    (quiz / "assignment.toml").write_text(
+        f'format = 1\ntitle = "Quiz"\n{top}\n[questions.net]\nkind = "network"\nmarks = 6\n{file}\n'
+    )
+
+
+@pytest.mark.parametrize("model", ["aria.bif", "aria.xml.gz", "nets/aria.txt"])
+def test_a_model_in_any_format_or_folder_is_handed_in_as_text_and_followed(quiz, model):
+    (quiz / "nets").mkdir()
+    assert main(["convert", str(quiz / "aria.txt"), str(quiz / model)]) == 0
+    (quiz / "aria.txt").unlink()
+    asked = f'[questions.p]\nkind = "number"\nmarks = 1\nnetwork = "{model}"\nask = "P(AS | AH)"'
+    network_quiz(quiz, f'file = "{model}"\n{asked}')
+    compiled = compile_assignment(quiz, 1)
+    work = read_files(solution_files(compiled), compiled.suite.wanted)
+    assert set(work.texts) == {"aria.txt", "answers.txt"}
+    assert compiled.suite.questions[1].key["follow"]["file"] == "aria.txt"
+    with Sandbox([]) as sandbox:
+        assert mark(compiled.suite, work, sandbox).score == 7
+
+
+@pytest.mark.parametrize(
+    ("file", "top", "message"),
+    [
+        ("answers.txt", "", "toml:7: question net: the kit has its own answers.txt"),
+        ("mine.txt", 'files = ["./aria.txt"]', "toml:3: ./aria.txt holds answers"),
+    ],
+)
+def test_a_network_may_not_clash_with_the_kit_or_enter_it(quiz, capsys, file, top, message):
+    network_quiz(quiz, f'file = "{file}"\nmodel = "aria.txt"', top)
+    assert build(quiz, quiz / "out") == 2
+    assert message in capsys.readouterr().err
+
+
+def test_the_kits_pictures_are_no_write_up_but_a_students_namesake_is(quiz):
+    given = {"map.png": b"map", "data/plot.png": b"plot"}
+    (quiz / "data").mkdir()
+    for name, content in given.items():
+        (quiz / name).write_bytes(content)
+    (quiz / "handout.md").write_text("![The farm](map.png)\n")
+    network_quiz(quiz, 'file = "aria.txt"', 'files = ["data/plot.png"]')
+    wanted = compile_assignment(quiz, 1).suite.wanted
+    assert read_files(given, wanted).attachments == ()
+    assert read_files({"map.png": b"drawn on"}, wanted).attachments == ("map.png",)
+
+
+def test_a_tolerance_is_stated_beside_the_decimal_places():
+    sheets = compile_assignment(ROOT / "assignments/game-show", 1).sheets
+    assert "to 4 decimal places. Anything within 0.0002" in sheets["answers.txt"].template
 
 
 def test_an_edited_assignment_is_not_marked_from_the_cache(quiz, capsys):

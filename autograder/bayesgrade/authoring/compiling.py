@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from zlib import crc32
 
 import msgspec
 
@@ -10,9 +11,11 @@ from bayesgrade.authoring.including import Gathered, gather
 from bayesgrade.authoring.kinds import Part, Sheet, ShowEntry
 from bayesgrade.authoring.parameters import ParameterError, Values, fill_settings, options
 from bayesgrade.authoring.schema import Assignment, kind_module, read_entry
-from bayesgrade.authoring.source import Source
+from bayesgrade.authoring.source import HANDOUT, Source
 from bayesgrade.authoring.topics import load_topic, shipped_modules
+from bayesgrade.intake.names import name_of, suffix_of
 from bayesgrade.intake.submission import Wanted
+from bayesgrade.intake.texts import PICTURE_SUFFIXES
 from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.result import Show, Visibility
 from bayesgrade.suite import Key, Rules, Suite
@@ -93,7 +96,7 @@ def _compile(unfilled: Assignment, source: Source, usual: Compiled | None) -> Co
     suite = Suite(
         folder.resolve().name,
         assignment.title,
-        _wanted(assignment, source, sheets),
+        _wanted(assignment, source, sheets, usual),
         _rules(assignment, source),
         tuple(part.question for part in parts),
         Key(
@@ -167,7 +170,9 @@ def _sheets(title: str, parts: list[Part]) -> dict[str, Sheet]:
     return sheets
 
 
-def _wanted(assignment: Assignment, source: Source, sheets: dict[str, Sheet]) -> Wanted:
+def _wanted(
+    assignment: Assignment, source: Source, sheets: dict[str, Sheet], usual: Compiled | None
+) -> Wanted:
     functions = [id for id, part in source.parts.items() if part.question.kind == "function"]
     if source.topic and any(p.question.kind in ("trace", "steps") for p in source.parts.values()):
         functions += [name for name in source.topic.tasks if name not in functions]
@@ -181,9 +186,17 @@ def _wanted(assignment: Assignment, source: Source, sheets: dict[str, Sheet]) ->
         {name: sheet.template for name, sheet in sheets.items()},
         {name: has for name, has in shipped_modules().items() if source.module not in ("", name)},
         tuple(dict.fromkeys(name for part in networks for name in part.sheets)),
-        tuple(assignment.files),
+        tuple(map(name_of, assignment.files)),
+        usual.suite.wanted.pictures if usual else _pictures(source),
         source.topic.stub.text if source.topic and source.topic.own else "",
     )
+
+
+def _pictures(source: Source) -> tuple[int, ...]:
+    story = source.as_written(HANDOUT) if source.path(HANDOUT).is_file() else ""
+    named = source.files_named(story + source.appendix)
+    pictures = (name for name in named if suffix_of(name) in PICTURE_SUFFIXES)
+    return tuple(crc32(source.path(name).read_bytes()) for name in pictures)
 
 
 def _rules(assignment: Assignment, source: Source) -> Rules:

@@ -75,10 +75,11 @@ def solution_files(compiled: Compiled) -> Files:
 def _given(compiled: Compiled) -> Files:
     source, files = compiled.source, {}
     secret = [*compiled.sheets, "assignment.toml", "solution.py", "secret-seed.txt"]
+    secret += [part.model for part in compiled.parts]
     secret += source.topic.secret if source.topic else ()
     secret += [table.get("script", "") for table in compiled.assignment.questions.values()]
     for name in compiled.assignment.files:
-        if normpath(name).casefold() in map(str.casefold, secret):
+        if normpath(name).casefold() in (normpath(each).casefold() for each in secret):
             raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
         path, home = source.path(name).resolve(), source.folder.resolve()
         place = (home / name).resolve()

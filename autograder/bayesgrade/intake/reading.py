@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from zlib import crc32
 
 from bayesgrade.intake import names
 from bayesgrade.intake.choice import Choice, choose_code
@@ -53,8 +54,10 @@ def _read(unpack: Callable[[], Upload], wanted: Wanted) -> Submission:
     read = {name: each.text for name, each in texts.items() if each.text}
     attachments = tuple(
         path
-        for path in upload.files
-        if _is_attachment(path, wanted) and all(path != text.path for text in read.values())
+        for path, data in upload.files.items()
+        if _is_attachment(path, wanted)
+        and all(path != text.path for text in read.values())
+        and not (wanted.pictures and crc32(data) in wanted.pictures)
     )
 
     notices = [*choice.notices, *(notice for each in texts.values() for notice in each.notices)]

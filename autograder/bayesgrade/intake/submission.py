@@ -18,6 +18,8 @@ class Wanted:
     """Those of `texts` that may come as a BIF, XMLBIF, Hugin, Netica or GeNIe file instead."""
     given: tuple[str, ...] = ()
     """The names of the kit's own data files and pictures, which are never taken for work."""
+    pictures: tuple[int, ...] = ()
+    """The CRC-32 of each picture in the handout. A student's own may have the same name."""
     starter: str = ""
     """The stub's text, if it may come with code in it, which is then no sign of work."""
 

@@ -8,11 +8,14 @@ Most give one Part. Its `Question.kind` names the module of `bayesgrade.question
 """
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
 import msgspec
 
 from bayesgrade.result import Note, Visibility
 from bayesgrade.suite import Question
+
+Marks = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 
 
 class ShowEntry(msgspec.Struct, forbid_unknown_fields=True):
@@ -59,6 +62,8 @@ class Part:
     answer: str | None = None
     """The model's entry in answers.txt, if the question is answered there."""
     sheets: dict[str, Sheet] = field(default_factory=dict)
+    model: str = ""
+    """The assignment's network file, if handing it in would answer the question."""
     worked: tuple[Note, ...] = ()
     """The worked answer, for the key."""
     rubric: tuple[tuple[float, str], ...] = ()

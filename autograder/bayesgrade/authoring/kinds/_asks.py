@@ -11,7 +11,7 @@ from typing import Annotated
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.kinds import Entry
+from bayesgrade.authoring.kinds import Entry, Marks
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.answers import Unreadable
 from bayesgrade.questions.asks import Ask, Follow, Measure
@@ -38,7 +38,6 @@ from bayeskit.network import Network
 from bayeskit.numbers import NumberError
 from bayesref import engine
 
-Marks = Annotated[float, msgspec.Meta(ge=0)]
 Asks = str | list[str] | dict[str, str]
 
 MOST_VALUES = 64
@@ -97,9 +96,15 @@ def follow_of(source: Source, id: str, spec: Followed, file: str, true: Network)
     if spec.follow and spec.follow not in models:
         raise source.error(id, f"no earlier question asks for a network in {spec.follow}", "follow")
     followed = spec.follow
-    if followed is None and file and models:
-        model = source.text(file, id)
-        followed = next((name for name in models if name == file or models[name] == model), None)
+    if followed is None and file:
+        model = source.path(file).read_bytes()
+        asking = (
+            name
+            for part in networks
+            for name in part.sheets
+            if name == file or (part.model and source.path(part.model).read_bytes() == model)
+        )
+        followed = next(asking, None)
     if not followed:
         return None
     # A reduced network is measured against its own model, since it lacks the other tables.

@@ -7,8 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from bayesgrade.authoring.kinds import Entry, Part, number
-from bayesgrade.authoring.kinds._asks import Marks
+from bayesgrade.authoring.kinds import Entry, Marks, Part, number
 from bayesgrade.authoring.own_code import blaming, run_script
 from bayesgrade.authoring.source import Source
 from bayesgrade.authoring.stubs import Script

@@ -3,12 +3,10 @@
 It gives up to three questions: `<id>.query`, `<id>.runs` and `<id>.steps`.
 """
 
-from typing import Annotated
-
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.kinds import Entry, Part, Sheet
+from bayesgrade.authoring.kinds import Entry, Marks, Part, Sheet
 from bayesgrade.authoring.kinds.query import query_part
 from bayesgrade.authoring.problems import MODULE, TRACE_HINTS, USES, generated, solve, stages
 from bayesgrade.authoring.source import Source
@@ -21,21 +19,19 @@ from bayesgrade.traces.checker import Weights
 from bayeskit.expression import ExpressionError, read_query, states_of
 from bayeskit.names import nearest
 
-Amount = Annotated[float, msgspec.Meta(ge=0)]
 
-
-class Marks(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
-    query: Amount = 0
-    runs: Amount = 0
-    steps: Amount
-    by_hand: Amount | None = None
+class Shares(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    query: Marks = 0
+    runs: Marks = 0
+    steps: Marks
+    by_hand: Marks | None = None
     """The most that hand-written steps earn; by default, all of `steps`."""
 
 
 class Spec(Entry, tag="elimination", kw_only=True):
     network: str
     ask: str
-    marks: Marks
+    marks: Shares
     order: list[str] | None = None
     """By default, alphabetical."""
     weights: Weights = msgspec.field(default_factory=Weights)

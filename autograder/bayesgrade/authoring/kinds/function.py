@@ -7,7 +7,7 @@ import msgspec
 
 from bayesgrade import records
 from bayesgrade.authoring.generating import Recipe, generate, hint, weakness
-from bayesgrade.authoring.kinds import Entry, Part
+from bayesgrade.authoring.kinds import Entry, Marks, Part
 from bayesgrade.authoring.listed_cases import Listed, read_listed, with_listed
 from bayesgrade.authoring.own_code import checked_model
 from bayesgrade.authoring.source import Source
@@ -19,7 +19,7 @@ from bayesref.mistakes.factors import MUTATES_INPUT
 
 
 class Spec(Entry, tag="function", kw_only=True):
-    marks: Annotated[float, msgspec.Meta(ge=0)]
+    marks: Marks
     public: list[Listed] = msgspec.field(default_factory=list)
     hidden: list[Listed] = msgspec.field(default_factory=list)
     uses: list[str] = msgspec.field(default_factory=list)

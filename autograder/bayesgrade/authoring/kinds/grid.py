@@ -11,7 +11,7 @@ import msgspec
 
 from bayesgrade import records
 from bayesgrade.authoring.generating import hint
-from bayesgrade.authoring.kinds import Attempt, Entry, Part
+from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions.grid import Key, Public, Slip, Solution, exhibit, wrong_cells
@@ -38,7 +38,7 @@ Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class Spec(Entry, tag="grid", kw_only=True):
-    marks: Annotated[float, msgspec.Meta(ge=0)]
+    marks: Marks
     terrain: Annotated[list[str], msgspec.Meta(min_length=1, max_length=LONGEST_SIDE)]
     rewards: dict[str, float]
     success: Share

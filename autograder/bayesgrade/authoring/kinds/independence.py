@@ -10,8 +10,8 @@ import msgspec
 
 from bayesgrade import records
 from bayesgrade.authoring.generating import hint
-from bayesgrade.authoring.kinds import Attempt, Entry, Part
-from bayesgrade.authoring.kinds._asks import Marks, blaming
+from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
+from bayesgrade.authoring.kinds._asks import blaming
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions.claims import Claim, read_claim

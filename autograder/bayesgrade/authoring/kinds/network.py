@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from graphlib import TopologicalSorter
+from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
 import msgspec
 
 from bayesgrade import records
 from bayesgrade.authoring import network_sheets as sheets
-from bayesgrade.authoring.kinds import Attempt, Entry, Part, Sheet
+from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part, Sheet
 from bayesgrade.authoring.source import Source
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
+from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.questions.network import Key, Public
 from bayesgrade.questions.network_marks import Slip
 from bayesgrade.questions.network_reading import Asked
@@ -23,8 +25,6 @@ from bayeskit.netfile import Variable, write_network
 from bayeskit.network import Network
 from bayesref import engine
 from bayesref.mistakes import networks as catalogue
-
-Marks = Annotated[float, msgspec.Meta(ge=0)]
 
 
 class Shares(msgspec.Struct, forbid_unknown_fields=True):
@@ -49,6 +49,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     origin = spec.model or spec.file
     original = source.network(origin, id)
     _check(id, spec, original, source)
+    spec = msgspec.structs.replace(spec, file=_handed_in_as(id, spec, source))
     try:
         model = _target(spec, original)
         impossible = _impossible(model) if spec.order or spec.by == "joint" else {}
@@ -77,6 +78,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
             Question(id, "network", title, marks, records.dump(public), records.dump(key)),
             form=sheets.form(public, spec.order),
             sheets={spec.file: Sheet(sheets.template(model, public, spec.given_parents), solution)},
+            model="" if spec.order else origin,
             worked=tuple(
                 sheets.worked(model, name) for name, a in asked.items() if a.parents or a.table
             ),
@@ -86,16 +88,22 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     ]
 
 
+def _handed_in_as(id: str, spec: Spec, source: Source) -> str:
+    """The template is in our own format and at the top of the kit, whatever the model is."""
+    name = PurePosixPath(spec.file.removesuffix(".gz")).stem + ".txt"
+    if name.casefold() in (ANSWERS, "requirements.txt"):
+        raise source.error(id, f"the kit has its own {name}, so choose another name.", "file")
+    return name
+
+
 def _check(id: str, spec: Spec, network: Network, source: Source) -> None:
     joint = spec.by == "joint"
     kept = spec.order or spec.over or network.nodes
-    by_name = () if not isinstance(spec.marks, dict) or _is_per_variable(spec) else spec.marks
     for option, names, valid in (
         ("order", spec.order, network.nodes),
         ("over", spec.over, network.nodes),
         ("given", spec.given, kept),
         ("given_parents", spec.given_parents, kept),
-        ("marks", by_name, kept),
     ):
         for name in names:
             if name not in valid:
@@ -103,6 +111,13 @@ def _check(id: str, spec: Spec, network: Network, source: Source) -> None:
                 raise source.error(id, cause + nearest(name, valid), name)
         if len(set(names)) < len(names):
             raise source.error(id, f"{option} names a variable twice.", option)
+    named = spec.marks if isinstance(spec.marks, dict) and not _is_per_variable(spec) else {}
+    keys = [*Shares.__struct_fields__, *kept]
+    # An unknown name comes first, since it is why `parents` beside it would be read as a variable.
+    for name in sorted((name for name in named if name not in kept), key=keys.__contains__):
+        near = "" if name in keys else nearest(name, keys)
+        cause = f"marks takes either parents and table, or this question's variables, not {name}."
+        raise source.error(id, cause + near, name)
     decides = any(node.kind != "chance" for node in network.nodes.values())
     for wrong, option, cause in (
         (spec.over and not joint, "over", 'over needs by = "joint".'),

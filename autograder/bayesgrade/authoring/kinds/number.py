@@ -61,11 +61,13 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
             what = f"{label.text or 'the answer'}, {expected.value:.3g}"
             advice = "lower the tolerance" if spec.tolerance else "set figures = 3"
             raise source.error(id, f"zero would pass for {what}; {advice}")
-    within = f"within {spec.tolerance:g}" if spec.tolerance else f"to {precision}"
     labels = "; ".join(label.text for label in public.labels)
-    form = f"Give one number, {within}."
+    form = f"Give one number, to {precision}."
     if len(public.labels) > 1:
-        form = f"Give {len(public.labels)} numbers {within}, in this order or labelled: {labels}."
+        count = len(public.labels)
+        form = f"Give {count} numbers to {precision}, in this order or labelled: {labels}."
+    if spec.tolerance:
+        form += f" Anything within {spec.tolerance:g} of the exact value passes."
     return [number_part(id, spec, public, key, form, worked)]
 
 

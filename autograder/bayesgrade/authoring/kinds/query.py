@@ -2,8 +2,7 @@
 
 from bayesgrade import records
 from bayesgrade.authoring.generating import hint
-from bayesgrade.authoring.kinds import Attempt, Entry, Part
-from bayesgrade.authoring.kinds._asks import Marks
+from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.query import Key, Misreading, Public
 from bayesgrade.result import Note

@@ -1,11 +1,9 @@
 """`kind = "trace"`: the steps that `inference` prints on generated queries."""
 
-from typing import Annotated
-
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.kinds import Entry, Part
+from bayesgrade.authoring.kinds import Entry, Marks, Part
 from bayesgrade.authoring.problems import MODULE, TRACE_HINTS, USES, generated, stages
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.trace import Key, Public
@@ -14,7 +12,7 @@ from bayesgrade.traces.checker import Weights
 
 
 class Spec(Entry, tag="trace", kw_only=True):
-    marks: Annotated[float, msgspec.Meta(ge=0)]
+    marks: Marks
     weights: Weights = msgspec.field(default_factory=Weights)
 
 

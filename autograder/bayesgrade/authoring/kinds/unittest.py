@@ -33,7 +33,7 @@ _WHEN: dict[Visibility, str] = {
 
 class Spec(Entry, tag="unittest", kw_only=True):
     tests: str = "tests"
-    marks: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    marks: Annotated[float, msgspec.Meta(gt=0, le=1e6)] | None = None
     visibility: Visibility | None = None
     data: list[str] = msgspec.field(default_factory=list)
     hand_in: list[str] = msgspec.field(default_factory=list)

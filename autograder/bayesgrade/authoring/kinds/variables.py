@@ -4,8 +4,8 @@ import re
 
 from bayesgrade import records
 from bayesgrade.authoring.generating import hint
-from bayesgrade.authoring.kinds import Attempt, Entry, Part
-from bayesgrade.authoring.kinds._asks import Marks, blaming, graph_of
+from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
+from bayesgrade.authoring.kinds._asks import blaming, graph_of
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.variables import Key, Public, Slip, read_set, write_set
 from bayesgrade.result import Note

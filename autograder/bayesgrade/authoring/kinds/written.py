@@ -3,8 +3,7 @@
 from math import isclose
 
 from bayesgrade import records
-from bayesgrade.authoring.kinds import Entry, Part
-from bayesgrade.authoring.kinds._asks import Marks
+from bayesgrade.authoring.kinds import Entry, Marks, Part
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.answers import FILE
 from bayesgrade.questions.written import Key, Public
