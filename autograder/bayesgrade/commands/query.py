@@ -69,6 +69,8 @@ def run(arguments: argparse.Namespace) -> None:
                 answer = queries.verdict(network, read_claim(question, states))
             except Unreadable as error:
                 advice = 'A probability is written "P(X | Y=value)".'
+                if queries.has_utility(network):
+                    advice += " For decisions and the value of information, ask no question."
                 raise UserError(
                     f"{arguments.network}: {str(error).rstrip('.')}. {advice}"
                 ) from None
