@@ -38,6 +38,13 @@ class Sitting:
     staff: tuple[str, ...] = ()
     foreign: bool = False
     """Whether the answers are another variant's, which only the keys can tell."""
+    stamps: frozenset[str] = frozenset()
+    """Those of all the build's variants."""
+
+    @property
+    def of_another_build(self) -> bool:
+        """Whether the work names a variant that this suite does not have at all."""
+        return not self.stamps.issuperset(_stamps(self.submission).values())
 
     def explained(self, result: Result) -> Result:
         """The result, with what may be said only to staff or along with the marks."""
@@ -105,7 +112,8 @@ def sit(
         staff.append(f"The answers fit {_named(other)}.")
     if len(variants.each) > 1 and (doubt or other is not None):
         staff.append("To mark it as another: bayesgrade grade autograder.zip WORK --variant N")
-    return Sitting(own, work, tuple(staff), other is not None and not doubt)
+    stamps = frozenset(each.stamp for each in variants.each)
+    return Sitting(own, work, tuple(staff), other is not None and not doubt, stamps)
 
 
 def misfit(variants: Variants, allowed: Sequence[int], work: Submission) -> list[str]:

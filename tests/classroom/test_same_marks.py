@@ -80,3 +80,10 @@ def test_a_variant_comes_from_an_address_or_the_sheet_and_is_never_guessed(
     assert grades["Ann"]["score"] == grades["Di"]["score"] == "114"
     assert float(grades["Bo"]["score"]) < 114 and "another variant" in grades["Bo"]["attention"]
     assert (grades["Cy"]["score"], grades["Cy"]["status"]) == ("", "no variant")
+
+
+def test_work_on_a_variant_gets_no_mark_from_the_usual_numbers(build, grade_class, tmp_path):
+    shutil.copytree(solution(build, EMAIL), tmp_path / "class" / EMAIL)
+    row = grade_class("aria", tmp_path / "class")[EMAIL]
+    assert (row["score"], row["status"]) == ("", "no variant")
+    assert "autograder.zip built with its kit" in row["attention"]

@@ -103,6 +103,9 @@ def _row(setting: Setting, sandbox: Sandbox, job: Job, who: Student, entries: En
         suite, dict(chosen.files), sandbox, emails if varies else (), entries.variant or None
     )
     digest = _digest(setting.edition, chosen.files, [entries.variant, *emails] if varies else [])
+    if sitting.of_another_build and not entries.variant and entries.score is None:
+        why = "The work is from another build. Give the autograder.zip built with its kit."
+        return rows.unmarked(who, entries, "no variant", why)
     found = setting.store.load(digest)
     saved = found or _marked(setting, sandbox, sitting, digest)
 

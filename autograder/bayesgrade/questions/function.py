@@ -40,7 +40,7 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
         return Practice("unchecked")
     notes = _failure(trials, public, work, hidden=False)
     if not notes:
-        return Practice("passed", (Note(f"All {len(trials)} practice cases pass."),))
+        return Practice("passed", (Note(f"Practice cases passed: {len(trials)}."),))
     if blame and not _unwritten(trials):
         return Practice("failed", (*blame, *notes))
     said, mistakes = with_hints(notes, _hints(trials, public))
