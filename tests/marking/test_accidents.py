@@ -19,7 +19,7 @@ ACCIDENTS = {
     "a segfault": ("import ctypes; ctypes.string_at(0)", "crash", True),
     "recursion": ("return sumout(factor, variable)", "recursion", True),
     "input": ("input('Which? ')", "input", True),
-    "a huge value": ("return Factor(map(str, range(21)), np.zeros([2] * 21))", "large", False),
+    "a huge value": ("return np.zeros(10**7)", "large", False),
     "a cyclic value": ("loop = []; loop.append(loop); return loop", "itself", False),
     "a large file": ("while True: open('big', 'ab').write(bytes(10**7))", "file", True),
 }
