@@ -96,6 +96,7 @@ def test_a_text_that_is_not_read_gets_its_cause(files, message):
     ("path", "misnamed"),
     [
         *((f"aria.{kind}", False) for kind in ("bif", "xml", "xmlbif", "net", "dne", "xdsl")),
+        *((f"aria.{kind}", False) for kind in ("dnet", "xml03")),
         ("aria.bif.gz", False),
         ("Aria (1).BIF", True),
         ("network1.xdsl", True),

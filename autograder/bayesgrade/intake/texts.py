@@ -9,8 +9,9 @@ from bayesgrade.intake import limits, names
 from bayesgrade.intake.decoding import decode_text
 from bayesgrade.intake.limits import MB, Unreadable
 from bayesgrade.intake.submission import Text, Wanted
+from bayeskit.suffixes import READERS
 
-NETWORK_SUFFIXES = (".bif", ".xml", ".xmlbif", ".bifxml", ".net", ".dne", ".xdsl")
+NETWORK_SUFFIXES = tuple(READERS)
 DOCUMENT_SUFFIXES = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".heic", ".bmp", ".tiff")
 _PLAIN_SUFFIXES = ("", ".txt", ".text", ".md", ".log", ".out")

@@ -8,23 +8,11 @@ from types import ModuleType
 from bayeskit.netfile import NetworkError, read_network, write_network
 from bayeskit.netfile.blocks import Fault
 from bayeskit.network import Network
+from bayeskit.suffixes import READERS
 
 __all__ = ["READERS", "load_network", "parse_network", "save_network", "suffix_of"]
 
 LONGEST_FILE = 64_000_000
-
-READERS = {
-    ".bif": "bif",
-    ".xml": "xmlbif",
-    ".xmlbif": "xmlbif",
-    ".bifxml": "xmlbif",
-    ".xml03": "xmlbif",
-    ".net": "hugin",
-    ".dne": "netica",
-    ".dnet": "netica",
-    ".xdsl": "genie",
-}
-"""The module that reads each extension. Any other is taken to be our own text format."""
 
 _UNREAD = {
     ".neta": "this is Netica's binary format. Save the network from Netica as a .dne file.",
