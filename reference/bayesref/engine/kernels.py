@@ -10,7 +10,7 @@ from bayesref.engine.program import Step
 
 Array = NDArray[np.float64]
 
-_MATRIX = 8000
+_MATRIX = 16_000
 _LOG_BLOCK = 2**20
 
 
@@ -68,7 +68,7 @@ def _matrix_product(subscripts: str, a: Array, b: Array) -> Any:
     operands = a, b
     if a.size < b.size:
         a, b, left, right = b, a, right, left
-    if a.size < 16 * _MATRIX and set(right) <= set(left):
+    if a.size < 8 * _MATRIX and set(right) <= set(left):
         return np.einsum(subscripts, *operands)
     if set(right) <= set(left) == set(result):
         # Plain scaling. With both in the larger one's layout, NumPy runs through it in order.

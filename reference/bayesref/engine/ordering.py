@@ -13,7 +13,7 @@ HOPELESS = 2**50
 
 # A search by fill takes about as long, for each variable, as NumPy takes for this many entries.
 _SEARCH = 60_000
-_EASY, _MOST_EASY = 150, 100
+_EASY, _MOST_EASY = 600, 100
 _MOST_SEARCHES = 12
 
 

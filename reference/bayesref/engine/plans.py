@@ -20,6 +20,7 @@ Table = tuple[tuple[str, ...], Array]
 _WHOLE = repeat(slice(None))
 _TABULATED = 2**19
 _NEGLIGIBLE = 2**18
+_AMPLE = 8 * (MOST_OPERANDS + 4)
 _SPARE = alphabet(100)
 _FLOAT = np.dtype(float)
 
@@ -101,7 +102,7 @@ class Draft:
         scope = "".join(map(self.letters.__getitem__, query))
         if count <= MOST_OPERANDS:
             self.work = prod(program.sizes.values())
-            if self.work * count <= 2 * SMALL:
+            if self.work * count <= 4 * SMALL:
                 return program.add(list(range(count)), scope, self.work)
         order, self.work = self.order or elimination_order(program.scopes, program.sizes, scope)
         self.work += program.entries(scope)
@@ -114,8 +115,9 @@ class Draft:
         program, spent = self.program, {}
         if self.work > _NEGLIGIBLE or 64 * self.work > self.memory_limit:
             spent = _spent(program.steps, len(self.arrays), answers)
-            needed = _peak_bytes(program, spent)
-            if needed > self.memory_limit:
+            # Even if nothing were freed, and every table of a step were as large as its product.
+            roomy = _AMPLE * sum([work for _, _, work in program.steps]) < self.memory_limit
+            if not roomy and (needed := _peak_bytes(program, spent)) > self.memory_limit:
                 raise TooLarge(needed, self.memory_limit)
         return Plan(self.arrays, self.sliced, program.steps, answers, spent)
 

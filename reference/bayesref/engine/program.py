@@ -5,7 +5,7 @@ A variable is one character and a scope is a string of them, so that a step is n
 """
 
 from collections import defaultdict
-from itertools import combinations, count, islice
+from itertools import combinations, count
 from math import prod
 from operator import itemgetter
 from string import ascii_letters
@@ -28,7 +28,8 @@ def alphabet(count: int) -> str:
     """At least `count` characters to stand for variables, in ascending order."""
     if count <= len(_LETTERS):
         return _LETTERS
-    return _LETTERS + "".join(map(chr, range(256, 256 + count)))
+    # Python keeps one object for each character below 256, so those are the quickest to look up.
+    return _LETTERS + "".join(map(chr, range(128, 128 + count - len(_LETTERS))))
 
 
 class Program:
@@ -51,24 +52,37 @@ class Program:
         scopes.append(scope)
         return len(scopes) - 1
 
-    def contract(self, tables: list[int], scope: str) -> int:
-        """As `add`, but two tables at a time where that saves arithmetic."""
+    def contract(self, tables: list[int], scope: str, work: int = 0) -> int:
+        """As `add`, but two tables at a time where that saves arithmetic.
+
+        `work` is the number of entries in the product, if that is known already.
+        """
         scopes, entries = self.scopes, self.entries
         while len(tables) > MOST_OPERANDS:
             tables = sorted(tables, key=scopes.__getitem__)
             batches = [tables[at : at + 8] for at in range(0, len(tables), 8)]
             tables = [self.contract(batch, _spell(self._span(batch))) for batch in batches]
-        while True:
-            work = entries(self._span(tables))
-            if len(tables) <= 2 or work * len(tables) <= SMALL:
-                return self.add(tables, scope, work)
-            tables = sorted(tables, key=lambda table: entries(scopes[table]))
-            # Pairs without the smallest table are worth weighing only in a large product.
-            pairs = islice(combinations(tables, 2), None if work > _LARGE else len(tables) - 1)
-            work, a, b = min([(entries({*scopes[a], *scopes[b]}), a, b) for a, b in pairs])
-            tables = [table for table in tables if table != a and table != b]
-            needed = {*scopes[a], *scopes[b]} & self._span(tables).union(scope)
-            tables.append(self.add([a, b], _spell(needed), work))
+        work, size = work or entries(self._span(tables)), self.sizes.__getitem__
+        while len(tables) > 2 and work * len(tables) > SMALL:
+            if len(tables) == 3 or work > _LARGE:
+                pairs = [*combinations(tables, 2)]
+            else:
+                # Pairs without the smallest table are worth weighing only in a large product.
+                least = min(tables, key=lambda table: prod(map(size, scopes[table])))
+                pairs = [(least, table) for table in tables if table != least]
+            weight, a, b = min(
+                [(prod(map(size, {*scopes[a], *scopes[b]})), a, b) for a, b in pairs]
+            )
+            span, taken = {*scopes[a], *scopes[b]}, [a, b]
+            if 3 * weight <= SMALL and len(tables) > 3:
+                # A small step may as well take in every table that does not enlarge it.
+                within = [t for t in tables if t not in taken and span.issuperset(scopes[t])]
+                taken += within[: min(SMALL // weight, len(tables) - 1) - 2]
+            tables = [table for table in tables if table not in taken]
+            if summed := span.difference(scope, *map(scopes.__getitem__, tables)):
+                work //= entries(summed)
+            tables.append(self.add(taken, _spell(span - summed), weight))
+        return self.add(tables, scope, work)
 
     def eliminate(self, order: list[Bucket], scope: str) -> int:
         """Bucket elimination over all the tables. Small neighbouring buckets share one step."""
@@ -136,7 +150,7 @@ class Program:
         """`contract`, where the number of entries in the product is known already."""
         if len(tables) <= 2 or (work * len(tables) <= SMALL and len(tables) <= MOST_OPERANDS):
             return self.add(tables, scope, work)
-        return self.contract(tables, scope)
+        return self.contract(tables, scope, work)
 
     def _span(self, tables: list[int]) -> set[str]:
         scopes = self.scopes
