@@ -18,7 +18,10 @@ MAX_SWEEPS = 100_000
 TIE = 1e-9
 _ROUNDED = 1e-6
 # Never the first sweep: the bound needs the terminal states to have stopped changing.
-_PRUNE_EVERY = 16
+_PRUNE_EVERY = 8
+# Laying the choices out again costs as much as a dozen sweeps, so many of them must go at once.
+_MOST_KEPT = 0.6
+_SAMPLE = 2000
 _WORTH_SCIPY = 50_000
 
 
@@ -125,7 +128,8 @@ def sparse_value_iteration(mdp: SparseMDP, gamma: float, epsilon: float) -> Swee
             utilities = updated
             continue
         change = updated - utilities
-        restless = int(abs(change).argmax())
+        lowest, highest = change.argmin(), change.argmax()
+        restless = int(highest if change[highest] > -change[lowest] else lowest)
         largest = abs(change[restless])
         if largest < bound:
             best = np.zeros(len(mdp.owners), dtype=bool)
@@ -133,11 +137,10 @@ def sparse_value_iteration(mdp: SparseMDP, gamma: float, epsilon: float) -> Swee
             return Sweeps(utilities, updated, sweep, best)
         if gamma < 1 and sweep % _PRUNE_EVERY == 0:
             # MacQueen's bound: no choice can gain more than this on another in all later sweeps.
-            span = np.ptp(change) + 4 * _ROUNDED * largest / (1 - gamma)
-            reach = span / (1 - gamma) + TIE * (1 + abs(top).max())
-            left = choices.within(values, top, reach)
-            if len(left) < 0.7 * len(choices.numbers):
-                choices = _Choices(mdp, left, rows_of)
+            span = change[highest] - change[lowest] + 4 * _ROUNDED * largest / (1 - gamma)
+            reach = span / (1 - gamma) + TIE * (1 + max(top.max(), -top.min()))
+            if choices.share_within(values, top, reach) < _MOST_KEPT:
+                choices = _Choices(mdp, choices.within(values, top, reach), rows_of)
         utilities = updated
     raise QueryError(f"the utilities have not settled after {MAX_SWEEPS:,} sweeps")
 
@@ -181,6 +184,12 @@ class _Choices:
 
     def within(self, values: Floats, top: Floats, margin: float) -> Indices:
         return np.compress(values[self.rows] >= (top - margin)[self.owners], self.numbers)
+
+    def share_within(self, values: Floats, top: Floats, margin: float) -> float:
+        """About what share of the choices `within` would return, judging by a sample."""
+        # An odd step, as an even one could meet the same action in every state.
+        step = len(self.numbers) // _SAMPLE | 1
+        return float(np.mean(values[self.rows[::step]] >= top[self.owners[::step]] - margin))
 
 
 def _transitions(mdp: SparseMDP) -> Callable[[Indices], _Product]:
