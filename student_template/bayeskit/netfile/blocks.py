@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bayeskit.names import QUOTED, find_name, unquote
 from bayeskit.numbers import is_number
@@ -35,6 +36,7 @@ _BULLET = re.compile(r"(?:[-*+•◦▪·–>]|\d{1,3}[.)])\s+(?=\S)")
 _DECORATION = re.compile(r"[-=_*|:+~.,;\s─-╿–—]*|```\w*")
 _UNCOMMENTED = re.compile(rf"(?:{QUOTED}|[^#]|(?<=[^\s,;|])#)*")
 _GAP = re.compile(rf"({QUOTED})|\s{{2,}}")
+_WIDE_GAP = re.compile("   +")
 _HEADING = re.compile(
     rf"(?:(?:variable|node)\s*[:\s]\s*(?=[\w\"*`]))?((?:{QUOTED}|[^:(])+?)"
     r"(?:\s*[:(].*|\s[-–—]\s.*)?",
@@ -58,8 +60,7 @@ class Fault(Exception):
         self.line, self.cause = line, cause
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     number: int
     text: str
     bulleted: bool = False
@@ -101,14 +102,16 @@ def read_blocks(text: str, known: Collection[str] = ()) -> list[Block | Line]:
 
     A block starts at the line above its first field, or at a line that is just a `known` name.
     """
-    lines = _joined(list(_lines(text)))
-    fields = [_field(line) for line in lines] + [None]
+    lines, fields = _joined(_lines(text))
+    fields.append(None)
     items: list[Block | Line] = []
     block = None
     has_fragments = any(OPENING.match(line.text) for line in lines)
+    # Without these, only a field can end a table.
+    only_rows = not has_fragments and not known
     for at, line in enumerate(lines):
         found, below = fields[at], fields[at + 1]
-        if block and not found and not below and fields[at - 1] == ("rule", ""):
+        if block and not found and not below and (only_rows or fields[at - 1] == ("rule", "")):
             block.body.append(line)
         elif has_fragments and not found and not below and STATEMENT.fullmatch(line.text):
             items.append(line)
@@ -192,7 +195,11 @@ def _lines(text: str) -> Iterator[Line]:
         if len(typed) > LONGEST_LINE:
             raise Fault(at + 1, f"this line is longer than {LONGEST_LINE} characters.")
         line = typed.replace("\u00a0", " ").replace("\u200b", "").strip()
-        line = _GAP.sub(lambda gap: gap[1] or ("\t" if "\t" in gap[0] else "  "), line)
+        if '"' in line or not line.isprintable():
+            line = _GAP.sub(lambda gap: gap[1] or ("\t" if "\t" in gap[0] else "  "), line)
+        else:
+            # The same, where the only gaps are spaces outside quotes.
+            line = _WIDE_GAP.sub("  ", line)
         if line.startswith("#") and _is_markdown_heading(raw, at):
             line = line.lstrip("#").strip()
         elif "#" in line:
@@ -214,15 +221,18 @@ def _is_markdown_heading(raw: list[str], at: int) -> bool:
     return found is not None and found[0] in ("parents", "states", "kind") and not follows_name
 
 
-def _joined(lines: list[Line]) -> list[Line]:
-    """Put a bulleted list of parents or states on the line of its field."""
+def _joined(lines: Iterator[Line]) -> tuple[list[Line], list[tuple[str, str] | None]]:
+    """The lines and their fields, with a bulleted list of parents or states on its field's line."""
     joined: list[Line] = []
+    fields: list[tuple[str, str] | None] = []
     listing = False
     for line in lines:
         found = _field(line)
         if listing and line.bulleted and not found and len(joined[-1].text) < LONGEST_LINE:
             joined[-1] = Line(joined[-1].number, f"{joined[-1].text} {line.text},")
+            fields[-1] = _field(joined[-1])
             continue
         listing = found in (("parents", ""), ("states", "")) and not line.bulleted
         joined.append(line)
-    return joined
+        fields.append(found)
+    return joined, fields

@@ -5,19 +5,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from bayeskit.names import QUOTED, Names, find_name, find_state, nearest, true_state, unquote
 from bayeskit.netfile.blocks import Fault, Line, split_names
 from bayeskit.numbers import Number, NumberError, is_number, read_number
 
 MOST_FAULTS = 100
+_REMEMBERED = 4096
+"""A large table repeats its states and numbers, so each spelling is read once."""
 
 _LABEL = re.compile(r"[|\s]*(\d+)[|\s,;]")
-_WHOLE = rf"{QUOTED}|\([^()]*\)"
+_WHOLE = rf"[\w.]+|{QUOTED}|\([^()]*\)"
 _SPLITTERS = [
     re.compile(rf"(?:{_WHOLE}|{inside})+")
     for inside in (r"[^|]", r"[^\t]", r"[^;]", r"\S| (?! )", r"[^,]|,(?! )", r"\S", r"[^,]")
 ] + [re.compile(rf"(?:{_WHOLE}|[^\s,;|:&])+")]
+_NOT_CELLS = frozenset(("", "->", "=", "→"))
 _VALUE_COLUMN = re.compile(r"p|pr|prob\.?|probs|probability|probabilities|u|utility|value", re.I)
 _PROBABILITY_OF = re.compile(r"(?:p|pr|prob|u)\s*\(([^|)\\]*)(?:\\?\|([^)]*))?\)", re.IGNORECASE)
 _LITERAL = re.compile(r"(not\s+|[~¬!-]\s*)?([^=]+?)(?:\s*=+\s*(.+))?", re.IGNORECASE)
@@ -38,8 +43,7 @@ class Family:
     utility: bool = False
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """One number, the parents' states as typed, and the variable's own state if it is named."""
 
     line: int
@@ -56,7 +60,7 @@ class _Layout:
     own: int | None
     numbers: dict[int, str | None]
 
-    @property
+    @cached_property
     def width(self) -> int:
         return len(self.parents) + (self.own is not None) + len(self.numbers)
 
@@ -81,7 +85,7 @@ def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | Fault]:
     else:
         layouts, body = [_header(family, body[0])], body[1:]
     labels = [label[1] for line in body if (label := _LABEL.match(line.text))]
-    labelled = len(layouts) == 1 and len(set(labels)) == len(labels)
+    labelled = len(layouts) == 1 and 0 < len(set(labels)) == len(labels)
     splitters, faults = list(_SPLITTERS), 0
     for line in body:
         try:
@@ -115,23 +119,30 @@ def _is_header(family: Family, line: Line) -> bool:
     return True
 
 
-def _cells(text: str, splitter: re.Pattern[str]) -> list[re.Match[str]]:
-    return [cell for cell in splitter.finditer(text) if cell[0].strip() not in ("", "->", "=", "→")]
+def _cells(text: str, splitter: re.Pattern[str]) -> list[str]:
+    return [cell for cell in splitter.findall(text) if cell.strip() not in _NOT_CELLS]
 
 
+def _last_cells(text: str, splitter: re.Pattern[str], count: int) -> str:
+    """The text of the last `count` cells, with what separates them."""
+    cells = [cell for cell in splitter.finditer(text) if cell[0].strip() not in _NOT_CELLS]
+    return text[cells[-count].start() : cells[-1].end()]
+
+
+@lru_cache(_REMEMBERED)
 def _clean(cell: str) -> str:
     return unquote(cell.strip().strip(",;:|"))
 
 
 def _is_headless(family: Family, line: Line) -> bool:
     last = _cells(line.text, _SPLITTERS[-1])[-1:]
-    if not last or not is_number(_clean(last[0][0]).removesuffix("%") or "0"):
+    if not last or not is_number(_clean(last[0]).removesuffix("%") or "0"):
         return False
     try:
         # States may be numbers, and a header may end with them.
         layout = _header(family, line)
     except Fault:
-        first = _clean(_cells(line.text, _SPLITTERS[-1])[0][0])
+        first = _clean(_cells(line.text, _SPLITTERS[-1])[0])
         return find_name(first, [family.name, *family.parents]) is None
     return not layout.parents and layout.own is None
 
@@ -149,7 +160,7 @@ def _usual_layouts(family: Family) -> list[_Layout]:
 
 def _header(family: Family, line: Line) -> _Layout:
     splits = [
-        tuple(cell[0].strip().strip(",;:|") for cell in _cells(line.text, splitter))
+        tuple(cell.strip().strip(",;:|") for cell in _cells(line.text, splitter))
         for splitter in _SPLITTERS
     ]
     for cells in dict.fromkeys(splits):
@@ -216,12 +227,13 @@ def _row(
             cells, fits = _cells(line.text, splitter)[skip:], []
             for layout in layouts:
                 try:
-                    if rows := _fit(family, layout, line, cells):
+                    if rows := _fit(family, layout, line, cells, splitter):
                         fits.append((layout, rows))
                 except Fault as fault:
                     faults.append(fault)
             if fits:
-                splitters.insert(0, splitters.pop(at))
+                if at:
+                    splitters.insert(0, splitters.pop(at))
                 return (
                     fits[0]
                     if len(fits) == 1
@@ -236,38 +248,43 @@ def _row(
     )
 
 
-def _fit(family: Family, layout: _Layout, line: Line, found: list[re.Match[str]]) -> list[Row]:
+def _fit(
+    family: Family, layout: _Layout, line: Line, found: list[str], splitter: re.Pattern[str]
+) -> list[Row]:
     last = layout.width - 1
     if len(found) <= last or (len(found) > layout.width and list(layout.numbers) != [last]):
         return []
-    cells = [_clean(cell[0]) for cell in found[: layout.width]]
+    cells = list(map(_clean, found[: layout.width]))
     if len(found) > layout.width:
         # The number may hold the separator, as in `0,05` or `2.6 x 10^-9`.
-        cells[last] = line.text[found[last].start() : found[-1].end()]
+        cells[last] = _last_cells(line.text, splitter, len(found) - last)
         if re.fullmatch(r"[01][,\s]\d+", cells[last]) and not cells[last].startswith("0,"):
             return []
-    states = {name: cells[at] for name, at in zip(family.parents, layout.parents, strict=True)}
-    if layout.own is not None:
-        states[family.name] = cells[layout.own]
     if "=" in line.text and '"' not in line.text:
-        states = _by_name(states)
-    setting = tuple(states[name] for name in family.parents)
-    own = None if layout.own is None else states[family.name]
+        _sort_by_name(family, layout, cells)
+    setting = tuple(map(cells.__getitem__, layout.parents))
+    own = None if layout.own is None else cells[layout.own]
     if not layout.numbers:
         return [Row(line.number, setting, own, Number(Fraction(1), 0.0))]
-    return [
-        Row(line.number, setting, own if state is None else state, _number(family, cells[at], line))
-        for at, state in layout.numbers.items()
-    ]
+    rows = []
+    for at, state in layout.numbers.items():
+        number = _number(family, cells[at], line)
+        rows.append(Row(line.number, setting, own if state is None else state, number))
+    return rows
 
 
-def _by_name(cells: dict[str, str]) -> dict[str, str]:
+def _sort_by_name(family: Family, layout: _Layout, cells: list[str]) -> None:
     """Cells such as `B=0` say whose state they are, wherever they stand."""
-    parts = [cell.partition("=") for cell in cells.values()]
+    columns = dict(zip(family.parents, layout.parents, strict=True))
+    if layout.own is not None:
+        columns[family.name] = layout.own
+    parts = [cells[at].partition("=") for at in columns.values()]
     named = {
-        find_name(name.strip(), cells) or "": state.strip() for name, _, state in parts if state
+        find_name(name.strip(), columns) or "": state.strip() for name, _, state in parts if state
     }
-    return named if named.keys() == cells.keys() else cells
+    if named.keys() == columns.keys():
+        for name, at in columns.items():
+            cells[at] = named[name]
 
 
 def _names_states(family: Family, row: Row) -> bool:
@@ -277,16 +294,23 @@ def _names_states(family: Family, row: Row) -> bool:
 
 def _number(family: Family, text: str, line: Line) -> Number:
     try:
-        return read_number(_WORKING.sub("", text), probability=not family.utility)
+        return _worked_number(text, not family.utility)
     except NumberError as error:
         raise Fault(line.number, f"in {family.name}'s table, {error}.") from None
+
+
+@lru_cache(_REMEMBERED)
+def _worked_number(text: str, probability: bool) -> Number:
+    return read_number(_WORKING.sub("", text), probability)
 
 
 def _statement(line: Line) -> tuple[str, str, str] | None:
     """The three parts of `P(A=1 | B=0) = 0.2`."""
     found = _PROBABILITY_OF.match(line.text)
-    rest = line.text[found.end() :].strip() if found else ""
-    if not found or rest[:1] not in ("=", ":") or not rest[1:]:
+    if not found:
+        return None
+    rest = line.text[found.end() :].strip()
+    if rest[:1] not in ("=", ":") or not rest[1:]:
         return None
     return found[1], found[2] or "", rest[1:]
 

@@ -13,6 +13,7 @@ from bayeskit.numbers import Number
 
 COARSEST = 0.01
 """`0.5` and `1` are not taken to be rounded any more coarsely than `0.50` and `1.00`."""
+_CLOSE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,17 @@ def implied_states(family: Family, body: Sequence[Line]) -> tuple[str, ...]:
 def read_table(family: Family, body: Sequence[Line], line: int) -> Table:
     cells: dict[tuple[int, ...], dict[int, Row]] = {}
     unread: list[Fault] = []
+    # What each spelling stands for is looked up once.
+    known_settings: dict[tuple[str, ...], tuple[int, ...]] = {}
+    known_states: dict[str | None, int] = {}
     for row in read_rows(family, body):
         try:
             if isinstance(row, Fault):
                 raise row
-            setting = tuple(
-                _state(typed, name, states, row.line)
-                for typed, (name, states) in zip(row.setting, family.parents.items(), strict=True)
-            )
-            state = _own_state(family, row)
+            if (setting := known_settings.get(row.setting)) is None:
+                setting = known_settings[row.setting] = _setting(family, row)
+            if (state := known_states.get(row.state)) is None:
+                state = known_states[row.state] = _own_state(family, row)
         except Fault as why:
             unread.append(why)
             if len(unread) == MOST_FAULTS:
@@ -69,14 +72,19 @@ def read_table(family: Family, body: Sequence[Line], line: int) -> Table:
 def distribution(numbers: Sequence[Number | None]) -> tuple[list[float], str]:
     """A row with its missing entry worked out, and what is wrong with it, if anything."""
     given = [number for number in numbers if number is not None]
+    values = [number.value for number in given]
+    # Exact sums are slow, and a whole row this close to 1 passes however it was rounded.
+    close = len(given) == len(numbers) and abs(sum(values) - 1) < _CLOSE / 2
+    if close and 0 <= min(values) <= max(values) <= 1:
+        return values, ""
     total = sum((number.exact for number in given), Fraction(0))
     rest = float(max(1 - total, Fraction(0)))
     row = [rest if number is None else number.value for number in numbers]
-    if outside := [number.value for number in given if not 0 <= number.value <= 1]:
+    if outside := [value for value in values if not 0 <= value <= 1]:
         percent = f" For a percentage, write {outside[0]:g}%." * (1 < outside[0] <= 100)
         return row, f"include {outside[0]:g}, which is not between 0 and 1.{percent}"
     excess = float(total - 1) if len(given) < len(numbers) else abs(float(total - 1))
-    if excess >= max(min(rounding(numbers) * 0.999, 2 * COARSEST), 1e-5):
+    if excess >= max(min(rounding(numbers) * 0.999, 2 * COARSEST), _CLOSE):
         return row, f"add up to {float(total):.6g}, not 1."
     return row, ""
 
@@ -122,9 +130,15 @@ def _assemble(
         row, wrong = distribution(numbers)
         if wrong and not fault:
             fault = row_fault(family, setting, min(row.line for row in rows.values()), wrong)
-        slack |= {len(values) + at: rounding(numbers) for at in missing}
+        if missing:
+            slack |= dict.fromkeys((len(values) + at for at in missing), rounding(numbers))
         values += row
     return tuple(values), slack, fault
+
+
+def _setting(family: Family, row: Row) -> tuple[int, ...]:
+    pairs = zip(row.setting, family.parents.items(), strict=True)
+    return tuple(_state(typed, name, states, row.line) for typed, (name, states) in pairs)
 
 
 def _own_state(family: Family, row: Row) -> int:

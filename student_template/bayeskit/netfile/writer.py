@@ -38,9 +38,10 @@ def write_node(node: Node, states: Mapping[str, tuple[str, ...]], form: Form = "
         ]
         lines += ["utilities:", *_aligned([(*header, "Utility"), *rows])]
     elif node.kind == "chance":
-        width = len(node.states)
+        width, own = len(node.states), [*map(_state, node.states)]
+        spelled = {value: write_number(value) for value in set(node.table)}
         rows = [
-            (_state(node.states[state]), *setting, write_number(node.table[at * width + state]))
+            (own[state], *setting, spelled[node.table[at * width + state]])
             for state in _shown_states(node, form)
             for at, setting in enumerate(settings)
         ]
