@@ -100,7 +100,7 @@ class Suite:
     questions: tuple[Question, ...]
     key: Key | None
     variants: Variants | None = None
-    """If there are any, mark with the suite that `sitting.sit` or `student_suite` gives."""
+    """If there are any, mark with the suite that `sitting.sit` gives."""
 
     def public(self) -> "Suite":
         """The suite for the student's kit: this one without its keys."""

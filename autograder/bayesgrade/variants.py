@@ -11,11 +11,6 @@ from bayesgrade.suite import Suite
 from bayesgrade.values import Json
 
 
-def student_suite(suite: Suite, email: str) -> Suite:
-    """The suite that marks this student. Without variants, that is the suite itself."""
-    return variant_suite(suite, number_of(suite, email)) if suite.variants else suite
-
-
 def number_of(suite: Suite, email: str) -> int:
     """From 1. It owes nothing to the title or the questions, so mending those moves nobody."""
     from hashlib import sha256

@@ -20,7 +20,7 @@ from bayesgrade.reports import gradescope
 from bayesgrade.sitting import sit
 from bayesgrade.suite import read_suite, write_suite
 from bayesgrade.suites import load_suite
-from bayesgrade.variants import number_of, student_suite, variant_suite
+from bayesgrade.variants import number_of, variant_suite
 
 pytestmark = pytest.mark.xdist_group("variants")
 COUNT = 3
@@ -78,7 +78,7 @@ def test_a_solution_has_full_marks_on_its_own_variant_alone(aria, sandbox):
     suite = suite_of(aria)
 
     def score(mine, marked_as):
-        variant = student_suite(suite, email(aria, marked_as))
+        variant = variant_suite(suite, number_of(suite, email(aria, marked_as)))
         return mark(variant, read_submission(solution(aria, mine), variant.wanted), sandbox).score
 
     assert [score(number, number) for number in range(1, COUNT + 1)] == [114] * COUNT

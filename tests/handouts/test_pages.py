@@ -65,7 +65,7 @@ def test_literal_text_comes_back_from_markdown(text):
 
 def test_an_instructors_text_stays_text(compiled, pdf_text):
     quiz = compiled("<script>1</script>", WRITTEN, f"title = '{ODD}'\ncredit = 'By {ODD}'")
-    files = handout_files(quiz) | key_files(quiz)
+    files = handout_files(handout(quiz)) | key_files(quiz)
     for text in (text_of(handout(quiz).page.body), pdf_text(files["handout.pdf"])):
         assert text.startswith(ODD) and f"By {ODD}" in text and "<script>1</script>" in text
     assert all(f"{word} {ODD}" in pdf_text(files["key.pdf"]) for word in ("Since", "Says"))
@@ -82,7 +82,7 @@ def test_a_bar_in_maths_or_code_does_not_end_a_cell(compiled):
 
 
 def test_maths_reaches_the_page_and_the_pdf(compiled, pdf_text):
-    files = handout_files(compiled(MATHS))
+    files = handout_files(handout(compiled(MATHS)))
     assert files["handout.html"].count(b"<math") == 6
     text = pdf_text(files["handout.pdf"])
     assert all(piece in text.replace(" ", "") for piece in ("5%+", "argmax", "∑", "if#", "(2)"))
@@ -90,7 +90,9 @@ def test_maths_reaches_the_page_and_the_pdf(compiled, pdf_text):
 
 def test_a_page_needs_no_other_file_and_the_pdf_has_its_picture(compiled):
     picture = draw(Network({"A": Node("A", (), (), (0.0,), "utility")}), bars=False).render("png")
-    files = handout_files(compiled("![a map](<my map.png>)", files={"my map.png": picture}))
+    files = handout_files(
+        handout(compiled("![a map](<my map.png>)", files={"my map.png": picture}))
+    )
     assert files["my map.png"] == picture
     assert re.findall(rb'(?:src|href)="([^,"]*)', files["handout.html"]) == [
         b"data:image/png;base64"
@@ -100,7 +102,7 @@ def test_a_page_needs_no_other_file_and_the_pdf_has_its_picture(compiled):
 
 def test_a_damaged_picture_is_named(compiled):
     with pytest.raises(UserError, match=r"cannot make the PDF.*map\.png"):
-        handout_files(compiled("![](map.png)", files={"map.png": b"not a picture"}))
+        handout_files(handout(compiled("![](map.png)", files={"map.png": b"not a picture"})))
 
 
 def test_an_open_fence_does_not_swallow_the_marks(compiled):
@@ -119,8 +121,8 @@ quiz = compile_assignment(pathlib.Path(sys.argv[1]), 1)
 assert not {"markdown_it", "pygraphviz"} & sys.modules.keys()
 handout(quiz).files()
 assert "typst" not in sys.modules
-print(hashlib.sha256(repr(handout_files(quiz) | key_files(quiz)).encode()).hexdigest())
+print(hashlib.sha256(repr(handout_files(handout(quiz)) | key_files(quiz)).encode()).hexdigest())
 """
     printed = subprocess.check_output([sys.executable, "-c", script, quiz.source.folder], text=True)
-    files = handout_files(quiz) | key_files(quiz)
+    files = handout_files(handout(quiz)) | key_files(quiz)
     assert printed.strip() == sha256(repr(files).encode()).hexdigest()

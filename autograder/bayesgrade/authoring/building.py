@@ -9,7 +9,7 @@ from bayesgrade.authoring import editions
 from bayesgrade.authoring.bundle import bundle_files
 from bayesgrade.authoring.compiling import Compiled, compile_assignment
 from bayesgrade.authoring.draws import check_parameters, draw
-from bayesgrade.authoring.handout import key_files
+from bayesgrade.authoring.handout import handout_files, key_files
 from bayesgrade.authoring.handout.key import key_page
 from bayesgrade.authoring.kit import kit_files, paper_files, solution_files
 from bayesgrade.authoring.output import write_build
@@ -44,8 +44,7 @@ def build(folder: Path, output: Path, term: int | None = None, count: int = 1) -
         require_full_marks(
             mark(compiled.suite, read_files(solution, compiled.suite.wanted), sandbox)
         )
-    handout = editions.handout_of(compiled, int(count > 1))
-    handouts = {**handout.files(), "handout.pdf": handout.page.pdf()}
+    handouts = handout_files(editions.handout_of(compiled, int(count > 1)))
     staff = Files()
     for_kit = handouts
     if count > 1:

@@ -37,8 +37,7 @@ def handout(compiled: Compiled) -> Handout:
     )
 
 
-def handout_files(compiled: Compiled) -> Files:
-    made = handout(compiled)
+def handout_files(made: Handout) -> Files:
     return {**made.files(), "handout.pdf": made.page.pdf()}
 
 
