@@ -187,6 +187,15 @@ def _broadcast(factor1: Factor, factor2: Factor) -> Factor:
     return Factor(names, factor1.values * factor2.values)
 
 
+def _padded(factor1: Factor, factor2: Factor) -> Factor:
+    """Add axes at the end for the variables that a factor lacks, and never move them."""
+    names = list(dict.fromkeys(factor1.variables + factor2.variables))
+    left, right = (Factor(names[: f.values.ndim], f.values) for f in (factor1, factor2))
+    lacking = [1] * (len(names) - max(left.values.ndim, right.values.ndim))
+    product = multiply(left, right).values
+    return Factor(names, product.reshape([*product.shape, *lacking]))
+
+
 def _rounded(right: Callable[..., Factor]) -> Variation:
     def wrong(*arguments: object) -> Factor:
         given = [_round(each) if isinstance(each, Factor) else each for each in arguments]
@@ -237,6 +246,7 @@ VARIATIONS = (
     Variation(BY_POSITION, "multiply", _unaligned(list)),
     Variation(BY_POSITION, "multiply", _unaligned(sorted)),
     Variation(BY_POSITION, "multiply", _broadcast),
+    Variation(BY_POSITION, "multiply", _padded),
     Variation(BY_POSITION, "multiply", _leading_columns),
     fails_on(NOTHING_SHARED, multiply, _disjoint),
     fails_on(NOTHING_SHARED, multiply, lambda f, g: _disjoint(f, g) and not _constant(f, g)),
