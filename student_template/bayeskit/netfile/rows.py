@@ -22,6 +22,8 @@ _SPLITTERS = [
     re.compile(rf"(?:{_WHOLE}|{inside})+")
     for inside in (r"[^|]", r"[^\t]", r"[^;]", r"\S| (?! )", r"[^,]|,(?! )", r"\S", r"[^,]")
 ] + [re.compile(rf"(?:{_WHOLE}|[^\s,;|:&])+")]
+_BY_SPACE = _SPLITTERS[5]
+"""Without quotes or brackets it cuts as `str.split` does, which is many times faster."""
 _NOT_CELLS = frozenset(("", "->", "=", "→"))
 _VALUE_COLUMN = re.compile(r"p|pr|prob\.?|probs|probability|probabilities|u|utility|value", re.I)
 _PROBABILITY_OF = re.compile(r"(?:p|pr|prob|u)\s*\(([^|)\\]*)(?:\\?\|([^)]*))?\)", re.IGNORECASE)
@@ -120,7 +122,9 @@ def _is_header(family: Family, line: Line) -> bool:
 
 
 def _cells(text: str, splitter: re.Pattern[str]) -> list[str]:
-    return [cell for cell in splitter.findall(text) if cell.strip() not in _NOT_CELLS]
+    plain = splitter is _BY_SPACE and '"' not in text and "(" not in text
+    cells = text.split() if plain else splitter.findall(text)
+    return [cell for cell in cells if cell.strip() not in _NOT_CELLS]
 
 
 def _last_cells(text: str, splitter: re.Pattern[str], count: int) -> str:
