@@ -1,3 +1,3 @@
-from bayesgrade.cli import main
+from bayesgrade.cli import script
 
-raise SystemExit(main())
+raise SystemExit(script())

@@ -39,8 +39,13 @@ def mark(
             to_come -= 1
             yield question
 
+    # Done first, while the sandbox's server is still importing NumPy.
+    for question in questions:
+        with _noting_faults(question, faults):
+            _loaded(question)
     with _runner(suite, submission, host, budget, "") as runner:
         work = Work(suite, submission, runner)
+        _announce([each for each in questions if each.id not in faults], work, hidden=False)
         for question in turns():
             work.practices[question.id] = Practice("unchecked", _OURS)
             with _noting_faults(question, faults):
@@ -49,6 +54,8 @@ def mark(
     if suite.key:
         with _runner(suite, submission, host, budget, suite.key.solution) as runner:
             work = replace(work, runner=runner)
+            if not faults and not any(each.needs_work for each in work.practices.values()):
+                _announce(questions, work, hidden=True)
             for question in turns():
                 verdict = Verdict(0, _OURS, status="fault")
                 if question.id not in faults:
@@ -92,27 +99,34 @@ def _show(question: Question, work: Work) -> Show:
     return replace(question.show, marks=max(times, key=get_args(Visibility).index))
 
 
+def _announce(questions: Sequence[Question], work: Work, hidden: bool) -> None:
+    """Queue a pass's calls, so that the worker makes later ones while we check earlier ones."""
+    for kind, public, key in map(_loaded, questions):
+        if hasattr(kind, "announce"):
+            kind.announce(public, key if hidden else None, work)
+
+
 def _practise(question: Question, work: Work) -> Practice:
-    kind = import_module(f"bayesgrade.questions.{question.kind}")
-    practice: Practice = kind.practise(question, _loaded(question, kind.Public, "public"), work)
+    kind, public, _ = _loaded(question)
+    practice: Practice = kind.practise(question, public, work)
     return practice
 
 
 def _judge(question: Question, work: Work) -> Verdict:
-    kind = import_module(f"bayesgrade.questions.{question.kind}")
-    public, key = _loaded(question, kind.Public, "public"), _loaded(question, kind.Key, "key")
+    kind, public, key = _loaded(question)
     verdict: Verdict = kind.judge(question, public, key, work)
     if not -1e-9 <= verdict.score <= question.marks + 1e-9:
         raise MarkerFault(f"a score of {verdict.score} is out of range")
     return replace(verdict, score=min(question.marks, round(verdict.score, 4)))
 
 
-def _loaded(question: Question, record: type, side: str) -> Any:
-    """Kept with the question, so that a whole class pays for reading it once."""
-    kept = vars(question).setdefault("_loaded", {})
-    if side not in kept:
-        kept[side] = records.load(record, getattr(question, side))
-    return kept[side]
+def _loaded(question: Question) -> Any:
+    """Its kind, Public and Key. They are kept with it, so that a whole class reads them once."""
+    if "_loaded" not in vars(question):
+        kind = import_module(f"bayesgrade.questions.{question.kind}")
+        sides = records.load(kind.Public, question.public), records.load(kind.Key, question.key)
+        vars(question)["_loaded"] = kind, *sides
+    return vars(question)["_loaded"]
 
 
 @contextmanager

@@ -6,11 +6,15 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
 from bayesgrade.storage import write_atomically
-from bayesgrade.suite import Suite, read_suite, write_suite
+
+# The sandbox's server is started once the secrets are known, and must not wait for this import.
+if TYPE_CHECKING:
+    from bayesgrade.suite import Suite
 
 SEED = "secret-seed.txt"
 UNBUILT_SEED = 1
@@ -59,9 +63,11 @@ def included(location: Path) -> list[Path]:
     return gather(location, UNBUILT_SEED, None).folders
 
 
-def load_suite(location: Path) -> Suite:
+def load_suite(location: Path) -> "Suite":
+    from bayesgrade.suite import read_suite, write_suite
+
     if location.is_file():
-        return _from_bundle(location)
+        return read_suite(_from_bundle(location), str(location))
     # One entry for each folder, which holds the fingerprint of all that it was compiled from.
     entry = cache_folder() / f"{location.resolve().name}-{zlib.crc32(bytes(location.resolve())):x}"
     fingerprint = _fingerprint(location)
@@ -93,12 +99,12 @@ def cache_folder() -> Path:
     return folder
 
 
-def _from_bundle(path: Path) -> Suite:
+def _from_bundle(path: Path) -> bytes:
     import zipfile
 
     try:
         with zipfile.ZipFile(path) as archive:
-            return read_suite(archive.read("suite.json"), str(path))
+            return archive.read("suite.json")
     except (zipfile.BadZipFile, KeyError, zlib.error):
         raise UserError(f"{path}: this is not an autograder.zip that bayesgrade built") from None
 

@@ -7,7 +7,15 @@ from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.behaviour import fingerprint
 from bayesgrade.questions.diagnosis import diagnose
 from bayesgrade.questions.stand_ins import better_run, mend_first, public_trials
-from bayesgrade.questions.trials import Group, Trial, explain, is_costly, run_groups, smallest
+from bayesgrade.questions.trials import (
+    Group,
+    Trial,
+    announce_groups,
+    explain,
+    is_costly,
+    run_groups,
+    smallest,
+)
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -30,6 +38,10 @@ class Public:
 class Key:
     groups: tuple[Group, ...]
     """Hidden cases, in groups with the same titles as the public ones."""
+
+
+def announce(public: Public, key: Key | None, work: Work) -> None:
+    announce_groups(work, public.function, (key or public).groups)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.stand_ins import better_run, mend_first
-from bayesgrade.questions.tracing import FUNCTION, Run, explain_run, hints_for, run_queries
+from bayesgrade.questions.tracing import (
+    FUNCTION,
+    Run,
+    announce_queries,
+    explain_run,
+    hints_for,
+    run_queries,
+)
 from bayesgrade.questions.trials import is_costly
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
@@ -25,6 +32,10 @@ class Public:
 @dataclass(frozen=True)
 class Key:
     groups: Groups
+
+
+def announce(public: Public, key: Key | None, work: Work) -> None:
+    announce_queries(work, (key or public).groups)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

@@ -12,7 +12,7 @@ from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
 from bayesgrade.sandbox.runner import Outcome, expect
 from bayesgrade.traces.checker import Checked, Problem, check_trace
-from bayesgrade.values import Table, Value, encode
+from bayesgrade.values import Json, Table, Value, encode
 
 FUNCTION = "inference"
 
@@ -35,9 +35,13 @@ class Run:
 
 
 def run_query(work: Work, problem: Problem, stand_ins: Mapping[str, bool] | None = None) -> Run:
-    outcome = work.runner.call(FUNCTION, encode(_arguments(problem)), stand_ins)
+    outcome = work.runner.call(FUNCTION, _encoded(problem), stand_ins)
     returned = outcome.value if isinstance(outcome.value, Table) else None
     return Run(problem, outcome, check_trace(outcome.printed, problem, returned=returned))
+
+
+def announce_queries(work: Work, groups: Sequence[Sequence[Problem]]) -> None:
+    expect(work.runner, FUNCTION, [_encoded(problem) for group in groups for problem in group])
 
 
 def run_queries(
@@ -45,7 +49,7 @@ def run_queries(
 ) -> list[list[Run]]:
     """A costly accident ends its group."""
     if not stand_ins:
-        expect(work.runner, FUNCTION, [encode(_arguments(each)) for g in groups for each in g])
+        announce_queries(work, groups)
     runs: list[list[Run]] = [[] for _ in groups]
     for problems, done in zip(groups, runs, strict=True):
         for problem in problems:
@@ -71,6 +75,13 @@ def hints_for(checks: Iterable[Checked], hints: Sequence[Hint]) -> list[Hint]:
         # Missing a query's only observation looks like ignoring the evidence.
         shown.discard("evidence-ignored")
     return [hint for hint in hints if hint.mistake in shown]
+
+
+def _encoded(problem: Problem) -> Json:
+    """Kept with the problem, which every submission is given."""
+    if "_encoded" not in vars(problem):
+        vars(problem)["_encoded"] = encode(_arguments(problem))
+    return vars(problem)["_encoded"]
 
 
 def _arguments(problem: Problem) -> list[Value]:

@@ -72,6 +72,10 @@ def result_of(outcome: Outcome) -> Value:
     return last_table(outcome.printed) if outcome.from_printout else outcome.value
 
 
+def announce_groups(work: Work, function: str, groups: Sequence[Group]) -> None:
+    expect(work.runner, function, [case.arguments for group in groups for case in group.cases])
+
+
 def run_groups(
     work: Work,
     function: str,
@@ -82,7 +86,7 @@ def run_groups(
     """A costly accident ends its group or, unless we are `patient`, the whole run."""
     trials = []
     if not stand_ins:
-        expect(work.runner, function, [case.arguments for group in groups for case in group.cases])
+        announce_groups(work, function, groups)
     for group in groups:
         for case in group.cases:
             trial = try_case(group, case, work.runner.call(function, case.arguments, stand_ins))

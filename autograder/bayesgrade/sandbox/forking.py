@@ -7,13 +7,17 @@ import select
 import signal
 import struct
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox import scratch
 from bayesgrade.sandbox.launching import launch
-from bayesgrade.sandbox.process import Job
 from bayesgrade.sandbox.wire import pack
-from bayesgrade.values import Json
+
+# Dataclasses are slow to define, and the server should start before any is.
+if TYPE_CHECKING:
+    from bayesgrade.sandbox.process import Job
+    from bayesgrade.values import Json
 
 _PATIENCE = 120.0
 
@@ -41,7 +45,7 @@ class ForkServer:
         names, gap = self._protections
         return names, gap
 
-    def start(self, job: Job) -> "_Forked":
+    def start(self, job: "Job") -> "_Forked":
         gap = self.protections()[1]
         # Unconfined code can kill its server, and so can a shortage of memory.
         if self._server.poll() is not None:
@@ -83,15 +87,16 @@ class ForkServer:
         with suppress(OSError):
             self._control.shutdown(_socket.SHUT_RDWR)
         self._control.close()
-        if not os.path.isdir(self._root) or not os.listdir(self._root):
-            # It has no worker to end, and may still be importing NumPy for nothing.
-            self._server.kill()
+        idle = not os.path.isdir(self._root) or not os.listdir(self._root)
+        if idle and self._server.poll() is None:
+            # It has no worker to end, and may still be probing and importing NumPy for nothing.
+            os.killpg(self._server.pid, signal.SIGKILL)
         self._server.wait()
         assert self._server.stderr
         self._server.stderr.close()
         scratch.remove(self._root)
 
-    def _reply(self) -> Json:
+    def _reply(self) -> "Json":
         data = b""
         with suppress(OSError):
             while part := self._control.recv(2**16):

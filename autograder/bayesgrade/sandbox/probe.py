@@ -1,9 +1,10 @@
 """Finds out what a confinement really does here, by trying it in a child."""
 
+import json
 import os
 import stat
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from importlib.machinery import PathFinder
 from itertools import islice
 
@@ -16,7 +17,32 @@ _SAMPLE = 16
 _UNUSABLE, _OPEN = "!", "?"
 
 
-def choose(walls: Walls, root: str, marker: int, without: Collection[str]) -> tuple[Plan, str]:
+def begin(
+    walls: Walls, root: str, marker: int, without: Collection[str]
+) -> Callable[[], tuple[Plan, str]]:
+    """Start choosing in a child, while the caller imports NumPy. Call the result for the choice."""
+    options = [*plans(without), Plan(confined=False)]
+    reading, writing = os.pipe()
+    if not (pid := os.fork()):
+        try:
+            plan, gap = _choose(walls, root, marker, without)
+            os.write(writing, json.dumps([options.index(plan), gap]).encode())
+        except BaseException:
+            sys.excepthook(*sys.exc_info())
+        finally:
+            os._exit(0)
+    os.close(writing)
+
+    def chosen() -> tuple[Plan, str]:
+        with open(reading, "rb") as pipe:
+            at, gap = json.load(pipe)
+        os.waitpid(pid, 0)
+        return options[at], gap
+
+    return chosen
+
+
+def _choose(walls: Walls, root: str, marker: int, without: Collection[str]) -> tuple[Plan, str]:
     """The strongest plan under which Python works, and why it is not sealed, or ""."""
     files = [file for secret in walls.secrets for file in _sample(secret)]
     specs = [PathFinder.find_spec(name) for name in ("numpy", "pandas", "colorsys")]

@@ -100,13 +100,14 @@ class RemoteRunner:
         return replace(outcome, from_printout=True) if program else outcome
 
     def expect(self, function: str, calls: Iterable[Json]) -> None:
-        """Send ahead the calls that come next. If others come, the worker is replaced."""
+        """Queue these calls unless they are next. If others come, the worker is replaced."""
         self._make_way(function)
-        if self._link and self._submission.code and not self._ahead:
-            numbered = enumerate(calls, self._number + 1)
-            self._ahead.extend((number, function, arguments) for number, arguments in numbered)
-            self._number += len(self._ahead)
-            self._link.send_all(("call", *call, {}) for call in self._ahead)
+        queue = [(number, function, each) for number, each in enumerate(calls, self._number + 1)]
+        sent = queue and self._ahead and self._ahead[0][1:] == queue[0][1:]
+        if self._link and self._submission.code and not sent:
+            self._ahead += queue
+            self._number += len(queue)
+            self._link.send_all(("call", *call, {}) for call in queue)
 
     @property
     def deadline(self) -> float:

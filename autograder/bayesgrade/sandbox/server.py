@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from time import monotonic
+from types import ModuleType
 from typing import NoReturn
 
 from bayesgrade.sandbox import kernel, probe, scratch, watchdog
@@ -43,11 +44,12 @@ def main() -> NoReturn:
     server = None
     try:
         walls = Walls(root, secrets)
-        plan, gap = Plan(confined=False), "confinement was switched off"
-        if confine:
-            plan, gap = probe.choose(walls, root, os.getppid(), without)
+        chosen = probe.begin(walls, root, os.getppid(), without) if confine else None
+        worker = import_module("bayesgrade.sandbox.worker")
+        worker.warm_up()
+        plan, gap = chosen() if chosen else (Plan(confined=False), "confinement was switched off")
         control.sendall(pack(plan.names(), gap))
-        server = _Server(control, walls, plan)
+        server = _Server(control, walls, plan, worker)
         server.serve()
     except ConnectionError:
         pass
@@ -59,11 +61,12 @@ def main() -> NoReturn:
 
 
 class _Server:
-    def __init__(self, control: _socket.socket, walls: Walls, plan: Plan) -> None:
+    def __init__(
+        self, control: _socket.socket, walls: Walls, plan: Plan, worker: ModuleType
+    ) -> None:
         self.children: dict[int, _Child] = {}
         self._control, self._walls, self._plan = control, walls, plan
-        self._worker = import_module("bayesgrade.sandbox.worker")
-        self._worker.warm_up()
+        self._worker = worker
 
     def serve(self) -> None:
         watched = monotonic()
