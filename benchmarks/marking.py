@@ -16,8 +16,8 @@ WRONG = shipped.ASSIGNMENTS / "aria/samples/axes-by-position" / NAME
 _GRADE = """import sys
 from bayesgrade.sandbox import sandbox
 sandbox.Sandbox.__init__.__kwdefaults__["confine"] = {}
-from bayesgrade.cli import main
-main(sys.argv[1:])"""
+from bayesgrade.__main__ import script
+script()"""
 
 
 def main():

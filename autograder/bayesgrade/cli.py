@@ -1,7 +1,6 @@
 """The `bayesgrade` command."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,14 +8,6 @@ from importlib import import_module
 
 from bayesgrade import __version__, commands
 from bayesgrade.errors import MarkerFault, UserError
-
-
-def script() -> int:
-    """The whole of a process. Few of its objects are garbage, so collecting is mostly waste."""
-    gc.set_threshold(100_000)
-    status = main()
-    gc.freeze()
-    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,6 +2,8 @@
 
 import io
 from contextlib import redirect_stdout
+from functools import lru_cache
+from random import Random
 from typing import Any
 
 from bayesgrade.authoring.generating import hint
@@ -32,9 +34,16 @@ def solve(arguments: Any, decimals: int, weights: Weights) -> tuple[Problem, str
 
 
 def generated(source: Source, weights: Weights, hidden: bool) -> tuple[tuple[Problem, ...], ...]:
-    random = source.random("traces", hidden)
+    return _drawn(source.random("traces", hidden).getstate(), source.decimals, weights)
+
+
+@lru_cache(maxsize=8)
+def _drawn(state: Any, decimals: int, weights: Weights) -> tuple[tuple[Problem, ...], ...]:
+    """Every question of every variant asks for the same ones."""
+    random = Random()
+    random.setstate(state)
     return tuple(
-        tuple(solve(plan.draw(random, n), source.decimals, weights)[0] for n in range(plan.count))
+        tuple(solve(plan.draw(random, n), decimals, weights)[0] for n in range(plan.count))
         for plan in TRACED
     )
 

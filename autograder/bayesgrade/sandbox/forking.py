@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox import scratch
-from bayesgrade.sandbox.launching import launch
+from bayesgrade.sandbox.launching import launch_server, spare_servers
 from bayesgrade.sandbox.wire import pack
 
 # Dataclasses are slow to define, and the server should start before any is.
@@ -28,11 +28,7 @@ class ForkServer:
         self._launch()
 
     def _launch(self) -> None:
-        self._control, theirs = _socket.socketpair()
-        try:
-            self._server = launch("server", stdin=theirs.fileno(), cwd="/")
-        finally:
-            theirs.close()
+        self._control, self._server = spare_servers.pop() if spare_servers else launch_server()
         self._root = scratch.make_root()
         self._control.settimeout(_PATIENCE)
         self._protections: Json = None

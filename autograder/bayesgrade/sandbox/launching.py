@@ -1,5 +1,6 @@
 """Starts a fresh Python that can import bayesgrade, and that inherits nothing else from us."""
 
+import _socket
 import os
 import subprocess
 import sys
@@ -35,6 +36,20 @@ import bayesgrade, bayeskit
 del sys.path[:2]
 __import__("bayesgrade.sandbox.{}", fromlist="main").main()
 """
+
+
+Server = tuple[_socket.socket, "subprocess.Popen[bytes]"]
+spare_servers: list[Server] = []
+"""Started ahead, for the next sandbox. One that is never used ends when this process does."""
+
+
+def launch_server() -> Server:
+    """A fork server, and the socket on which it awaits its settings."""
+    ours, theirs = _socket.socketpair()
+    try:
+        return ours, launch("server", stdin=theirs.fileno(), cwd="/")
+    finally:
+        theirs.close()
 
 
 def launch(module: str, **options: Any) -> "subprocess.Popen[bytes]":
