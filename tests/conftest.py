@@ -35,9 +35,8 @@ def _private_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sandbox(_private_cache):
-    from bayesgrade.sandbox.sandbox import Sandbox
-
     from bayesgrade import shipped
+    from bayesgrade.sandbox.sandbox import Sandbox
     from bayesgrade.suites import secrets
 
     with Sandbox(secrets(shipped.ASSIGNMENTS)) as sandbox:

@@ -8,10 +8,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from students import MODEL, ROOT
 
 from bayesgrade import questions
 from bayesgrade.authoring import kinds
+from students import MODEL, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```', re.M | re.S)
@@ -62,7 +62,8 @@ def test_the_new_question_kind_of_the_architecture_page(tmp_path, monkeypatch, g
         (folder / "word.py").write_text(text)
         monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
     (tmp_path / "assignment.toml").write_text(
-        'format = 1\ntitle = "Quiz"\n[questions]\nq = { kind = "word", marks = 2, answer = "Bayes" }'
+        'format = 1\ntitle = "Quiz"\n[questions]\n'
+        'q = { kind = "word", marks = 2, answer = "Bayes" }'
     )
     answers = ("q: bayes", "q: Laplace")
     assert [grade(tmp_path, {"answers.txt": text}).score for text in answers] == [2, 0]
