@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PYTHON310 ?= python3.10
 VENV ?= .venv
 BIN := $(VENV)/bin
 PINS := autograder/bayesgrade/gradescope/requirements.txt
@@ -23,10 +24,14 @@ lint: $(VENV)/.tools
 	$(BIN)/lint-imports --no-logo
 
 # On Python 3.10 with the pinned libraries, as in Gradescope's image.
-test-pinned:
-	$(PYTHON) -m venv .venv-pinned
-	.venv-pinned/bin/python -m pip install -q -c $(PINS) -e '.[test]'
+test-pinned: .venv-pinned/.tools
 	.venv-pinned/bin/pytest -q -n 2 --dist loadgroup
+
+.venv-pinned/.tools: pyproject.toml $(PINS)
+	$(PYTHON310) -m venv .venv-pinned
+	.venv-pinned/bin/python -m pip install -q -c $(PINS) -e '.[test]'
+	.venv-pinned/bin/python -m compileall -q autograder reference student_template
+	touch $@
 
 bench: $(VENV)/.product .venv-peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv-peers $(if $(NETWORKS),--networks $(NETWORKS))

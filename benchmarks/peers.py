@@ -188,6 +188,7 @@ def add_otter_option(parser):
     parser.add_argument(
         "--otter",
         metavar="PYTHON",
+        type=os.path.abspath,
         default=os.environ.get("OTTER_PYTHON"),
         help="the interpreter of an environment that has otter-grader, NumPy and ipykernel",
     )
