@@ -80,10 +80,13 @@ class ForkServer:
         return code, breach
 
     def close(self) -> None:
+        try:
+            idle = not os.listdir(self._root)
+        except FileNotFoundError:
+            idle = True  # The server has ended, and taken its folder with it.
         with suppress(OSError):
             self._control.shutdown(_socket.SHUT_RDWR)
         self._control.close()
-        idle = not os.path.isdir(self._root) or not os.listdir(self._root)
         if idle and self._server.poll() is None:
             # It has no worker to end, and may still be probing and importing NumPy for nothing.
             os.killpg(self._server.pid, signal.SIGKILL)
