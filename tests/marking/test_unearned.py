@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from bayesgrade.suites import cache_folder
-from students import FULL, MODEL, ROOT, scores, staff_text, starting_with, visible_text
+from students import FULL, MODEL, ROOT, mistakes, scores, staff_text, starting_with, visible_text
 
 NAME = "variable_elimination.py"
 SOLUTION = ROOT / "reference/bayesref" / NAME
@@ -113,3 +113,10 @@ def test_a_hidden_input_cannot_be_carried_into_visible_output(grade):
     results = [grade("aria", {NAME: starting_with("inference", carry)}) for _ in range(2)]
     assert "'NH'" in staff_text(results[0])
     assert not any("'NH'" in visible_text(result) for result in results)
+
+
+def test_rounding_the_posterior_loses_marks(grade):
+    rounded = "    return Factor(posterior.variables, posterior.values.round(3))"
+    result = grade("factors", {NAME: MODEL.replace("    return posterior", rounded)})
+    assert scores(result) == FULL | {"inference": 18}
+    assert mistakes(result) == {"early-rounding"}

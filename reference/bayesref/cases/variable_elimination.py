@@ -248,7 +248,7 @@ TASKS = {
                 4,
             ),
             Group(THREE_STATES, _query(_TERNARY, "0 10 21; 0; 2=1", "0 1 201; 2; 1=1"), 2),
-            Group(TINY, _query(_TINY, "0 10 21; 0; 2=1", "0 10 20 31; 0; 2=1 3=1"), 2),
+            Group(TINY, _query(_TINY, "0 10 21; 0; 2=1", "0 10 20 31; 0; 2=1 3=1"), 2, figures=4),
             Group(NAMES, _query(_AWKWARD, "0 10 21; 0; 2=1", "0 10 21 32 43; 2; 4=1"), 2),
         ),
         uses=("restrict", "multiply", "sumout", "normalize"),
