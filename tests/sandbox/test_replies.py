@@ -33,7 +33,7 @@ anything = st.recursive(
     max_leaves=10,
 )
 GENUINE = [
-    ["loaded", [["text", "ve.py", 1]], ""],
+    ["loaded", [["text", "ve.py", 1]], "", [["ve.py", "AAAAAAAAAAA="]]],
     ["at", ["ve.py", 0, 1, False]],
     ["ask", "g", [1]],
     ["done", 1, {"table": [["A"], [1], "AAAAAAAAAAA="]}, "", None, [[0, {"set": [1]}]], ""],
@@ -87,7 +87,7 @@ class Scripted:
 @settings(max_examples=400)
 @given(loads=st.booleans(), script=st.lists(lines | lines | noise, max_size=4))
 def test_no_reply_crashes_or_hangs_the_marker(submit, loads, script):
-    workers = Scripted([pack("loaded", [], "")] * loads + script)
+    workers = Scripted([pack("loaded", [], "", [])] * loads + script)
     with RemoteRunner(workers, submit("pass"), Rules(), Budget(), "", History()) as runner:
         outcomes = [runner.call(name, [0]) for name in "fg"]
     for outcome in outcomes:

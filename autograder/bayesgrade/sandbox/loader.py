@@ -1,36 +1,31 @@
 """Runs a submission's modules one statement at a time, passing over those that fail."""
 
-import __future__
-
-import ast
 import builtins
 import linecache
 import os
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from types import FrameType, FunctionType, ModuleType
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from bayesgrade.intake.submission import Cell, Code, Module
 from bayesgrade.sandbox.accidents import accident, not_allowed, skipped
+from bayesgrade.sandbox.compiled import Compiled, Statement, compile_cell, freeze, thaw
 from bayesgrade.sandbox.runner import Notice
-from bayesgrade.sandbox.statements import Broken, guarded_globals, statements
+from bayesgrade.sandbox.statements import Broken
 
 _OURS = ("bayesgrade", "bayeskit", "bayesref", "check", "numpy", "pandas")
 """A file of the student's with such a name is never imported."""
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_DEFINITIONS = (*_IMPORTS, ast.FunctionDef, ast.ClassDef)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """A top-level statement."""
 
     cell: str
-    index: int
+    place: int
     line: int
     imports: bool
 
@@ -72,11 +67,14 @@ class Loader:
         definitions_only: bool = False,
         announce: Callable[[Step | None], None] = lambda step: None,
         passing: tuple[type[BaseException], ...] = (),
+        frozen: Mapping[str, bytes] | None = None,
     ) -> None:
-        """`folder` holds the submission's files. `skip` lists steps by cell and index, `announce`
+        """`folder` holds the submission's files. `skip` lists steps by cell and place, `announce`
         hears which step is running, and the exceptions in `passing` are not the student's."""
         self.notices: list[Notice] = []
         self.namespaces: list[dict[str, Any]] = []
+        self.frozen = dict(frozen or {})
+        """The cells that have been compiled, by label, for another loader to begin with."""
         self._code, self._folder, self._forbidden = code, folder, forbidden
         self._skip, self._definitions_only = skip, definitions_only
         self._announce, self._passing = announce, passing
@@ -145,19 +143,13 @@ class Loader:
         namespace["__file__"] = os.path.join(self._folder, module.path)
         if self._forbidden:
             namespace["__builtins__"] = {**vars(builtins), "__import__": self._import}
-        waiting, guarded = [], []
+        found = []
         for cell in module.cells:
-            filename = self._register(module, cell)
-            found = statements(cell.text)
-            for index, node in enumerate(found):
-                if isinstance(node, Broken):
-                    self._note_broken(node, cell.label, namespace)
-                else:
-                    step = Step(cell.label, index, node.lineno, isinstance(node, _IMPORTS))
-                    waiting.append((step, filename, node))
-            for index, (name, node) in enumerate(guarded_globals(found), len(found)):
-                step = Step(cell.label, index, node.lineno, isinstance(node, _IMPORTS))
-                guarded.append((name, (step, filename, node)))
+            compiled = self._compiled(module, cell)
+            found += [(cell.label, statement) for statement in compiled.statements]
+            for broken in compiled.broken:
+                self._note_broken(broken, cell.label, namespace)
+        waiting = [(label, statement) for label, statement in found if not statement.supplies]
         outer = self._running
         # A statement that needs a name from further down gets another turn, while that helps.
         while waiting:
@@ -167,19 +159,23 @@ class Loader:
                 self.notices += [notice for _, notice in early]
                 break
             waiting = [job for job, _ in early]
-        for name, job in guarded:
-            if name not in namespace:
-                self._execute(*job, namespace)
+        for label, statement in found:
+            if statement.supplies and statement.supplies not in namespace:
+                self._execute(label, statement, namespace)
         self._running = outer
         self._announce(outer)
 
-    def _register(self, module: Module, cell: Cell) -> str:
-        """The file name to compile a cell under: its real one, if any, for a debugger's sake."""
+    def _compiled(self, module: Module, cell: Cell) -> Compiled:
+        """Under its real file name, if it has one, for a debugger's sake."""
         script = not module.path.lower().endswith(".ipynb")
         filename = os.path.join(self._folder, module.path) if script else cell.label
         self._labels[filename] = cell.label
         linecache.cache[filename] = (len(cell.text), None, cell.text.splitlines(True), filename)
-        return filename
+        if frozen := self.frozen.get(cell.label):
+            return thaw(frozen, filename)
+        compiled = compile_cell(cell.text, filename)
+        self.frozen[cell.label] = freeze(compiled)
+        return compiled
 
     def _note_broken(self, broken: Broken, cell: str, namespace: dict[str, Any]) -> None:
         what = f"`{broken.name}`" if broken.name else "This statement"
@@ -192,32 +188,22 @@ class Loader:
         if broken.name:
             namespace.setdefault(broken.name, Unreadable(notice))
 
-    def _execute(
-        self, step: Step, filename: str, node: ast.stmt, namespace: dict[str, Any]
-    ) -> Notice | None:
+    def _execute(self, cell: str, statement: Statement, namespace: dict[str, Any]) -> Notice | None:
         """Run a statement. Give its notice back only if it failed for want of a name."""
-        if (step.cell, step.index) in self._skip:
+        if (cell, statement.place) in self._skip:
             return None
-        if self._definitions_only and self._acts(node, namespace):
+        if self._definitions_only and self._acts(statement, namespace):
             return None
+        if not statement.inert:
+            self._running = Step(cell, statement.place, statement.line, statement.imports)
+            self._announce(self._running)
         try:
-            flags = __future__.annotations.compiler_flag
-            compiled = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
-        except (SyntaxError, RecursionError) as error:
-            line, cause = getattr(error, "lineno", 0), getattr(error, "msg", "too deeply nested")
-            broken = Broken(getattr(node, "name", ""), line or step.line, cause)
-            self._note_broken(broken, step.cell, namespace)
-            return None
-        if not _inert(node):
-            self._running = step
-            self._announce(step)
-        try:
-            keeping_depth(exec, compiled, namespace)
+            keeping_depth(exec, statement.code, namespace)
         except self._passing:
             raise
         except BaseException as error:
             cause = accident(error, self.cell_of).text
-            notice = Notice(skipped(cause), step.cell, step.line)
+            notice = Notice(skipped(cause), cell, statement.line)
             if isinstance(error, NameError):
                 return notice
             if notice not in self.notices[-1:]:
@@ -230,25 +216,12 @@ class Loader:
                 refuse(banned)
         return builtins.__import__(name, *arguments, **named)
 
-    def _acts(self, node: ast.stmt, namespace: dict[str, Any]) -> bool:
+    def _acts(self, statement: Statement, namespace: dict[str, Any]) -> bool:
         """Whether a statement does more than define something, such as `LOG = getLogger()`."""
-        if isinstance(node, _DEFINITIONS):
-            return False
-        if not isinstance(node, ast.Assign | ast.AnnAssign):
-            return any(isinstance(part, ast.Call | ast.While | ast.For) for part in ast.walk(node))
-        calls = [part.func for part in ast.walk(node) if isinstance(part, ast.Call)]
-        called = [namespace.get(name.id) for name in calls if isinstance(name, ast.Name)]
-        return any(
+        return statement.acts or any(
             isinstance(function, FunctionType) and function.__code__.co_filename in self._labels
-            for function in called
+            for function in map(namespace.get, statement.calls)
         )
-
-
-def _inert(node: ast.stmt) -> bool:
-    """Whether a statement runs none of the student's code, and so cannot hang."""
-    return isinstance(node, ast.FunctionDef) and not (
-        node.decorator_list or node.args.defaults or node.args.kw_defaults
-    )
 
 
 def _display(*shown: object, **options: object) -> None:

@@ -1,10 +1,11 @@
 """What the marker knows of a submission's statements and hangs, across its workers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.accidents import skipped
 from bayesgrade.sandbox.runner import Accident, Notice
+from bayesgrade.values import Json
 
 _MOST_SKIPS = 8
 """Statements that hang or crash, after which only definitions are loaded."""
@@ -26,6 +27,11 @@ class Progress:
     definitions_only: bool = False
     hopeless: str = ""
     """Why the code cannot be loaded at all."""
+    frozen: Json = ()
+    """The code as a worker compiled it. It is only ever passed on, since it could be anything."""
+
+    def copy(self) -> "Progress":
+        return replace(self, skips=dict(self.skips), passed=set(self.passed))
 
     def limit(self, key: Key, imports: bool, seconds: float) -> float:
         """After one hang, the statements that follow it probably call the same function."""

@@ -3,7 +3,6 @@
 import json
 from collections import deque
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
 from dataclasses import replace
 from time import monotonic
 
@@ -70,7 +69,7 @@ class RemoteRunner:
                 self._retire()
                 raise
         # What is learnt once arguments have been seen could carry them to another runner.
-        self._progress = deepcopy(self._progress)
+        self._progress = self._progress.copy()
         return self
 
     def __exit__(self, *problem: object) -> None:
@@ -269,7 +268,8 @@ class RemoteRunner:
                 progress.definitions_only |= monotonic() >= cutoff
                 continue
             match reply:
-                case ["loaded", list(found), running]:
+                case ["loaded", list(found), running, list(frozen)]:
+                    progress.frozen = progress.frozen or frozen
                     self._running_at_load = self._running = running
                     return progress.notices(read_notices(found, self._labels), [*self._labels])
             accident = reply if isinstance(reply, Accident) else self._lose(Lost("garbled"), 0)
@@ -284,27 +284,32 @@ class RemoteRunner:
         submission, rules = self._submission, self._rules
         job = Job(submission.files, self._libraries, rules.forbidden, bool(submission.program))
         link = Link(self._starter.start(job))
-        if code := submission.code:
-            modules = [
-                [name, module.path, [[cell.label, cell.text] for cell in module.cells]]
-                for name, module in code.modules.items()
-            ]
-            details = {
-                "main": code.main,
-                "modules": modules,
-                "libraries": self._libraries,
-                "forbidden": rules.forbidden,
-                "frames": rules.frames,
-                "seconds": rules.seconds,
-                "skip": list(self._progress.skips),
-                "definitions_only": self._progress.definitions_only,
-            }
-            link.send("load", details)
-        else:
-            link.send("program", {"path": submission.program, "forbidden": rules.forbidden})
+        self._send_work(link)
         link.await_ready()
         self._link, self._served = link, set()
         self._ahead.clear()
+
+    def _send_work(self, link: Link) -> None:
+        rules, progress = self._rules, self._progress
+        if not (code := self._submission.code):
+            link.send("program", {"path": self._submission.program, "forbidden": rules.forbidden})
+            return
+        modules = [
+            [name, module.path, [[cell.label, cell.text] for cell in module.cells]]
+            for name, module in code.modules.items()
+        ]
+        details = {
+            "main": code.main,
+            "modules": modules,
+            "libraries": self._libraries,
+            "forbidden": rules.forbidden,
+            "frames": rules.frames,
+            "seconds": rules.seconds,
+            "skip": list(progress.skips),
+            "definitions_only": progress.definitions_only,
+            "frozen": progress.frozen,
+        }
+        link.send("load", details)
 
     def _lose(self, lost: Lost, seconds: float) -> Accident:
         assert self._link

@@ -3,8 +3,8 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 _CONTINUES = re.compile(r"(else|elif|except|finally)\b|[\s#)\]}]|$")
 _DEFINES = re.compile(r"^\s*(?:async\s+)?(def|class)\s+(\w+)", re.MULTILINE)
@@ -12,8 +12,7 @@ _UNFINISHED = re.compile("never closed|unterminated triple|EOF")
 _LONGEST_JOIN = 300
 
 
-@dataclass(frozen=True)
-class Broken:
+class Broken(NamedTuple):
     """A statement that Python cannot read."""
 
     name: str

@@ -12,7 +12,8 @@ import os
 import signal
 import sys
 import warnings
-from binascii import b2a_base64
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import astuple, replace
 from typing import Any, NoReturn
@@ -83,6 +84,8 @@ class _Worker:
         os.dup2(nothing, 2)
         self._silence = sys.stderr = Printout()
         builtins.input = _no_input
+        self._forbidder = _Forbidder()
+        sys.meta_path.insert(0, self._forbidder)
 
     def serve(self) -> NoReturn:
         self._send("ready")
@@ -105,7 +108,7 @@ class _Worker:
         self._home = os.path.dirname(os.path.join(files, path))
         os.makedirs(self._home, exist_ok=True)
         sys.argv = [os.path.basename(path)]
-        sys.meta_path.insert(0, _Forbidder(("bayesref", *job["forbidden"])))
+        self._forbidder.names = {"bayesref", *job["forbidden"]} - sys.stdlib_module_names
         for library in job["libraries"]:
             with suppress(ImportError):
                 __import__(library)
@@ -119,6 +122,7 @@ class _Worker:
             definitions_only=job["definitions_only"],
             announce=self._announce,
             passing=(MemoryError,),  # Whatever filled the memory may still be held by a global.
+            frozen={label: a2b_base64(text) for label, text in job["frozen"]},
         )
         self._reset("<load>")
         main = loader.load()
@@ -130,17 +134,16 @@ class _Worker:
         self._errors, self._filters = np.geterr(), list(warnings.filters)
         self._wrappers = [sys.stdout]
         self._printout.take(sys.stdout)
-        self._send(
-            "loaded",
-            [self._told(notice) for notice in loader.notices[: limits.NOTICES]],
-            _left_running(),
-        )
+        notices = [self._told(notice) for notice in loader.notices[: limits.NOTICES]]
+        wanted = not job["frozen"] and sum(map(len, loader.frozen.values())) <= limits.COMPILED
+        frozen = [(label, _text(code)) for label, code in loader.frozen.items() if wanted]
+        self._send("loaded", notices, _left_running(), frozen)
 
     def _on_program(self, job: dict[str, Json]) -> None:
         from bayesgrade.sandbox.program import Program
 
         self._program = Program(self._folder, job["path"], job["forbidden"], self._guard_chmod)
-        self._send("loaded", [], "")
+        self._send("loaded", [], "", [])
 
     def _on_run(self, number: int, request: str) -> None:
         accident, printed = self._program.run(request)
@@ -183,7 +186,7 @@ class _Worker:
 
     def _reply(self, number: int, returned: Returned, printed: bytes) -> None:
         accident = returned.accident and self._told(returned.accident)
-        text = b2a_base64(printed, newline=False).decode()
+        text = _text(printed)
         self._send(
             "done", number, returned.value, text, accident, returned.changed, _left_running()
         )
@@ -220,7 +223,7 @@ class _Worker:
         return data
 
     def _announce(self, step: Step | None) -> None:
-        self._send("at", step and [step.cell, step.index, step.line, step.imports])
+        self._send("at", step)
 
     def _relay(self, name: str, arguments: Json) -> Json:
         self._send("ask", name, arguments)
@@ -240,13 +243,17 @@ class _Worker:
 
 
 class _Forbidder:
-    def __init__(self, names: tuple[str, ...]) -> None:
-        # Our own libraries import the standard ones; the loader refuses those to the student.
-        self._names = set(names) - sys.stdlib_module_names
+    """Our own libraries import the standard ones, so the loader refuses those to the student."""
+
+    names: Collection[str] = ()
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name in self._names:
+        if name in self.names:
             refuse(name)
+
+
+def _text(data: bytes) -> str:
+    return b2a_base64(data, newline=False).decode()
 
 
 def _no_input(prompt: object = "") -> NoReturn:
