@@ -45,7 +45,7 @@ def open_brackets(code: str) -> int:
     return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
 
 
-def _statements(code: str) -> Iterator[tuple[int, int, str]]:
+def logical_lines(code: str) -> Iterator[tuple[int, int, str]]:
     """The offset, indent and text of each logical line."""
     start = offset = indent = brackets = 0
     continued = False
@@ -72,7 +72,7 @@ def find_definitions(text: str) -> list[Definition]:
     found: list[Definition] = []
     block: Definition | None = None
     block_indent = 0
-    for start, indent, statement in _statements(masked(text)):
+    for start, indent, statement in logical_lines(masked(text)):
         end = start + len(statement)
         header = _HEADER.match(statement)
         if block and indent > block_indent and not (header and block.kind == "class"):
