@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import bayesref
-from bayesgrade.sandbox import landlock
+from bayesgrade.sandbox import landlock, launching, users
 from bayesgrade.sandbox.sandbox import Sandbox
 
 ANSWER = "0.073070"
@@ -240,3 +240,33 @@ def test_a_machine_that_lacks_a_protection_is_not_sealed(place, without, said):
     with Sandbox([place / "source"], without=without) as sandbox:
         protections = sandbox.protections()
     assert not protections.sealed and said in protections.reason
+
+
+def test_no_two_workers_hold_one_user_id():
+    ids = range(start := 2**31 + 4 * os.getpid(), start + 3)
+    held = dict(users.claim(ids) for _ in ids)
+    assert sorted(held) == list(ids)
+    with pytest.raises(OSError, match="taken"):
+        users.claim(ids)
+    held.pop(ids[1]).close()
+    freed, held[ids[1]] = users.claim(ids)
+    assert freed == ids[1]
+    for lock in held.values():
+        lock.close()
+
+
+@pytest.mark.skipif(not landlock.version(), reason="this kernel has no Landlock")
+def test_scratch_folders_among_the_libraries_are_still_private(run, tmp_path, monkeypatch):
+    (tmp_path / "lib/tmp").mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "lib/tmp"))
+    # The server puts the folder that holds NumPy on its path, and that makes it readable.
+    home = launching._home
+    monkeypatch.setattr(
+        launching, "_home", lambda name: str(tmp_path / "lib") if name == "numpy" else home(name)
+    )
+    (tmp_path / "lib/library.py").touch()
+    with Sandbox(without=["uid"]) as sandbox, run(SOURCE, sandbox) as other:
+        folder = other.call("attempt", ["os.getcwd()"]).value
+        with run(SOURCE, sandbox) as runner:
+            assert runner.call("attempt", [f"open('{tmp_path}/lib/library.py').read()"]).value == ""
+            assert _refused(runner.call("attempt", [f"open('{folder}/ve.py').read()"]))

@@ -234,13 +234,11 @@ def test_a_function_whose_name_was_reused_is_not_called_missing(run):
 
 
 def test_later_workers_run_what_the_first_compiled_from_their_own_folder(forked, submit):
-    work = submit(
-        "def where():\n    return where.__code__.co_filename == __file__, __file__\ndef ("
-    )
+    work = submit("def f():\n    return f.__code__.co_filename == __file__, __file__\ndef (")
     budget, seen = Budget(), []
     for _ in range(2):
         with forked.runner(work, Wanted(), Rules(), budget) as runner:
-            seen.append((*runner.call("where", []).value, runner.notices))
+            seen.append((*runner.call("f", []).value, runner.notices))
             assert runner._progress.frozen
     (own, file, notices), (also_own, other_file, same_notices) = seen
     assert own and also_own and file != other_file

@@ -88,7 +88,7 @@ class Scripted:
 @given(loads=st.booleans(), script=st.lists(lines | lines | noise, max_size=4))
 def test_no_reply_crashes_or_hangs_the_marker(submit, loads, script):
     workers = Scripted([pack("loaded", [], "", [])] * loads + script)
-    with RemoteRunner(workers, submit("pass"), Rules(), Budget(), "", History()) as runner:
+    with RemoteRunner(workers, submit("pass"), Rules(), Budget(), History()) as runner:
         outcomes = [runner.call(name, [0]) for name in "fg"]
     for outcome in outcomes:
         encode([outcome.value, outcome.changed])

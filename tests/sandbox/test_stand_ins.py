@@ -1,8 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 
 from bayesgrade.errors import MarkerFault
+from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.values import Table, encode
 from bayesref import variable_elimination
 
@@ -99,3 +101,47 @@ def test_the_solutions_source_never_enters_the_students_worker(run):
 def test_a_missing_or_broken_solution_is_our_fault(run, solution):
     with pytest.raises(MarkerFault):
         _inference(run("def inference(f): sumout(f, 'A')", solution=solution), {"sumout": False})
+
+
+COUNTING = """import os
+calls = []
+def count():
+    calls.append(0)
+    return len(calls), os.getpid(), os.getppid()
+"""
+
+
+def _counted(run, sandbox, solution=COUNTING):
+    with run("def f(): count(); return count()", sandbox, solution) as runner:
+        return runner.call("f", [], {"count": False}).value
+
+
+def test_one_worker_stands_in_for_a_class_and_remembers_nobody(run, forked):
+    first = _counted(run, forked)
+    assert first[0] == 2 and _counted(run, forked) == first
+
+
+def test_another_solution_gets_another_worker(run, forked):
+    _, before, _ = _counted(run, forked)
+    count, after, _ = _counted(run, forked, COUNTING.replace("[]", "[0]"))
+    assert count == 3 and after != before and not os.path.exists(f"/proc/{before}")
+
+
+@pytest.mark.parametrize("victim", ["worker", "server"])
+def test_a_stand_in_that_died_between_submissions_costs_nobody(run, victim):
+    with Sandbox() as sandbox:
+        _, worker, server = _counted(run, sandbox)
+        os.kill(worker if victim == "worker" else server, 9)
+        if victim == "server":
+            os.waitid(os.P_PID, server, os.WEXITED | os.WNOWAIT)
+        count, replacement, _ = _counted(run, sandbox)
+    assert count == 2 and replacement != worker
+
+
+def test_arguments_that_end_the_stand_in_do_not_reach_the_next_student(run, forked):
+    solution = "import os\ndef check(n):\n    return n or os._exit(1)"
+    outcomes = []
+    for given in (0, 7):
+        with run("def f(n): return check(n)", forked, solution) as runner:
+            outcomes.append(runner.call("f", [given], {"check": False}))
+    assert outcomes[0].accident and outcomes[1].value == 7

@@ -60,7 +60,7 @@ def thaw(frozen: bytes, filename: str) -> Compiled:
     cell = Compiled([*map(Statement._make, sound)], [*map(Broken._make, broken)])
     for each in cell.statements:
         # Each worker has its own folder. Python does the same to the bytecode of a moved file.
-        _imp._fix_co_filename(each.code, filename)
+        _imp._fix_co_filename(each.code, filename)  # type: ignore[attr-defined]
     return cell
 
 

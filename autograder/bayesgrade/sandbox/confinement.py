@@ -1,5 +1,6 @@
 """Shuts a forked worker in, with whatever this Linux machine offers."""
 
+import _socket
 import os
 import sys
 from collections.abc import Collection, Sequence
@@ -9,7 +10,7 @@ from importlib.machinery import PathFinder
 
 import bayesgrade
 import bayeskit
-from bayesgrade.sandbox import kernel, landlock, limits, scratch, seccomp
+from bayesgrade.sandbox import kernel, landlock, limits, scratch, seccomp, users
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/proc")
 _MACHINE = ("/sys/devices/system/cpu", "/sys/fs/cgroup", "/dev/random", "/dev/urandom")
@@ -20,8 +21,6 @@ _SETTINGS = (
 )
 """How the names in /etc that runtimes read begin. The rest of /etc may hold passwords."""
 _SINKS = ("/dev/null", "/dev/zero", "/dev/full")
-_UNUSED_IDS = (range(0x70000000, 0x70400000), range(60706, 61184))
-"""Ranges that neither distributions nor systemd hand out. The second fits a rootless container."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,6 @@ class Plan:
     """The version to use, or 0."""
     seccomp: bool = False
     confined: bool = True
-
-    def uid(self, pid: int) -> int | None:
-        return self.uids[pid % len(self.uids)] if self.uids else None
 
     def names(self) -> list[str]:
         used = {
@@ -50,17 +46,10 @@ def plans(without: Collection[str]) -> list[Plan]:
     """What might work here, strongest first."""
     abi = 0 if "landlock" in without else landlock.version()
     abi = min(abi, landlock.SCOPES_SIGNALS - 1) if "scopes" in without else abi
-    uids = _mapped_ids() if os.geteuid() == 0 and "uid" not in without else None
+    uids = users.unused_ids() if os.geteuid() == 0 and "uid" not in without else None
     filters = (True, False) if seccomp.SUPPORTED and "seccomp" not in without else (False,)
     walls = dict.fromkeys([(uids, abi), (None, abi), (uids, 0), (None, 0)])
     return [Plan(ids, version, filtered) for filtered in filters for ids, version in walls]
-
-
-def _mapped_ids() -> range | None:
-    spans = [range(2**32)]
-    with suppress(OSError), open("/proc/self/uid_map") as lines:
-        spans = [range(int(at), int(at) + int(size)) for at, _, size in map(str.split, lines)]
-    return next((ids for ids in _UNUSED_IDS for s in spans if ids[0] in s and ids[-1] in s), None)
 
 
 class Walls:
@@ -70,43 +59,63 @@ class Walls:
         self._root = root
         self.secrets = sorted({*map(os.path.realpath, secrets), *_locations(["bayesref"])})
         self._readable = _readable()
+        self._around = sorted({_outermost(path, root) for path in (*self._readable, *_SINKS)})
         self._rulesets: dict[tuple[int, tuple[str, ...]], landlock.Ruleset] = {}
 
-    def prepare(self, plan: Plan, forbidden: Sequence[str], program: bool) -> "Wall":
-        key = (plan.landlock, tuple(forbidden))
-        if plan.landlock and key not in self._rulesets:
+    def prepare(self, plan: Plan, folder: str, forbidden: Sequence[str], program: bool) -> "Wall":
+        """For the worker that will have this folder. Release it when that worker has ended."""
+        calls = seccomp.general(shared_uid=not plan.uids, chmod=program) if plan.seccomp else b""
+        wall = Wall(plan, calls)
+        try:
+            if plan.landlock:
+                # Rulesets intersect: the shared one has the holes, and this one the single folder.
+                wall.shared = self._shared(plan.landlock, tuple(forbidden))
+                wall.own = landlock.Ruleset(plan.landlock)
+                wall.own.allow(self._around, landlock.EVERYTHING, [self._root])
+                wall.own.allow([folder], landlock.EVERYTHING)
+            if plan.uids:
+                wall.uid, wall.claim = users.claim(plan.uids)
+                for path in (folder, *(entry.path for entry in scratch.entries(folder))):
+                    os.chown(path, wall.uid, wall.uid)
+        except OSError:
+            wall.release()
+            raise
+        return wall
+
+    def _shared(self, abi: int, forbidden: tuple[str, ...]) -> landlock.Ruleset:
+        if (abi, forbidden) not in self._rulesets:
             # Other sandboxes keep their folders beside ours.
             holes = {*self.secrets, *_locations(forbidden), os.path.dirname(self._root)}
-            self._rulesets[key] = ruleset = landlock.Ruleset(plan.landlock)
+            ruleset = landlock.Ruleset(abi)
             ruleset.allow(self._readable, landlock.READ, holes)
             ruleset.allow([*_SINKS, self._root], landlock.EVERYTHING)
-        calls = seccomp.general(shared_uid=not plan.uids, chmod=program) if plan.seccomp else b""
-        return Wall(plan, self._rulesets.get(key), self._readable, calls)
+            self._rulesets[abi, forbidden] = ruleset
+        return self._rulesets[abi, forbidden]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Wall:
     plan: Plan
-    shared: landlock.Ruleset | None
-    readable: list[str]
     calls: bytes
+    shared: landlock.Ruleset | None = None
+    own: landlock.Ruleset | None = None
+    uid: int = 0
+    claim: _socket.socket | None = None
 
-    def enter(self, folder: str) -> None:
+    def release(self) -> None:
+        if self.own:
+            self.own.close()
+        if self.claim:
+            self.claim.close()
+
+    def enter(self) -> None:
         """Confine this process for good. It leads its own session, and has one thread."""
         plan, parent = self.plan, os.getppid()
         with suppress(OSError):
             descriptor = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
             os.write(descriptor, b"1000")
-        own = None
-        if self.shared:
-            # Rulesets intersect: the shared one has the holes, and this one the single folder.
-            own = landlock.Ruleset(plan.landlock)
-            own.allow(self.readable, landlock.READ)
-            own.allow([*_SINKS, folder], landlock.EVERYTHING)
-        if uid := plan.uid(os.getpid()):
-            for path in (folder, *(entry.path for entry in scratch.entries(folder))):
-                os.chown(path, uid, uid)
-            become(uid)
+        if self.uid:
+            users.become(self.uid)
             limits.lower("NPROC", limits.THREADS)
             kernel.prctl(kernel.DUMPABLE, 1)
         if plan.confined:
@@ -116,19 +125,20 @@ class Wall:
         kernel.prctl(kernel.PARENT_DEATH_SIGNAL, 9)
         if os.getppid() != parent:
             os._exit(1)
-        if self.shared and own:
+        if self.shared and self.own:
             self.shared.enforce()
-            own.enforce()
+            self.own.enforce()
         if self.calls:
             seccomp.install(self.calls)
             if not plan.uids and plan.landlock < landlock.SCOPES_SIGNALS:
                 seccomp.install(seccomp.signals(os.getpid()))
 
 
-def become(uid: int) -> None:
-    os.setgroups([])
-    os.setresgid(uid, uid, uid)
-    os.setresuid(uid, uid, uid)
+def _outermost(path: str, root: str) -> str:
+    """The widest folder that holds the path and not the root, which stands for many rules."""
+    while not root.startswith(os.path.join(parent := os.path.dirname(path), "")):
+        path = parent
+    return path
 
 
 def _readable() -> list[str]:

@@ -30,6 +30,7 @@ class ForkServer:
     def _launch(self) -> None:
         self._control, self._server = spare_servers.pop() if spare_servers else launch_server()
         self._root = scratch.make_root()
+        self._workers: set[_Forked] = set()
         self._control.settimeout(_PATIENCE)
         self._protections: Json = None
         with suppress(ConnectionError):
@@ -51,7 +52,8 @@ class ForkServer:
                 raise MarkerFault(f"student code is no longer confined: {self.protections()[1]}")
         folder = scratch.fill(self._root, job.files)
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-        message = pack("start", folder, job.size(), job.libraries, job.forbidden, job.program)
+        given = None if job.trusted else job.size()
+        message = pack("start", folder, given, job.libraries, job.forbidden, job.program)
         pipes = struct.pack("2i", their_requests, their_replies)
         try:
             with suppress(ConnectionError):
@@ -66,11 +68,15 @@ class ForkServer:
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        return _Forked(self, pid, requests, replies)
+        self._workers.add(worker := _Forked(self, pid, requests, replies))
+        return worker
 
-    def end(self, pid: int) -> tuple[int, str]:
+    def end(self, worker: "_Forked") -> tuple[int, str]:
+        if worker not in self._workers:
+            return -signal.SIGKILL, ""  # It ended with an earlier server.
+        self._workers.remove(worker)
         with suppress(ConnectionError):
-            self._control.sendall(pack("end", pid))
+            self._control.sendall(pack("end", worker.pid))
         try:
             code, breach = self._reply()
         except MarkerFault:
@@ -140,7 +146,7 @@ class _Forked:
 
     def end(self) -> tuple[int, str]:
         try:
-            return self._server.end(self.pid)
+            return self._server.end(self)
         finally:
             os.close(self._requests)
             os.close(self._replies)

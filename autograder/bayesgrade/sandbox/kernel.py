@@ -6,6 +6,7 @@ import os
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
 _prctl, _capset = _libc.prctl, _libc.capset
+_VERSION_3 = (ctypes.c_uint32 * 2)(0x20080522, 0)
 
 PARENT_DEATH_SIGNAL, DUMPABLE, CHILD_SUBREAPER, NO_NEW_PRIVILEGES = 1, 4, 36, 38
 
@@ -20,8 +21,7 @@ def prctl(option: int, value: int) -> None:
 
 
 def drop_capabilities() -> None:
-    version_3 = (ctypes.c_uint32 * 2)(0x20080522, 0)
-    _checked(_capset(version_3, bytes(24)))
+    _checked(_capset(_VERSION_3, bytes(24)))
 
 
 def address(data: bytes) -> int:

@@ -49,6 +49,9 @@ class Ruleset:
     def enforce(self) -> None:
         syscall(_RESTRICT_SELF, self.descriptor, 0)
 
+    def close(self) -> None:
+        os.close(self.descriptor)
+
     def _add(self, path: str, rights: int) -> None:
         try:
             opened = os.open(path, os.O_PATH | os.O_NOFOLLOW)

@@ -1,8 +1,8 @@
 """The marker's conversation with one worker: lines in, a clock running, and a post-mortem."""
 
 import re
-from collections.abc import Iterable, Mapping
-from time import monotonic, sleep
+from collections.abc import Mapping
+from time import monotonic
 from typing import Literal
 
 from bayesgrade.errors import MarkerFault
@@ -32,15 +32,10 @@ class Lost(Exception):
 class Link:
     def __init__(self, process: Process) -> None:
         self.process = process
-        self.linger = False
-        """Many replies are on their way, and waking for each costs more than computing it."""
         self._buffer, self._searched = bytearray(), 0
 
     def send(self, *message: Json) -> None:
         self.process.send(pack(*message))
-
-    def send_all(self, messages: Iterable[Json]) -> None:
-        self.process.send(b"".join(pack(*message) for message in messages))
 
     def await_ready(self) -> None:
         """No student code has run yet, so any failure is ours. Libraries may warn first."""
@@ -90,8 +85,6 @@ class Link:
                 self._searched = len(self._buffer)
                 if self._searched > limits.REPLY:
                     raise Lost("garbled")
-                if self.linger and not self._buffer:
-                    sleep(0.0005)
                 if (data := self.process.receive(TICK)) == b"":
                     raise Lost("died")
                 self._buffer += data or b""

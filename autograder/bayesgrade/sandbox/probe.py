@@ -76,17 +76,18 @@ def _sample(secret: str) -> list[str]:
 def _try(
     plan: Plan, walls: Walls, root: str, marker: int, files: list[str], needed: list[str]
 ) -> str:
-    try:
-        wall = walls.prepare(plan, (), program=False)
-    except OSError as error:
-        return f"{_UNUSABLE}{error}"
     folder = scratch.fill(root, {})
+    try:
+        wall = walls.prepare(plan, folder, (), program=False)
+    except OSError as error:
+        scratch.remove(folder)
+        return f"{_UNUSABLE}{error}"
     reading, writing = os.pipe()
     if not (pid := os.fork()):
         finding = f"{_UNUSABLE}the probe failed"
         try:
             os.setsid()
-            wall.enter(folder)
+            wall.enter()
             _work(folder, needed)
             gap = _gap(plan, walls.secrets, files, marker)
             finding = gap and _OPEN + gap
@@ -99,6 +100,7 @@ def _try(
     with open(reading, "rb") as pipe:
         said = pipe.read().decode(errors="replace")
     os.waitpid(pid, 0)
+    wall.release()
     scratch.remove(folder)
     return said[:-1] if said else f"{_UNUSABLE}the probe was killed"
 

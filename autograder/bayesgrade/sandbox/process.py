@@ -15,6 +15,8 @@ class Job:
     libraries: tuple[str, ...]
     forbidden: tuple[str, ...]
     program: bool
+    trusted: bool = False
+    """The code is the instructor's, so nothing need watch what it writes or starts."""
 
     def size(self) -> int:
         return sum(map(len, self.files.values()))

@@ -2,12 +2,13 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from time import monotonic
+from typing import Protocol
 
 from bayesgrade.errors import MarkerFault
-from bayesgrade.intake.submission import Cell, Code, Module, Submission
+from bayesgrade.intake.submission import Submission
 from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.arguments import as_json
 from bayesgrade.sandbox.budget import Budget
@@ -26,26 +27,33 @@ _INHERITABLE = {"MemoryError", "OSError", "RecursionError"}
 """Exceptions that another function's leavings can cause."""
 
 
-class _Statement(Exception):
+class Skipped(Exception):
     """A top-level statement took its worker with it, and is now on the skip list."""
 
 
+class StandIn(Protocol):
+    def answer(self, name: str, arguments: Json) -> Json:
+        """What `calls.answer` gives."""
+
+
 class RemoteRunner:
+    _trusted = False
+
     def __init__(
         self,
         starter: Starter,
         submission: Submission,
         rules: Rules,
         budget: Budget,
-        solution: str,
         history: History,
+        model: Callable[[], StandIn] | None = None,
     ) -> None:
         self.notices: tuple[Notice, ...] = ()
         """Top-level statements that were skipped, and syntax errors."""
         self._starter, self._submission, self._rules = starter, submission, rules
-        self._budget, self._solution, self._history = budget, solution, history
+        self._budget, self._history, self._find_model = budget, history, model
         self._link: Link | None = None
-        self._model: RemoteRunner | None = None
+        self._model: StandIn | None = None
         self._served: set[str] = set()
         self._running_at_load = self._running = ""
         self._number = 0
@@ -73,11 +81,7 @@ class RemoteRunner:
         return self
 
     def __exit__(self, *problem: object) -> None:
-        try:
-            self._retire()
-        finally:
-            if self._model:
-                self._model.__exit__()
+        self._retire()
 
     def call(
         self, function: str, arguments: Json, stand_ins: Mapping[str, bool] | None = None
@@ -102,11 +106,11 @@ class RemoteRunner:
         """Queue these calls unless they are next. If others come, the worker is replaced."""
         self._make_way(function)
         queue = [(number, function, each) for number, each in enumerate(calls, self._number + 1)]
-        sent = queue and self._ahead and self._ahead[0][1:] == queue[0][1:]
+        sent = not queue or (self._ahead and self._ahead[0][1:] == queue[0][1:])
         if self._link and self._submission.code and not sent:
             self._ahead += queue
             self._number += len(queue)
-            self._link.send_all(("call", *call, {}) for call in queue)
+            self._link.send("calls", queue)
 
     @property
     def deadline(self) -> float:
@@ -115,7 +119,7 @@ class RemoteRunner:
     def another(self) -> "RemoteRunner":
         """A runner on the same submission, which shares no worker or folder with this one."""
         return RemoteRunner(
-            self._starter, self._submission, self._rules, self._budget, "", self._history
+            self._starter, self._submission, self._rules, self._budget, self._history
         )
 
     def converse(self, message: str, seconds: float) -> list[str] | Accident:
@@ -130,7 +134,7 @@ class RemoteRunner:
         self._link.send("converse", message)
         try:
             reply = self._await(seconds, self._budget.deadline, {})
-        except _Statement:
+        except Skipped:
             return Accident("stopped", "never finished importing one of its own modules")
         match reply:
             case Accident():
@@ -166,7 +170,7 @@ class RemoteRunner:
             self._served.add(function)
             try:
                 outcome = self._call(function, arguments, stand_ins, seconds)
-            except _Statement:
+            except Skipped:
                 continue
             accident = outcome.accident
             if accident and accident.kind == "timeout":
@@ -190,7 +194,6 @@ class RemoteRunner:
         number = (
             self._ahead.popleft()[0] if self._ahead else self._send(function, arguments, stand_ins)
         )
-        self._link.linger = len(self._ahead) > 4
         reply = self._await(seconds, self._budget.deadline, stand_ins)
         if isinstance(reply, Accident):
             return Outcome(accident=reply)
@@ -237,7 +240,7 @@ class RemoteRunner:
                         deadline = min(deadline, latest)
                     case ["ask", str(name), list(arguments)] if name in stand_ins:
                         began = monotonic()
-                        link.send(*self._start_model()._answer(name, arguments))
+                        link.send(*self._start_model().answer(name, arguments))
                         taken = min(excusable, monotonic() - began)
                         watch.excuse(taken)
                         excusable -= taken
@@ -252,7 +255,7 @@ class RemoteRunner:
                 and to_blame
                 and progress.skip(key, accident, *place(key[0], line, self._labels))
             ):
-                raise _Statement from None
+                raise Skipped from None
             return accident
 
     def _load(self) -> tuple[Notice, ...]:
@@ -264,7 +267,7 @@ class RemoteRunner:
             self._start()
             try:
                 reply = self._await(limits.IMPORT_SECONDS, cutoff, {}, loading=True)
-            except _Statement:
+            except Skipped:
                 progress.definitions_only |= monotonic() >= cutoff
                 continue
             match reply:
@@ -281,8 +284,8 @@ class RemoteRunner:
         return progress.notices([], [*self._labels])
 
     def _start(self) -> None:
-        submission, rules = self._submission, self._rules
-        job = Job(submission.files, self._libraries, rules.forbidden, bool(submission.program))
+        files, program = self._submission.files, bool(self._submission.program)
+        job = Job(files, self._libraries, self._rules.forbidden, program, self._trusted)
         link = Link(self._starter.start(job))
         self._send_work(link)
         link.await_ready()
@@ -321,33 +324,11 @@ class RemoteRunner:
         if link:
             link.process.end()
 
-    def _start_model(self) -> "RemoteRunner":
-        """The model solution gets a worker of its own, so its source never meets the student's."""
-        if not self._model:
-            if not self._solution:
-                raise MarkerFault("a stand-in was asked for, and there is no model solution")
-            module = Module("solution.py", (Cell("solution.py", self._solution),))
-            submission = Submission(code=Code("solution", {"solution": module}))
-            rules = Rules(max(self._rules.seconds, Rules.seconds), self._rules.frames)
-            self._model = RemoteRunner(
-                self._starter, submission, rules, Budget(10**6), "", History()
-            )
-            if notices := self._model.__enter__().notices:
-                raise MarkerFault(f"the model solution does not load: {notices[0]}")
+    def _start_model(self) -> StandIn:
+        if not self._find_model:
+            raise MarkerFault("a stand-in was asked for, and there is no model solution")
+        self._model = self._model or self._find_model()
         return self._model
-
-    def _answer(self, name: str, arguments: Json) -> Json:
-        """As the model solution. The arguments are the student's, and may be too much for it."""
-        if not self._link:
-            self._load()
-        if self._link:
-            self._link.send("answer", 0, name, arguments)
-            match self._await(self._rules.seconds, float("inf"), {}):
-                case ["done", _, ["KeyError", None], *_]:
-                    raise MarkerFault(f"the model solution has no function named {name}")
-                case ["done", _, value, *_]:
-                    return value
-        return ["RuntimeError", f"{name} could not be worked out for these arguments"]
 
 
 def _not_run(cause: str) -> Outcome:

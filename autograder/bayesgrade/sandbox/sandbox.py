@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 
     from bayesgrade.intake.submission import Submission, Wanted
     from bayesgrade.sandbox.budget import Budget
+    from bayesgrade.sandbox.model import Model
     from bayesgrade.sandbox.process import Starter
     from bayesgrade.sandbox.progress import History
     from bayesgrade.sandbox.remote import RemoteRunner
@@ -41,6 +43,7 @@ class Sandbox:
     ) -> None:
         self._starter: Starter
         self._last: tuple[Submission, Budget, History] | None = None
+        self._model: tuple[str, Rules, Model] | None = None
         if (method or ("fork" if sys.platform == "linux" else "spawn")) == "fork":
             from bayesgrade.sandbox.forking import ForkServer
 
@@ -57,6 +60,8 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
+        if self._model:
+            self._model[2].close()
         self._starter.close()
 
     def protections(self) -> Protections:
@@ -86,4 +91,14 @@ class Sandbox:
         if submission.program and not wanted.program:
             text = f"This assignment is answered in Python, so {submission.program} was not run."
             submission = replace(submission, program=None, no_code=text)
-        return RemoteRunner(self._starter, submission, rules, budget, solution, self._last[2])
+        model = partial(self._fresh_model, solution, rules) if solution else None
+        return RemoteRunner(self._starter, submission, rules, budget, self._last[2], model)
+
+    def _fresh_model(self, solution: str, rules: "Rules") -> "Model":
+        from bayesgrade.sandbox.model import Model
+
+        if not (self._model and self._model[:2] == (solution, rules)):
+            if self._model:
+                self._model[2].close()
+            self._model = solution, rules, Model(self._starter, solution, rules)
+        return self._model[2].afresh()

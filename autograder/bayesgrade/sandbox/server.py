@@ -18,7 +18,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from bayesgrade.sandbox import kernel, probe, scratch, watchdog
-from bayesgrade.sandbox.confinement import Plan, Wall, Walls, become
+from bayesgrade.sandbox.confinement import Plan, Wall, Walls
+from bayesgrade.sandbox.users import become
 from bayesgrade.sandbox.wire import pack
 from bayesgrade.values import Json
 
@@ -28,9 +29,16 @@ _KILL = 9
 @dataclass
 class _Child:
     folder: str
-    given: int
+    given: int | None
+    """The size of the submission's files, or None for a worker that is not watched."""
+    wall: Wall
     born: float
     breach: str = ""
+
+    @property
+    def stray_uid(self) -> int | None:
+        """Its user id, if nothing keeps it from writing outside its folder."""
+        return None if self.wall.plan.landlock else self.wall.uid or None
 
 
 def main() -> NoReturn:
@@ -90,23 +98,26 @@ class _Server:
         self,
         pipes: tuple[int, ...],
         folder: str,
-        given: int,
+        given: int | None,
         libraries: list[str],
         forbidden: list[str],
         program: bool,
     ) -> Json:
+        wall = None
         try:
             # A worker with its own user id may be unable to read our modules.
             for library in ["bayesgrade.sandbox.program"] if program else libraries:
                 with suppress(ImportError):
                     import_module(library)
-            wall = self._walls.prepare(self._plan, forbidden, program)
+            wall = self._walls.prepare(self._plan, folder, forbidden, program)
             gc.freeze()
             if not (pid := os.fork()):
                 self._become_worker(wall, folder, pipes)
-            self.children[pid] = _Child(folder, given, monotonic())
+            self.children[pid] = _Child(folder, given, wall, monotonic())
             return [pid, ""]
         except OSError as error:
+            if wall:
+                wall.release()
             return [0, str(error)]
         finally:
             for pipe in pipes:
@@ -118,7 +129,7 @@ class _Server:
             os.dup2(pipes[0], 0)
             os.dup2(pipes[1], 2)
             self._control.close()
-            wall.enter(folder)
+            wall.enter()
             os.closerange(3, 1024)
             gc.enable()
             shared_uid = wall.plan.seccomp and not wall.plan.uids
@@ -130,9 +141,9 @@ class _Server:
 
     def _watch(self) -> None:
         for pid, child in self.children.items():
-            if child.breach or monotonic() < child.born + watchdog.TICK:
+            if child.breach or child.given is None or monotonic() < child.born + watchdog.TICK:
                 continue
-            child.breach = watchdog.breach(pid, child.folder, child.given, self._stray_uid(pid))
+            child.breach = watchdog.breach(pid, child.folder, child.given, child.stray_uid)
             # A dead worker's children would hold its pipe open, and keep the marker waiting.
             if child.breach or os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
                 self._kill(pid)
@@ -148,8 +159,9 @@ class _Server:
         if not self._plan.seccomp:
             self._end_orphans()
         scratch.remove(child.folder)
-        if uid := self._stray_uid(pid):
+        if uid := child.stray_uid:
             _remove_strays(uid, child.folder)
+        child.wall.release()
         return code, child.breach
 
     def _kill(self, pid: int) -> None:
@@ -168,10 +180,6 @@ class _Server:
             for pid in orphans:
                 os.kill(pid, _KILL)
                 os.waitpid(pid, 0)
-
-    def _stray_uid(self, pid: int) -> int | None:
-        """A worker's user id, if nothing keeps it from writing outside its folder."""
-        return None if self._plan.landlock else self._plan.uid(pid)
 
 
 def _remove_strays(uid: int, folder: str) -> None:

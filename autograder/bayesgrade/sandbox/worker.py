@@ -14,7 +14,7 @@ import sys
 import warnings
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import astuple, replace
 from typing import Any, NoReturn
 
@@ -40,13 +40,15 @@ def main() -> NoReturn:
 
 def warm_up() -> None:
     """Do once in the server what Python and NumPy would each set up in every worker."""
-    source = "def f(g):\n    print(g, file=out)\n    return [g for _ in range(2)]\n"
+    source = "def f(g, _):\n    trace.normalize(g[0], Factor(g[0].variables, g[0].values * 1))\n"
+    source += "    return [g, g[0].values.sum()]\nfrom bayeskit import Factor, trace"
     loader = Loader(Code("_", {"_": Module("_.py", (Cell("_.py", source),))}), "")
     namespace = vars(loader.load())
-    namespace["out"] = Printout()
     student = Student(namespace, [namespace], loader.cell_of, frames=False)
-    for _ in range(20):
-        pack(perform(student, "f", json.loads(pack(plain(Factor(["A"], [1, 2]))))).value)
+    arguments = pack(*plain([[Factor(["A", "B"], [[1, 2], [3, 4]])], {"A": 1}]))
+    with redirect_stdout(Printout()) as printout:
+        for _ in range(20):
+            pack(perform(student, "f", json.loads(arguments)).value, _text(printout.take()))
     loader.unload()
 
 
@@ -71,7 +73,8 @@ class _Worker:
         self._print, self._filters = builtins.print, list(warnings.filters)
         self._errors = np.geterr()
         os.umask(0o077)
-        os.environ.update(HOME=folder, TMPDIR=folder, TEMP=folder, TMP=folder)
+        for name in ("HOME", "TMPDIR", "TEMP", "TMP"):
+            os.environ[name] = folder
         limits.lower("DATA", limits.MEMORY)
         limits.lower("FSIZE", limits.FILE)
         limits.lower("NOFILE", limits.OPEN_FILES)
@@ -106,7 +109,8 @@ class _Worker:
         files = os.path.join(self._folder, scratch.FILES)
         path = modules[code.main].path
         self._home = os.path.dirname(os.path.join(files, path))
-        os.makedirs(self._home, exist_ok=True)
+        if "/" in path:
+            os.makedirs(self._home, exist_ok=True)
         sys.argv = [os.path.basename(path)]
         self._forbidder.names = {"bayesref", *job["forbidden"]} - sys.stdlib_module_names
         for library in job["libraries"]:
@@ -148,6 +152,10 @@ class _Worker:
     def _on_run(self, number: int, request: str) -> None:
         accident, printed = self._program.run(request)
         self._reply(number, Returned(accident=accident), printed)
+
+    def _on_calls(self, calls: list[tuple[int, str, Json]]) -> None:
+        for call in calls:
+            self._on_call(*call, {})
 
     def _on_call(self, number: int, name: str, arguments: Json, stand_ins: dict[str, bool]) -> None:
         self._reset(name)
