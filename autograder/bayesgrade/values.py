@@ -89,9 +89,9 @@ def _decode(data: Json) -> Value:
         return [_decode(item) for item in data]
     if not isinstance(data, dict):
         return data
+    if type(table := data.get("table")) is list:
+        return _decode_table(*table)
     match data:
-        case {"table": [list(variables), list(shape), str(packed)]}:
-            return _decode_table(variables, shape, a2b_base64(packed))
         case {"tuple": list(items)}:
             return tuple(_decode(item) for item in items)
         case {"dict": list(pairs)}:
@@ -103,11 +103,14 @@ def _decode(data: Json) -> Value:
     raise ValueError("not an encoded value")
 
 
-def _decode_table(variables: list[Json], shape: list[Json], packed: bytes) -> Table:
+def _decode_table(variables: Json, shape: Json, packed: Json) -> Table:
     if not (
-        all(isinstance(name, str) for name in variables)
+        type(variables) is type(shape) is list
         and len(set(variables)) == len(variables) == len(shape) <= 64
-        and all(type(size) is int and 0 <= size < 2**31 for size in shape)
     ):
         raise ValueError("not an encoded table")
-    return Table(tuple(variables), tuple(shape), struct.unpack(f"<{prod(shape)}d", packed))
+    for name, size in zip(variables, shape, strict=True):
+        if not (isinstance(name, str) and type(size) is int and 0 <= size < 2**31):
+            raise ValueError("not an encoded table")
+    cells = struct.unpack(f"<{prod(shape)}d", a2b_base64(packed))
+    return Table(tuple(variables), tuple(shape), cells)

@@ -1,5 +1,6 @@
 """Compares a returned value with the expected one, by meaning."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bayesgrade.precision import Precision
@@ -15,7 +16,8 @@ class Difference:
     place: str
     given: str
     expected: str
-    exhibits: tuple[Grid, ...] = ()
+    exhibits: Callable[[], tuple[Grid, ...]] = tuple
+    """Drawn only when asked for, since few of the differences that are found are shown."""
 
     def __str__(self) -> str:
         """Completes a sentence that begins with the call."""
@@ -96,25 +98,43 @@ def _field(record: Record, name: str) -> list[Value]:
 
 
 def _tables(expected: Table, given: Value, precision: Precision, place: str) -> Difference | None:
-    wanted = brief(expected) if expected.variables else "a factor with no variables"
     if not isinstance(given, Table):
-        return Difference(place, brief(given), wanted, (table_grid(expected, "expected"),))
-    sizes, given_sizes = (dict(zip(t.variables, t.shape, strict=True)) for t in (expected, given))
-    if sizes != given_sizes:
-        both = (table_grid(given, "yours"), table_grid(expected, "expected"))
-        if sizes.keys() != given_sizes.keys():
-            return Difference(place, brief(given), wanted, both)
-        name = next(name for name in sizes if sizes[name] != given_sizes[name])
-        return Difference(place, f"{given_sizes[name]} values of {name}", str(sizes[name]), both)
+        return Difference(
+            place, brief(given), _wanted(expected), lambda: (table_grid(expected, "expected"),)
+        )
+    if (given.variables, given.shape) != (expected.variables, expected.shape) and (
+        misshapen := _shapes(expected, given, place)
+    ):
+        return misshapen
     cells = given.arranged(expected.variables).cells
     if cells == expected.cells:
         return None
     for row, yours, right in zip(expected.assignments(), cells, expected.cells, strict=True):
         if not precision.accepts(yours, right):
             where = f"{place} {row_name(expected.variables, row)}".strip()
-            grid = side_by_side(expected, given, precision)
-            return Difference(where, number(yours), number(right), (grid,))
+            return Difference(
+                where,
+                number(yours),
+                number(right),
+                lambda: (side_by_side(expected, given, precision),),
+            )
     return None
+
+
+def _shapes(expected: Table, given: Table, place: str) -> Difference | None:
+    def both() -> tuple[Grid, Grid]:
+        return table_grid(given, "yours"), table_grid(expected, "expected")
+
+    if set(expected.variables) != set(given.variables):
+        return Difference(place, brief(given), _wanted(expected), both)
+    for name, size in zip(expected.variables, expected.shape, strict=True):
+        if (found := given.shape[given.variables.index(name)]) != size:
+            return Difference(place, f"{found} values of {name}", str(size), both)
+    return None
+
+
+def _wanted(expected: Table) -> str:
+    return brief(expected) if expected.variables else "a factor with no variables"
 
 
 def _records(expected: Record, given: Value, precision: Precision, place: str) -> Difference | None:

@@ -34,11 +34,8 @@ def _matching(trial: Trial) -> set[int]:
     if trial.outcome.accident:
         return set()
     given = _meaning(trial.value)
-    return {
-        int(number)
-        for number, value in trial.case.wrong.items()
-        if value and not differ(_meaning(decode(value[0])), given, _SAME)
-    }
+    known = trial.case.wrong_values.items()
+    return {number for number, value in known if not differ(_meaning(value), given, _SAME)}
 
 
 def _meaning(value: Value) -> Value:

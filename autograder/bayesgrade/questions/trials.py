@@ -35,6 +35,10 @@ class Case:
     def expected_value(self) -> Value:
         return decode(self.expected)
 
+    @cached_property
+    def wrong_values(self) -> dict[int, Value]:
+        return {int(number): decode(value[0]) for number, value in self.wrong.items() if value}
+
 
 @dataclass(frozen=True)
 class Group:
@@ -124,9 +128,9 @@ def explain(trial: Trial, function: str, work: Work, hidden: bool) -> list[Note]
     if hidden:
         return [
             Note(f"{call} is wrong.", "input", inputs),
-            Note(f"It {wrong}", "expected", wrong.exhibits),
+            Note(f"It {wrong}", "expected", wrong.exhibits()),
         ]
-    return [Note(f"{call} {wrong}", "expected", inputs + wrong.exhibits)]
+    return [Note(f"{call} {wrong}", "expected", inputs + wrong.exhibits())]
 
 
 def accident_note(accident: Accident, function: str, arguments: Json, work: Work) -> Note:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 from bayesgrade.precision import Precision
@@ -41,6 +42,10 @@ class Problem:
     decimals: int = 3
     weights: Weights = Weights()
 
+    @cached_property
+    def plan(self) -> Plan:
+        return _plan(self.tables, self)
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -68,7 +73,7 @@ def check_trace(
     `returned` stands as its final factor if there was no step to print.
     """
     printout = read_printout(printed)
-    true_plan = _plan(problem.tables, problem)
+    true_plan = problem.plan
     plans = [true_plan]
     if by_hand and own_tables:
         plans.append(_plan(_respelled(own_tables, true_plan), problem))
@@ -100,7 +105,7 @@ def _plan(tables: tuple[Table, ...], problem: Problem) -> Plan:
 
 
 def _respelled(tables: tuple[Table, ...], plan: Plan) -> tuple[Table, ...]:
-    names = {name.lower(): name for name in plan.sizes} | {name: name for name in plan.sizes}
+    names = plan.names
     return tuple(
         replace(
             each, variables=tuple(names.get(x) or names.get(x.lower(), x) for x in each.variables)

@@ -27,7 +27,7 @@ class Hand:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self._by_variables: dict[tuple[str, ...], list[Held]] = {}
-        for at, table in enumerate(plan.tables):
+        for at, table in enumerate(plan.arranged):
             self.add(Held(known(table), 1 << at, (frozenset(table.variables),)))
 
     def __iter__(self) -> Iterator[Held]:

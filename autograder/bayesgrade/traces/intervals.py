@@ -3,11 +3,11 @@
 Cells are listed with the variables in alphabetical order, the last changing fastest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 from math import inf, isfinite, nan, prod
-from operator import mul
+from operator import itemgetter, mul
 from typing import NamedTuple
 
 from bayesgrade.traces.cells import Number
@@ -19,6 +19,8 @@ _NOISE = 1e-6
 """Relative error that any number may have: enough for single-precision arithmetic."""
 
 _NO_ROW = Number(0.0, 0.0, "no row")
+
+_Cells = tuple[float, ...]
 
 
 class Misfit(Exception):
@@ -58,42 +60,40 @@ def known(table: Table) -> Bounds:
     return Bounds(table.variables, table.cells, table.cells, table.cells)
 
 
-def read_claim(table: PrintedTable, names: dict[str, str], plan: Plan, widest: float) -> Claim:
-    """`names` maps each accepted spelling to a variable. No margin is wider than `widest`."""
+def read_claim(table: PrintedTable, plan: Plan, widest: float) -> Claim:
+    """No margin is wider than `widest`."""
     if table.fault:
         raise Misfit(table.fault, table.line)
-    columns = []
-    for column in table.columns:
-        name = names.get(column) or names.get(column.lower())
-        if name is None or name in columns:
-            problem = "is there twice" if name else "is not a variable of this network"
-            raise Misfit(f"The column {column[:40]} {problem}.", table.line)
-        columns.append(name)
-    sizes = tuple(plan.sizes[name] for name in columns)
-    observed = tuple(plan.evidence.get(name) for name in columns)
     try:
-        variables, rows = _layout(tuple(columns), sizes, observed, table.rows)
+        variables, rows = _layout(plan, table.columns, table.rows)
     except ValueError as error:
         raise Misfit(str(error), table.line) from None
-    numbers = [table.numbers[row] if row >= 0 else _NO_ROW for row in rows]
-    values = [value if 0 <= value < inf else nan for value, _, _ in numbers]
-    margins = [min(margin, widest) * (1 + _NOISE) + value * _NOISE for value, margin, _ in numbers]
+    numbers, values, margins = table.numbers, [], []
+    for row in rows:
+        value, margin, _ = numbers[row] if row >= 0 else _NO_ROW
+        values.append(value if 0 <= value < inf else nan)
+        margins.append((margin if margin < widest else widest) * (1 + _NOISE) + value * _NOISE)
     return Claim(variables, values, margins, table, rows)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _layout(
-    columns: tuple[str, ...],
-    sizes: tuple[int, ...],
-    observed: tuple[int | None, ...],
-    rows: tuple[tuple[int, ...], ...],
+    plan: Plan, printed: tuple[str, ...], rows: tuple[tuple[int, ...], ...]
 ) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    columns = []
+    for column in printed:
+        name = plan.names.get(column) or plan.names.get(column.lower())
+        if name is None or name in columns:
+            problem = "is there twice" if name else "is not a variable of this network"
+            raise ValueError(f"The column {column[:40]} {problem}.")
+        columns.append(name)
+    sizes = [plan.sizes[name] for name in columns]
     axes = []
     for axis, states in enumerate(map(set, zip(*rows, strict=True))):
         if max(states) >= sizes[axis]:
             raise ValueError(f"{columns[axis]} has no value {max(states)}.")
         # A column that was filtered to the evidence and left in changes no later step.
-        if states != {observed[axis]}:
+        if states != {plan.evidence.get(columns[axis])}:
             axes.append(axis)
     axes.sort(key=columns.__getitem__)
     size = prod(sizes[axis] for axis in axes)
@@ -165,34 +165,34 @@ def implied(
     variables: tuple[str, ...], inputs: Sequence[Bounds], summed: Sequence[str], plan: Plan
 ) -> Bounds:
     """What the inputs allow in each cell of a printed table over `variables`."""
-    axes = tuple((name, plan.sizes[name]) for name in (*variables, *summed))
-    terms = prod(plan.sizes[name] for name in summed)
-    lookups = []
+    axes = (*variables, *summed)
+    cells: _Cells = ()
     for each in inputs:
-        own = tuple((name, plan.sizes[name], plan.evidence.get(name, 0)) for name in each.variables)
-        lookups.append(_places(own, axes))
-    limits = []
-    for side in range(3):
-        cells = [1.0] * prod(size for _, size in axes)
-        for each, places in zip(inputs, lookups, strict=True):
-            numbers = (each.exact, each.low, each.high)[side]
-            cells = list(map(mul, cells, map(numbers.__getitem__, places)))
-        limits.append(list(map(sum, zip(*[iter(cells)] * terms, strict=True))) if summed else cells)
-    return Bounds(variables, *limits)
+        picked = _picker(plan, each.variables, axes)((*each.exact, *each.low, *each.high))
+        cells = tuple(map(mul, cells, picked)) if cells else picked
+    if summed:
+        terms = prod(map(plan.sizes.__getitem__, summed))
+        cells = tuple(map(sum, zip(*[iter(cells)] * terms, strict=True)))
+    size = len(cells) // 3
+    return Bounds(variables, cells[:size], cells[size : 2 * size], cells[2 * size :])
 
 
-@lru_cache(maxsize=256)
-def _places(own: tuple[tuple[str, int, int], ...], axes: tuple[tuple[str, int], ...]) -> list[int]:
-    """Where an input holds each row over `axes`, its other variables being as observed."""
-    strides, stride, start, free = {}, 1, 0, dict(axes)
-    for name, size, observed in reversed(own):
+@lru_cache(maxsize=512)
+def _picker(plan: Plan, own: tuple[str, ...], axes: tuple[str, ...]) -> Callable[[_Cells], _Cells]:
+    """Takes an input's three sides, end to end, to their cells for each row over `axes`.
+
+    Its other variables are as observed.
+    """
+    strides, stride, start = {}, 1, 0
+    for name in reversed(own):
         strides[name] = stride
-        start += 0 if name in free else observed * stride
-        stride *= size
-    places = [start]
-    for name, size in axes:
-        places = [at + state * strides.get(name, 0) for at in places for state in range(size)]
-    return places
+        start += 0 if name in axes else plan.evidence.get(name, 0) * stride
+        stride *= plan.sizes[name]
+    places = [start + side * stride for side in range(3)]
+    for name in axes:
+        states = range(plan.sizes[name])
+        places = [at + state * strides.get(name, 0) for at in places for state in states]
+    return itemgetter(*places)
 
 
 def name_row(variables: Sequence[str], cell: int, plan: Plan) -> str:

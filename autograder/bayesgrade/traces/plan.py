@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from bayesgrade.values import Table
@@ -17,7 +18,7 @@ class Due(NamedTuple):
     what: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """A set of starting tables is a bit mask over `tables`."""
 
@@ -55,10 +56,22 @@ class Plan:
                 scopes.append(set().union(*bucket) - {name})
         return due + [Due("product", "multiplying the factors that remain")] * (len(scopes) - 1)
 
-    def counts(self, pruned: bool) -> Counter[Stage]:
-        """How many steps each stage of a whole trace has."""
-        kept = (each for at, each in enumerate(self.tables) if not pruned or self.needed >> at & 1)
-        return Counter(step.stage for step in self.due(table.variables for table in kept))
+    @cached_property
+    def counts(self) -> tuple[Counter[Stage], Counter[Stage]]:
+        """How many steps each stage of a whole trace has, without pruning and with it."""
+        kept = [each for at, each in enumerate(self.tables) if self.needed >> at & 1]
+        full, pruned = (self.due(each.variables for each in some) for some in (self.tables, kept))
+        return Counter(step.stage for step in full), Counter(step.stage for step in pruned)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The variable that each accepted spelling stands for."""
+        return {name.lower(): name for name in self.sizes} | {name: name for name in self.sizes}
+
+    @cached_property
+    def arranged(self) -> list[Table]:
+        """The tables, with their variables in alphabetical order."""
+        return [table.arranged(sorted(table.variables)) for table in self.tables]
 
 
 def make_plan(

@@ -144,7 +144,8 @@ def inventory(printed: str) -> str:
 
 
 def has_block(printed: str, operation: str) -> bool:
-    return any(step.operations[0] == operation for step in read_printout(printed).steps)
+    steps = read_printout(printed).steps if printed else ()
+    return any(step.operations[0] == operation for step in steps)
 
 
 def last_table(printed: str) -> Table | None:

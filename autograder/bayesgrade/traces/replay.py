@@ -41,7 +41,6 @@ class Replay:
     hand: Hand
     widest: float
     """The margin of the required decimals."""
-    names: dict[str, str]
     work: list[Work] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     copied: int = 0
@@ -53,8 +52,7 @@ class Replay:
 
 
 def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
-    names = {name.lower(): name for name in plan.sizes} | {name: name for name in plan.sizes}
-    state = Replay(plan, Hand(plan), widest, names)
+    state = Replay(plan, Hand(plan), widest)
     for step in steps:
         if state.troubles > _PATIENCE:
             break
@@ -63,7 +61,7 @@ def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
         except Misfit as misfit:
             columns = [name for table in (*step.inputs, step.result) for name in table.columns]
             # A step with none of the problem's variables is a demonstration on another network.
-            if not columns or any(name.lower() in names for name in columns):
+            if not columns or any(name.lower() in plan.names for name in columns):
                 reason, line = misfit.args
                 work = _stray(step, "eliminations", (0, (str(step.number),)))
                 _reject(state, [work], Fault(f"could not be checked. {reason}", line))
@@ -76,10 +74,7 @@ def _take(state: Replay, step: Step) -> None:
         raise Misfit(f"It has more than {_MAX_INPUTS} input tables.", step.line)
     # An empty DataFrame is a constant that is being dropped.
     printed = [table for table in step.inputs if table.rows or table.fault]
-    *inputs, result = (
-        intervals.read_claim(table, state.names, plan, state.widest)
-        for table in (*printed, step.result)
-    )
+    *inputs, result = [intervals.read_claim(x, plan, state.widest) for x in (*printed, step.result)]
     if not inputs:
         return
     operands, bounds, fault = _identify(state, step, inputs)
@@ -238,7 +233,7 @@ def _check_columns(state: Replay, step: Step, before: set[str], result: Claim) -
 def _check_restriction(
     state: Replay, step: Step, dropped: list[str], result: Claim
 ) -> Fault | None:
-    evidence, names = state.plan.evidence, state.names
+    evidence, names = state.plan.evidence, state.plan.names
     columns = [names.get(column) or names[column.lower()] for column in result.printed.columns]
     for word, value in _SETTING.findall(step.heading):
         name, given = names.get(word) or names.get(word.lower()), read_state(value)

@@ -133,7 +133,7 @@ def _stages(
     true_plan: Plan,
     mostly_right: bool,
 ) -> dict[Stage, float]:
-    full, pruned = true_plan.counts(pruned=False), true_plan.counts(pruned=True)
+    full, pruned = true_plan.counts
     earned: Counter[Stage] = Counter()
     lost = Counter(step.stage for step in due)
     unseen = len(due) + sum(done.status == "unshown" and done.required > 0 for done in proof)
