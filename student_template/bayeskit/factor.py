@@ -47,9 +47,13 @@ class Factor:
     def __str__(self) -> str:
         """The table as a trace prints it: true before false, the first column changing fastest."""
         values = np.asarray(self.values)
-        numbers = [_spell(number) for number in values.ravel("F")[::-1].tolist()]
-        width = max(map(len, [*numbers, "Prob"]))
-        return _layout(tuple(self.variables), values.shape, width) % ("Prob", *numbers)
+        numbers = values.ravel("F")[::-1].tolist()
+        if numbers and min(numbers) >= 1e-5 and max(numbers) < 9:
+            # As in most tables, every number is eight characters wide.
+            return _layout(tuple(self.variables), values.shape, 8, ".6f") % tuple(numbers)
+        cells = tuple(map(_spell, numbers))
+        width = max(map(len, [*cells, "Prob"]))
+        return _layout(tuple(self.variables), values.shape, width, "s") % cells
 
     def _repr_html_(self) -> str:
         from bayeskit.display import factor_html
@@ -93,17 +97,18 @@ class Factor:
 
 
 @lru_cache(maxsize=256)
-def _layout(variables: tuple[str, ...], shape: tuple[int, ...], width: int) -> str:
-    """The table with a %s for each cell of its last column. A trace prints each shape often."""
+def _layout(variables: tuple[str, ...], shape: tuple[int, ...], width: int, form: str) -> str:
+    """The table with a % field for each of its numbers. A trace prints each shape often."""
     states = [
         [f"  {state:>{len(name)}}" for state in reversed(range(size))]
         for name, size in zip(variables, shape, strict=True)
     ]
     margin = len(str(prod(shape) - 1))
-    lines = [" " * margin + "".join(f"  {name}" for name in variables).replace("%", "%%")]
+    header = " " * margin + "".join(f"  {name}" for name in variables).replace("%", "%%")
+    lines = [f"{header}  {'Prob':>{width}}"]
     for label, row in enumerate(product(*states[::-1])):
-        lines.append(f"{label:<{margin}}{''.join(row[::-1])}")
-    return "\n".join([f"{line}  %{width}s" for line in lines])
+        lines.append(f"{label:<{margin}}{''.join(row[::-1])}  %{width}{form}")
+    return "\n".join(lines)
 
 
 def _spell(number: float) -> str:
