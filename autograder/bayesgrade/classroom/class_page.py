@@ -1,7 +1,7 @@
 """The page about a whole class, for staff. It is one file, and loads nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from statistics import mean, median
@@ -19,28 +19,36 @@ _BINS = 10
 _NAMED = 4
 
 
-def class_page(graded: Graded) -> str:
+def class_page(graded: Graded) -> Iterator[str]:
+    """In parts, so that a large class's page is never held whole."""
     rows = [row for _, row in graded.students]
     title = _text(graded.suite.title)
     style, script = ((_HERE / name).read_text("utf-8") for name in ("page.css", "page.js"))
-    sections = [
-        ("Scores", _distribution(rows, graded.total)),
-        ("Needs a person", _attention(graded, rows)),
+    sections: list[tuple[str, Iterable[str]]] = [
+        ("Scores", [_distribution(rows, graded.total)]),
+        ("Needs a person", [_attention(graded, rows)]),
         ("Questions", _questions(graded, rows)),
         ("What to teach again", _mistakes(rows)),
         ("Wrong in the same way, for a reason that the catalogue does not know", _clusters(rows)),
         ("Copies of the model solution", _copies(rows)),
-        *([("Moved since the last run", _list(map(_text, graded.moved)))] if graded.moved else []),
+        *(
+            [("Moved since the last run", [_list(map(_text, graded.moved))])]
+            if graded.moved
+            else []
+        ),
         ("Students", _students(graded)),
     ]
-    body = "\n".join(f"<h2>{heading}</h2>\n{html or '<p>None.</p>'}" for heading, html in sections)
-    return (
+    yield (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{title}: the class</title><style>{style}</style></head><body>"
         f"<h1>{title}</h1><p>{statuses(rows)}. {averages(rows, graded.total)}</p>\n"
-        f"{body}<script>{script}</script></body></html>\n"
     )
+    for heading, section in sections:
+        parts = filter(None, section)
+        yield f"<h2>{heading}</h2>\n{next(parts, '<p>None.</p>')}"
+        yield from parts
+    yield f"<script>{script}</script></body></html>\n"
 
 
 def statuses(rows: Sequence[Row]) -> str:
@@ -78,7 +86,7 @@ def _attention(graded: Graded, rows: Sequence[Row]) -> str:
     return _list(items)
 
 
-def _questions(graded: Graded, rows: Sequence[Row]) -> str:
+def _questions(graded: Graded, rows: Sequence[Row]) -> Iterator[str]:
     lines = []
     for at, question in enumerate(graded.suite.questions):
         given = [mark for row in rows if row.marks and (mark := row.marks[at]) is not None]
@@ -94,7 +102,7 @@ def _questions(graded: Graded, rows: Sequence[Row]) -> str:
     return _table("questions", header, lines)
 
 
-def _mistakes(rows: Sequence[Row]) -> str:
+def _mistakes(rows: Sequence[Row]) -> Iterator[str]:
     lines = []
     for found in _grouped(rows, known=True):
         students = list({row.label: row for row, _ in found}.values())
@@ -108,7 +116,7 @@ def _mistakes(rows: Sequence[Row]) -> str:
     return _table("mistakes", ("#Students", "Mistake, and what they were told", "In", "Who"), lines)
 
 
-def _clusters(rows: Sequence[Row]) -> str:
+def _clusters(rows: Sequence[Row]) -> Iterator[str]:
     lines = [
         f"{_number(len(found))}<td>{_text(found[0][1].text)}</td>"
         f"<td>{_text(found[0][1].question)}</td><td>{_names([row for row, _ in found])}</td>"
@@ -128,36 +136,39 @@ def _grouped(rows: Sequence[Row], known: bool) -> list[list[tuple[Row, Finding]]
     return sorted(groups.values(), key=lambda found: -len({row.label for row, _ in found}))
 
 
-def _copies(rows: Sequence[Row]) -> str:
+def _copies(rows: Sequence[Row]) -> Iterator[str]:
     copies = sorted((row for row in rows if row.copied >= ENOUGH), key=lambda row: -row.copied)
-    lines = [f"<td>{_link(row)}</td>{_number(round(100 * row.copied))}" for row in copies]
-    table = _table("copies", ("Student", "#Share of the solution, %"), lines)
+    lines = (f"<td>{_link(row)}</td>{_number(round(100 * row.copied))}" for row in copies)
     caution = "Names, comments and spacing are ignored. This is a reason to look, and not proof."
-    return table and f"<p>{caution}</p>{table}"
+    yield f"<p>{caution}</p>" if copies else ""
+    yield from _table("copies", ("Student", "#Share of the solution, %"), lines)
 
 
-def _students(graded: Graded) -> str:
+def _students(graded: Graded) -> Iterator[str]:
     ids = [each.id for each in graded.suite.questions]
     named = any(each.person.name not in row.label for each, row in graded.students)
-    lines = [
+    lines = (
         f"<td>{_link(row)}</td>{f'<td>{_text(each.person.name)}</td>' * named}"
         f"<td>{row.status}{', late' * row.late}</td>"
         + "".join(map(_number, (row.score, *(row.marks or [None] * len(ids)))))
         for each, row in graded.students
-    ]
+    )
     header = ("Student", *["Name"] * named, "Status", "#Score", *(f"#{id}" for id in ids))
     return _table("students", header, lines)
 
 
-def _table(name: str, header: Sequence[str], lines: Sequence[str]) -> str:
+def _table(name: str, header: Sequence[str], lines: Iterable[str]) -> Iterator[str]:
     """A heading that begins with # is that of a column of numbers."""
     headings = "".join(
         f"<th{' class=n' * text.startswith('#')}><button>{_text(text.lstrip('#'))}</button></th>"
         for text in header
     )
-    body = "\n".join(f"<tr>{line}</tr>" for line in lines)
-    table = f'<table id="{name}"><thead><tr>{headings}</tr></thead><tbody>{body}</tbody></table>'
-    return f'<div class="wide">{table}</div>' if lines else ""
+    rows = (f"<tr>{line}</tr>" for line in lines)
+    if first := next(rows, ""):
+        yield f'<div class="wide"><table id="{name}"><thead><tr>{headings}</tr></thead><tbody>'
+        yield first
+        yield from (f"\n{row}" for row in rows)
+        yield "</tbody></table></div>\n"
 
 
 def _number(value: float | None) -> str:

@@ -35,6 +35,8 @@ def share(
     processes = []
     busy: dict[Any, J] = {}
     idle: list[Any] = []
+    free = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" and count == cores() else []
+    seats: dict[Any, int | None] = {}
 
     def finished() -> Iterator[tuple[J, R | None]]:
         link: Any
@@ -43,6 +45,8 @@ def share(
             try:
                 reply = link.recv()
             except (EOFError, ConnectionError):
+                if (core := seats.pop(link)) is not None:
+                    free.append(core)
                 yield job, None
                 continue
             if isinstance(reply, Exception):
@@ -56,7 +60,8 @@ def share(
                 yield from finished()
             if not idle:
                 ours, theirs = context.Pipe()
-                processes.append(context.Process(target=_serve, args=(start, theirs)))
+                seats[ours] = core = free.pop() if free else None
+                processes.append(context.Process(target=_serve, args=(start, theirs, core)))
                 processes[-1].start()
                 theirs.close()
                 idle.append(ours)
@@ -76,7 +81,8 @@ def share(
             process.join()
 
 
-def _serve(start: Start[J, R], link: Connection) -> None:
+def _serve(start: Start[J, R], link: Connection, core: int | None) -> None:
+    _settle(core)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_follow_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
@@ -86,6 +92,18 @@ def _serve(start: Start[J, R], link: Connection) -> None:
                     link.send(do(job))
         except (UserError, MarkerFault, OSError) as error:
             link.send(error)
+
+
+def _settle(core: int | None) -> None:
+    """A marker, its server and its worker take turns, and this process passes both settings on.
+
+    On one core they never wait for another to wake, and in a batch a reply interrupts no worker.
+    """
+    if sys.platform == "linux" and core is not None:
+        with suppress(OSError):
+            os.sched_setaffinity(0, [core])
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _follow_parent() -> None:

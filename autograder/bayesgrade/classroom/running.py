@@ -77,7 +77,7 @@ def graded_class(
         before, marks = store.last_marks(), all_marks(suite, list(marked.values()))
         graded = Graded(suite, pairs, remarks, [] if before is None else list(moved(before, marks)))
         store.write(GRADES, grades_csv(graded))
-        store.write(PAGE, class_page(graded).encode(errors="replace"))
+        store.write(PAGE, (part.encode(errors="replace") for part in class_page(graded)))
         store.keep_students({row.label for row in marked.values() if row.digest})
         store.keep_results({row.digest for row in marked.values()})
         yield found.layout, graded

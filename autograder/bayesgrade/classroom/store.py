@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, is_dataclass
 from hashlib import sha256
@@ -83,7 +83,7 @@ class Store:
             if path.stem not in digests:
                 path.unlink()
 
-    def write(self, name: str, content: bytes) -> None:
+    def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
         write_atomically(self.folder / name, content)
 
     def write_student(self, label: str, files: Mapping[str, bytes]) -> None:
