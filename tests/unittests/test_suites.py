@@ -10,8 +10,11 @@ import pytest
 from bayesgrade.authoring.compiling import compile_assignment
 from bayesgrade.cli import main
 from bayesgrade.errors import UserError
+from bayesgrade.intake.reading import read_files
+from bayesgrade.marking import mark
 from bayesgrade.reports.gradescope import results
 from bayesgrade.reports.outline import outline
+from bayesgrade.sandbox.sandbox import Sandbox
 from calculator_suite import SOLUTION, TESTS, TOML, changed, suite_of, write
 
 RUN_TESTS = """import unittest
@@ -340,6 +343,25 @@ def test_a_default_in_run_tests_or_on_a_class_keeps_tests_hidden(tmp_path):
 def test_a_fault_in_the_tests_names_its_file_and_line(tmp_path, old, new, message):
     with pytest.raises(UserError, match=message):
         compile_assignment(write(tmp_path, TESTS.replace(old, new)), 1)
+
+
+@pytest.mark.parametrize("method", [None, "spawn"])
+def test_tests_have_the_markers_environment_and_their_own_helpers(tmp_path, monkeypatch, method):
+    methods = """
+    @weight(1)
+    def test_a(self):
+        import os, platform, elsewhere
+        self.assertEqual([os.environ["COURSE"], platform.OURS, mean([2])], ["486", True, 2])
+    """
+    folder = write(tmp_path / "assignment", suite_of(methods))
+    (folder / "tests/platform.py").write_text("OURS = True")
+    (tmp_path / "elsewhere.py").touch()
+    monkeypatch.setenv("COURSE", "486")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    suite = compile_assignment(folder, 1).suite
+    work = read_files({"calculator.py": SOLUTION.encode()}, suite.wanted)
+    with Sandbox(method=method) as sandbox:
+        assert mark(suite, work, sandbox).score == 1
 
 
 def test_marking_imports_nothing_of_this_until_a_suite_needs_it():

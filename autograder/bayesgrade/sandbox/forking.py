@@ -53,7 +53,7 @@ class ForkServer:
         folder = scratch.fill(self._root, job.files)
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         given = None if job.trusted else job.size()
-        message = pack("start", folder, given, job.libraries, job.forbidden, job.program)
+        message = pack("start", folder, given, job.libraries, job.forbidden, job.role)
         pipes = struct.pack("2i", their_requests, their_replies)
         try:
             with suppress(ConnectionError):

@@ -34,7 +34,7 @@ sys.path += [folder for folder in sys.argv[3:] if folder not in sys.path]
 sys.path[:0] = sys.argv[1:3]
 import bayesgrade, bayeskit
 del sys.path[:2]
-__import__("bayesgrade.sandbox.{}", fromlist="main").main()
+__import__("{}", fromlist="main").main()
 """
 
 
@@ -47,13 +47,13 @@ def launch_server() -> Server:
     """A fork server, and the socket on which it awaits its settings."""
     ours, theirs = _socket.socketpair()
     try:
-        return ours, launch("server", stdin=theirs.fileno(), cwd="/")
+        return ours, launch("bayesgrade.sandbox.server", stdin=theirs.fileno(), cwd="/")
     finally:
         theirs.close()
 
 
 def launch(module: str, **options: Any) -> "subprocess.Popen[bytes]":
-    """Run the `main` of one of this package's modules, in a session of its own."""
+    """Run the `main` of one of our modules, in a session of its own."""
     homes = [_home(name) for name in ("bayesgrade", "bayeskit", "numpy")]
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     try:

@@ -42,14 +42,14 @@ class Link:
         said, deadline = [], monotonic() + _START_SECONDS
         watch = Stopwatch(self.process.pid)
         try:
-            while (line := self._line(watch, _START_SECONDS, deadline)).strip() != b'["ready"]':
+            while (line := self.line(watch, _START_SECONDS, deadline)).strip() != b'["ready"]':
                 said.append(line.decode(errors="replace"))
         except Lost:
             self.process.end()
             raise MarkerFault("a worker did not start. " + "\n".join(said[-20:])) from None
 
     def receive(self, watch: Stopwatch, seconds: float, deadline: float) -> Json:
-        line = self._line(watch, seconds, deadline)
+        line = self.line(watch, seconds, deadline)
         if line.startswith(_DUMPS):
             raise Lost("slow" if line.startswith(b"Timeout") else "died")
         try:
@@ -79,7 +79,7 @@ class Link:
             )
         return Accident("stopped", ended(code), cell, line)
 
-    def _line(self, watch: Stopwatch, seconds: float, deadline: float) -> bytes:
+    def line(self, watch: Stopwatch, seconds: float, deadline: float) -> bytes:
         while True:
             if (end := self._buffer.find(b"\n", self._searched)) < 0:
                 self._searched = len(self._buffer)

@@ -16,7 +16,7 @@ from bayesgrade.values import Json
 class Model(RemoteRunner):
     """Its source never meets a student's. One worker serves a whole class."""
 
-    _trusted = True
+    _role = "model"
 
     def __init__(self, starter: Starter, solution: str, rules: Rules) -> None:
         module = Module("solution.py", (Cell("solution.py", solution),))

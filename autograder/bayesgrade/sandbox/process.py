@@ -1,10 +1,13 @@
 """A worker as the marker holds it, however it was started."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
     from bayesgrade.suite import Rules
+
+Role = Literal["student", "program", "model", "examiner"]
+"""An examiner runs an instructor's tests. It is no worker, and is not confined."""
 
 
 @dataclass(frozen=True)
@@ -14,9 +17,12 @@ class Job:
     files: dict[str, bytes]
     libraries: tuple[str, ...]
     forbidden: tuple[str, ...]
-    program: bool
-    trusted: bool = False
-    """The code is the instructor's, so nothing need watch what it writes or starts."""
+    role: Role
+
+    @property
+    def trusted(self) -> bool:
+        """The code is the instructor's, so nothing need watch what it writes or starts."""
+        return self.role in ("model", "examiner")
 
     def size(self) -> int:
         return sum(map(len, self.files.values()))
@@ -58,4 +64,6 @@ def libraries_for(sources: list[str], rules: "Rules") -> tuple[str, ...]:
         found += ["random", "numpy.random"]
     if any("numpy.typing" in text for text in sources):
         found.append("numpy.typing")
+    if any(".testing" in text for text in sources):
+        found.append("numpy.testing")
     return tuple(found)

@@ -13,7 +13,7 @@ from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.arguments import as_json
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.link import Link, Lost
-from bayesgrade.sandbox.process import Job, Starter, libraries_for
+from bayesgrade.sandbox.process import Job, Role, Starter, libraries_for
 from bayesgrade.sandbox.progress import History, Task
 from bayesgrade.sandbox.replies import place, read_notices, read_outcome
 from bayesgrade.sandbox.runner import Accident, Notice, Outcome
@@ -25,6 +25,8 @@ _MOST_TIMEOUTS = 4
 """In a row, after which a function is called no more."""
 _INHERITABLE = {"MemoryError", "OSError", "RecursionError"}
 """Exceptions that another function's leavings can cause."""
+_OURS = {"bayeskit", "bayeskit.py", "bayesgrade"}
+"""The kit's copies of these stay out of a worker's folder."""
 
 
 class Skipped(Exception):
@@ -37,7 +39,7 @@ class StandIn(Protocol):
 
 
 class RemoteRunner:
-    _trusted = False
+    _role: Role = "student"
 
     def __init__(
         self,
@@ -50,7 +52,7 @@ class RemoteRunner:
     ) -> None:
         self.notices: tuple[Notice, ...] = ()
         """Top-level statements that were skipped, and syntax errors."""
-        self._starter, self._submission, self._rules = starter, submission, rules
+        self.starter, self._submission, self._rules = starter, submission, rules
         self._budget, self._history, self._find_model = budget, history, model
         self._link: Link | None = None
         self._model: StandIn | None = None
@@ -117,10 +119,12 @@ class RemoteRunner:
         return self._budget.deadline
 
     def another(self) -> "RemoteRunner":
-        """A runner on the same submission, which shares no worker or folder with this one."""
-        return RemoteRunner(
-            self._starter, self._submission, self._rules, self._budget, self._history
+        """A runner to `converse` with, which shares no worker or folder with this one."""
+        other = RemoteRunner(
+            self.starter, self._submission, self._rules, self._budget, self._history
         )
+        other._libraries += ("bayesgrade.sandbox.objects",)
+        return other
 
     def converse(self, message: str, seconds: float) -> list[str] | Accident:
         """Carry a message of `dialogue` to the worker. Give its reply, stdout and stderr.
@@ -284,9 +288,11 @@ class RemoteRunner:
         return progress.notices([], [*self._labels])
 
     def _start(self) -> None:
-        files, program = self._submission.files, bool(self._submission.program)
-        job = Job(files, self._libraries, self._rules.forbidden, program, self._trusted)
-        link = Link(self._starter.start(job))
+        role = "program" if self._submission.program else self._role
+        files = self._submission.files
+        files = {path: files[path] for path in files if _OURS.isdisjoint(path.split("/"))}
+        job = Job(files, self._libraries, self._rules.forbidden, role)
+        link = Link(self.starter.start(job))
         self._send_work(link)
         link.await_ready()
         self._link, self._served = link, set()

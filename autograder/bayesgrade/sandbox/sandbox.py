@@ -45,9 +45,9 @@ class Sandbox:
         self._last: tuple[Submission, Budget, History] | None = None
         self._model: tuple[str, Rules, Model] | None = None
         if (method or ("fork" if sys.platform == "linux" else "spawn")) == "fork":
-            from bayesgrade.sandbox.forking import ForkServer
+            from bayesgrade.sandbox.servers import ForkServers
 
-            self._starter = ForkServer([*map(os.path.abspath, secrets)], confine, [*without])
+            self._starter = ForkServers([*map(os.path.abspath, secrets)], confine, [*without])
         else:
             from bayesgrade.sandbox.spawning import Spawner
 

@@ -32,7 +32,7 @@ def fill(root: str, files: Mapping[str, bytes]) -> str:
         os.mkdir(os.path.join(scratch, FILES))
         for name, content in files.items():
             parts = name.split("/")
-            if {"", "..", "bayeskit", "bayesgrade", "bayeskit.py"}.isdisjoint(parts):
+            if {"", ".."}.isdisjoint(parts):
                 _write(scratch, parts, content)
     except OSError as error:
         remove(scratch)

@@ -20,10 +20,11 @@ from typing import NoReturn
 from bayesgrade.sandbox import kernel, probe, scratch, watchdog
 from bayesgrade.sandbox.confinement import Plan, Wall, Walls
 from bayesgrade.sandbox.users import become
-from bayesgrade.sandbox.wire import pack
+from bayesgrade.sandbox.wire import EXAMINER, pack
 from bayesgrade.values import Json
 
 _KILL = 9
+_MODULES = {"program": ["bayesgrade.sandbox.program"], "examiner": [EXAMINER]}
 
 
 @dataclass
@@ -101,18 +102,19 @@ class _Server:
         given: int | None,
         libraries: list[str],
         forbidden: list[str],
-        program: bool,
+        role: str,
     ) -> Json:
         wall = None
         try:
             # A worker with its own user id may be unable to read our modules.
-            for library in ["bayesgrade.sandbox.program"] if program else libraries:
+            for library in (*libraries, *_MODULES.get(role, ())):
                 with suppress(ImportError):
                     import_module(library)
-            wall = self._walls.prepare(self._plan, folder, forbidden, program)
+            plan = Plan(confined=False) if role == "examiner" else self._plan
+            wall = self._walls.prepare(plan, folder, forbidden, role == "program")
             gc.freeze()
             if not (pid := os.fork()):
-                self._become_worker(wall, folder, pipes)
+                self._become(role, wall, folder, pipes)
             self.children[pid] = _Child(folder, given, wall, monotonic())
             return [pid, ""]
         except OSError as error:
@@ -123,7 +125,7 @@ class _Server:
             for pipe in pipes:
                 os.close(pipe)
 
-    def _become_worker(self, wall: Wall, folder: str, pipes: tuple[int, ...]) -> NoReturn:
+    def _become(self, role: str, wall: Wall, folder: str, pipes: tuple[int, ...]) -> NoReturn:
         try:
             os.setsid()
             os.dup2(pipes[0], 0)
@@ -132,6 +134,9 @@ class _Server:
             wall.enter()
             os.closerange(3, 1024)
             gc.enable()
+            if role == "examiner":
+                os.chdir(folder)
+                import_module(EXAMINER).main()
             shared_uid = wall.plan.seccomp and not wall.plan.uids
             self._worker.serve(folder, forked=True, guard_chmod=shared_uid)
         except BaseException:

@@ -14,6 +14,7 @@ from time import monotonic
 from bayesgrade.sandbox import scratch, watchdog
 from bayesgrade.sandbox.launching import launch
 from bayesgrade.sandbox.process import Job
+from bayesgrade.sandbox.wire import EXAMINER
 
 
 class Spawner:
@@ -21,7 +22,7 @@ class Spawner:
         self._root = scratch.make_root()
 
     def start(self, job: Job) -> "_Spawned":
-        return _Spawned(scratch.fill(self._root, job.files), job.size())
+        return _Spawned(scratch.fill(self._root, job.files), job)
 
     def protections(self) -> tuple[list[str], str]:
         return [], "student code can be confined only by the fork server, on Linux"
@@ -31,10 +32,11 @@ class Spawner:
 
 
 class _Spawned:
-    def __init__(self, folder: str, given: int) -> None:
-        self._child = launch("worker", stdin=subprocess.PIPE, cwd=folder, bufsize=0)
+    def __init__(self, folder: str, job: Job) -> None:
+        module = EXAMINER if job.role == "examiner" else "bayesgrade.sandbox.worker"
+        self._child = launch(module, stdin=subprocess.PIPE, cwd=folder, bufsize=0)
         self.pid = self._child.pid
-        self._folder, self._given = folder, given
+        self._folder, self._given, self._trusted = folder, job.size(), job.trusted
         self._watched, self._breach, self._ended = monotonic(), "", False
         self._outgoing: Queue[bytes] = Queue()
         self._incoming: Queue[bytes] = Queue(16)
@@ -45,7 +47,7 @@ class _Spawned:
         self._outgoing.put(data)
 
     def receive(self, seconds: float) -> bytes | None:
-        if monotonic() > self._watched + watchdog.TICK:
+        if not self._trusted and monotonic() > self._watched + watchdog.TICK:
             self._breach = self._breach or watchdog.breach(self.pid, self._folder, self._given)
             self._watched = monotonic()
         if self._breach:

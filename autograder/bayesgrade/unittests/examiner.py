@@ -18,7 +18,8 @@ from typing import Any, NoReturn
 import numpy as np
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestResult
 
-from bayesgrade.sandbox import limits
+from bayesgrade.sandbox import limits, scratch
+from bayesgrade.sandbox.wire import pack
 from bayesgrade.unittests import confined
 from bayesgrade.unittests.connection import Connection
 from bayesgrade.unittests.guards import guard
@@ -33,18 +34,22 @@ class Marker:
     """The pipes to the marker, which are moved out of the tests' way."""
 
     def __init__(self) -> None:
-        self._in, self._out = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-        nothing = os.open(os.devnull, os.O_RDWR)
-        os.dup2(nothing, 0)
-        os.dup2(nothing, 1)
+        self._in, self._out = open(os.dup(0), "rb"), open(os.dup(2), "wb")  # noqa: SIM115
         self.waiting = False
         """Still true after an exchange if a test's own alarm broke into it."""
         self.muted: tuple[object, ...] = ()
         """The streams that the student's printing is kept from."""
 
     def send(self, *message: Json) -> None:
-        self._out.write(json.dumps(message).encode() + b"\n")
+        self._out.write(pack(*message))
         self._out.flush()
+
+    def ready(self) -> None:
+        """Until now, a traceback of ours would have reached the marker."""
+        nothing = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nothing, 0)
+        os.dup2(nothing, 2)
+        self.send("ready")
 
     def receive(self) -> Json:
         return json.loads(self._in.readline() or os._exit(0))
@@ -146,12 +151,16 @@ class Results(JSONTestResult):  # type: ignore[misc]
 def main() -> NoReturn:
     marker = Marker()
     limits.lower("DATA", _MEMORY)
-    job, refusals = marker.receive(), list[str]()
+    (environment, job), refusals = marker.receive(), list[str]()
+    os.environ.update(environment)
+    sys.path += filter(os.path.isabs, environment.get("PYTHONPATH", "").split(os.pathsep))
+    os.chdir(scratch.FILES)
     sys.path[:0] = [os.path.abspath(job["top"]), os.getcwd()]
+    _make_way(job["module"], sys.path[:2])
     guard(job["module"], job.get("handed_in", ()), refusals)
     random.seed(job["seed"])
     np.random.seed(random.getrandbits(32))
-    marker.send("ready")
+    marker.ready()
     if "solution" in job:
         from bayesgrade.unittests.survey import survey
 
@@ -159,6 +168,13 @@ def main() -> NoReturn:
     else:
         _examine(job, marker, refusals)
     os._exit(0)
+
+
+def _make_way(module: str, folders: list[str]) -> None:
+    """What the fork server happens to have imported must not hide a file of the same name."""
+    files = [name for folder in folders for name in os.listdir(folder) if name.endswith(".py")]
+    for name in {module, *(file.removesuffix(".py") for file in files)} - {"__main__"}:
+        sys.modules.pop(name, None)
 
 
 def tests_in(module: str) -> dict[str, unittest.TestCase]:

@@ -77,7 +77,8 @@ class Invigilator:
         if monotonic() >= host.deadline:
             self._fail(pending, "it was not run, because the time for this question was used up")
             return
-        with host.another() as runner, examining(self.key.files, self._job(pending)) as examiner:
+        job = self._job(pending)
+        with host.another() as runner, examining(host.starter, self.key.files, job) as examiner:
             running, cause = self._follow(examiner, runner)
         left = [number for number in pending if number not in self.outcomes]
         if running is not None:

@@ -2,86 +2,56 @@
 
 import json
 import os
-import subprocess
-import sys
 from binascii import a2b_base64
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from importlib.util import find_spec
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from threading import Timer
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
 
-from bayesgrade.errors import MarkerFault
+from bayesgrade.sandbox.link import Link, Lost
+from bayesgrade.sandbox.process import Job, Starter, libraries_for
+from bayesgrade.sandbox.watchdog import Stopwatch
+from bayesgrade.suite import Rules
 from bayesgrade.values import Json
 
 _START_SECONDS = 120.0
 
 
 class Examiner:
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, link: Link) -> None:
         self.late = False
-        """Whether it was ended for taking too long."""
-        self._process, self._timer = process, Timer(0, int)
+        """Whether it took too long."""
+        self._link = link
+        self.allow(_START_SECONDS)
 
     def allow(self, seconds: float) -> None:
-        """End it after this long, unless it is allowed more."""
-        self._timer.cancel()
-        self._timer = Timer(seconds, self._expire)
-        self._timer.daemon = True
-        self._timer.start()
+        """Give up on it after this long, unless it is allowed more."""
+        self._deadline = monotonic() + seconds
 
-    def send(self, message: Json) -> None:
-        assert self._process.stdin
-        with suppress(OSError):
-            self._process.stdin.write(json.dumps(message).encode() + b"\n")
-            self._process.stdin.flush()
+    def send(self, message: list[Json]) -> None:
+        self._link.send(*message)
 
     def receive(self) -> Json:
-        """None once it has ended."""
-        assert self._process.stdout
-        line = self._process.stdout.readline()
-        return json.loads(line) if line.endswith(b"\n") else None
-
-    def end(self) -> None:
-        self._timer.cancel()
-        self._process.kill()
-        with suppress(OSError), self._process:
-            pass
-
-    def _expire(self) -> None:
-        self.late = True
-        self._process.kill()
+        """None once it has ended, or is late."""
+        try:
+            return json.loads(
+                self._link.line(Stopwatch(self._link.process.pid), inf, self._deadline)
+            )
+        except Lost as lost:
+            self.late = lost.ending == "overdue"
+            return None
 
 
 @contextmanager
-def examining(files: Mapping[str, str], job: Json) -> Iterator[Examiner]:
+def examining(starter: Starter, files: Mapping[str, str], job: Json) -> Iterator[Examiner]:
     """`files` are in base 64, by their paths from the examiner's working folder."""
-    specs = [find_spec(name) for name in ("bayesgrade", "bayeskit")]
-    homes = [str(Path(spec.origin).parents[1]) for spec in specs if spec and spec.origin]
-    settings = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
-    start = f"import sys; sys.path[:1] = []; sys.path += {homes!r}; "
-    start += "from bayesgrade.unittests.examiner import main; main()"
-    with TemporaryDirectory(prefix="bayesgrade-tests-") as folder, TemporaryFile() as errors:
-        for name, content in files.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(a2b_base64(content))
-        process = subprocess.Popen(
-            [sys.executable, "-c", start],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            cwd=folder,
-            env=os.environ | settings,
-        )
-        examiner = Examiner(process)
-        try:
-            examiner.allow(_START_SECONDS)
-            examiner.send(job)
-            if examiner.receive() != ["ready"]:
-                errors.seek(0)
-                said = errors.read()[-2000:].decode(errors="replace")
-                raise MarkerFault(f"the process for the tests did not start. {said}")
-            yield examiner
-        finally:
-            examiner.end()
+    contents = {name: a2b_base64(content) for name, content in files.items()}
+    sources = [each.decode("latin-1") for name, each in contents.items() if name.endswith(".py")]
+    libraries = ("numpy.random", *libraries_for(sources, Rules()))
+    link = Link(starter.start(Job(contents, libraries, (), "examiner")))
+    link.send(dict(os.environ), job)
+    link.await_ready()
+    try:
+        yield Examiner(link)
+    finally:
+        link.process.end()

@@ -3,6 +3,7 @@
 import ast
 import json
 from binascii import b2a_base64
+from contextlib import closing
 from functools import lru_cache
 from math import isfinite
 from pathlib import PurePosixPath
@@ -18,6 +19,7 @@ from bayesgrade.authoring.suite_files import read_test_files, runner_visibility
 from bayesgrade.errors import UserError
 from bayesgrade.questions.unittest import Key, Public, Test
 from bayesgrade.result import Visibility
+from bayesgrade.sandbox.spawning import Spawner
 from bayesgrade.suite import Question
 from bayesgrade.unittests.launching import examining
 from bayesgrade.values import Json
@@ -94,7 +96,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
 @lru_cache(maxsize=16)
 def _survey(request: str) -> Json:
     """Remembered, since every variant of an assignment has the same tests."""
-    with examining(*json.loads(request)) as examiner:
+    with closing(Spawner()) as starter, examining(starter, *json.loads(request)) as examiner:
         return examiner.receive()
 
 

@@ -1,0 +1,39 @@
+"""Chooses a worker's fork server. Only work that uses pandas gets one that has imported it.
+
+Otherwise one student's import would slow every later fork, and take from their memory limit.
+"""
+
+from typing import TYPE_CHECKING
+
+from bayesgrade.errors import MarkerFault
+from bayesgrade.sandbox.forking import ForkServer
+
+if TYPE_CHECKING:
+    from bayesgrade.sandbox.process import Job, Process
+
+
+class ForkServers:
+    def __init__(self, secrets: list[str], confine: bool, without: list[str]) -> None:
+        self._settings = (secrets, confine, without)
+        self._first = ForkServer(*self._settings)
+        self._by_pandas: dict[bool, ForkServer] = {}
+
+    def protections(self) -> tuple[list[str], str]:
+        return self._first.protections()
+
+    def start(self, job: "Job") -> "Process":
+        pandas = "pandas" in job.libraries
+        if job.trusted and not pandas and self._by_pandas:
+            pandas = min(self._by_pandas)
+        if pandas not in self._by_pandas:
+            self._by_pandas[pandas] = (
+                ForkServer(*self._settings) if self._by_pandas else self._first
+            )
+        server = self._by_pandas[pandas]
+        if (gap := server.protections()[1]) and not self.protections()[1]:
+            raise MarkerFault(f"student code is no longer confined: {gap}")
+        return server.start(job)
+
+    def close(self) -> None:
+        for server in {self._first, *self._by_pandas.values()}:
+            server.close()

@@ -1,0 +1,29 @@
+import os
+import sys
+
+import pytest
+
+from bayesgrade.sandbox.sandbox import Sandbox
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has fork servers")
+WITHOUT = "import os, sys\ndef f(): return os.getppid(), 'pan' + 'das' in sys.modules\n"
+WITH = f"{WITHOUT}import pandas"
+
+
+@pytest.mark.parametrize("order", [(WITH, WITHOUT), (WITHOUT, WITH)])
+def test_one_students_pandas_is_not_in_anothers_worker(run, order):
+    seen = []
+    with Sandbox() as sandbox:
+        for source in order * 2:
+            with run(source, sandbox) as runner:
+                seen.append(runner.call("f", []).value)
+    assert [found for _, found in seen] == [source == WITH for source in order * 2]
+    assert seen[:2] == seen[2:]
+    assert not any(os.path.exists(f"/proc/{server}") for server, _ in seen)
+
+
+def test_a_stand_in_needs_no_second_server(run):
+    source = f"{WITH}\ndef g(): return os.getppid(), f()[0]"
+    with Sandbox() as sandbox, run(source, sandbox, solution=WITHOUT) as runner:
+        own, models = runner.call("g", [], {"f": False}).value
+    assert own == models
