@@ -2,10 +2,13 @@
 
 import argparse
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
@@ -14,67 +17,96 @@ from benchmarks import peers
 from benchmarks.timing import ENVIRONMENT, NUMPY, medians, report
 
 FASTER = "times as fast"
-# getrusage would give this benchmark's own peak, which a child inherits.
-_GRADE = """import sys
+THIRTY, FULL = "bayesgrade, thirty tests", "bayesgrade, all of factors"
+LOOP, THEIRS = "gradescope-utils", "bayesgrade, the loop's own suite"
+STYLES = Path(__file__).parents[1] / "tests/solutions/variable_elimination"
+# For this process getrusage would give the benchmark's own peak, which a child inherits.
+_GRADE = """import resource, sys
 from bayesgrade.cli import main
 code = main()
-print(open("/proc/self/status").read())
+own = open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]
+print(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 sys.exit(code)"""
 
 
 class Cost(NamedTuple):
-    """Seconds for each submission."""
+    """Seconds for each submission, and peaks in MB."""
 
     wall: float
     cpu: float
+    memory: float = 0
+    """Of the one process that sees the whole class."""
+    others: float = 0
+    """Of the largest marker, server or worker."""
 
 
 def main(argv=()):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=200, help="students in the class")
-    parser.add_argument("--large", action="store_true", help="also mark ten times as many")
-    parser.add_argument("--hanging", action="store_true", help="also mark it with 5%% that hang")
+    add = parser.add_argument
+    add("--size", type=int, default=200, help="students in the class")
+    add("--rounds", type=int, default=5, help="times that each tool takes its turn")
+    add("--large", action="store_true", help="also mark ten times as many")
+    add("--hanging", action="store_true", help="also mark it with 5%% that hang")
+    add("--styles", action="store_true", help="also mark solutions that are written otherwise")
     peers.add_otter_option(parser)
     options = parser.parse_args(argv)
     with tempfile.TemporaryDirectory() as scratch:
         folder, size = Path(scratch), options.size
-        thirty, calls = peers.write_tests(folder)
-        download = peers.write_class(folder / "class", size)
-        submissions = sorted(download.iterdir())
-        numpy = medians({"numpy": NUMPY}, rounds=7)["numpy"]
-        print(f"{size} students on {cores()} cores. Importing NumPy takes {numpy * 1000:.0f} ms.")
-        ours, _ = _grade_class("bayesgrade, thirty tests", thirty, download, folder / "thirty")
-        full, memory = _grade_class(
-            "bayesgrade, all of factors", "factors", download, folder / "all"
-        )
-        again, _ = _grade_class("bayesgrade, nothing changed", "factors", download, folder / "all")
-        passes = peers.gradescope_utils(folder, calls)
-        loop = _peer("gradescope-utils", passes, submissions[:40], folder / "thirty")
-        report("thirty tests, against gradescope-utils", loop.wall / ours.wall, FASTER, at_least=5)
-        if options.otter:
-            passes = peers.otter(folder, calls, options.otter)
-            otter = _peer("otter-grader", passes, submissions[: 3 * cores()], folder / "thirty")
-            report(
-                "thirty tests, against otter-grader", otter.wall / ours.wall, FASTER, at_least=50
-            )
-        else:
-            print("otter-grader is left out: give --otter PYTHON.")
-        report("all of factors, against that loop", loop.wall / full.wall, FASTER, at_least=2)
-        report("all of factors, for each submission", full.wall / numpy, "NumPy imports", 0.42)
+        full = _against_peers(folder, size, options.rounds, options.otter)
+        again = _grade_class("factors", folder / "class", folder / "all", cold=False)
         report("a rerun with nothing changed", again.wall / full.wall, "first runs")
         print(f"Ten minutes would mark {600 / full.wall:,.0f} students.")
         if options.large:
             large = peers.write_class(folder / "large", 10 * size)
-            cost, peak = _grade_class(f"{10 * size} students", "factors", large, folder / "more")
+            cost = _show(f"{10 * size} students", _grade_class("factors", large, folder / "more"))
             report("ten times the students", 10 * cost.wall / full.wall, "times as long", 11)
-            report("ten times the students", peak / memory, "times the memory")
+            report(
+                "ten times the students, main process", cost.memory / full.memory, "times the MB"
+            )
+            report("ten times the students, the others", cost.others / full.others, "times the MB")
         if options.hanging:
             _with_hangs(folder, size)
+        if options.styles:
+            _in_other_styles(folder, size)
+
+
+def _against_peers(folder, size, rounds, otter):
+    """Gives the cost of the full suite."""
+    thirty, calls = peers.write_tests(folder)
+    download = peers.write_class(folder / "class", size)
+    submissions, loop = sorted(download.iterdir()), peers.gradescope_utils(folder, calls)
+    turns = {
+        THIRTY: partial(_grade_class, thirty, download, folder / "thirty"),
+        LOOP: partial(_peer, loop, submissions[:40], folder / "thirty"),
+        FULL: partial(_grade_class, "factors", download, folder / "all"),
+        THEIRS: partial(_grade_class, peers.as_assignment(folder), download, folder / "theirs"),
+        "Importing NumPy": lambda: Cost(medians({"": NUMPY}, rounds=7)[""], 0),
+    }
+    print(f"{size} students on {cores()} cores; medians of {rounds} rounds.")
+    taken = zip(*([turn() for turn in turns.values()] for _ in range(rounds)), strict=True)
+    costs = {
+        label: _show(label, Cost(*map(median, zip(*each, strict=True))))
+        for label, each in zip(turns, taken, strict=True)
+    }
+    peers.require_agreement(folder / "theirs", peers.loop(loop, submissions[:40]))
+    wall = {label: cost.wall for label, cost in costs.items()}
+    report("thirty tests, against gradescope-utils", wall[LOOP] / wall[THIRTY], FASTER, at_least=5)
+    if otter:
+        passes = peers.otter(folder, calls, otter)
+        cost = _show("otter-grader", _peer(passes, submissions[: 3 * cores()], folder / "thirty"))
+        report("thirty tests, against otter-grader", cost.wall / wall[THIRTY], FASTER, at_least=50)
+    else:
+        print("otter-grader is left out: give --otter PYTHON.")
+    report("all of factors, against that loop", wall[LOOP] / wall[FULL], FASTER, at_least=2)
+    imports = wall[FULL] / wall["Importing NumPy"]
+    report("all of factors, for each submission", imports, "NumPy imports", 0.42)
+    report("the loop's own suite, against that loop", wall[LOOP] / wall[THEIRS], FASTER)
+    return costs[FULL]
 
 
 def _with_hangs(folder, size):
     download = peers.write_class(folder / "hanging", size, hanging=0.05)
-    _grade_class("bayesgrade, 5% hanging", "factors", download, folder / "hung")
+    _show("5% hanging", _grade_class("factors", download, folder / "hung"))
     usual, found = peers.grades(folder / "all"), peers.grades(folder / "hung")
     changed = {name for name in usual if usual[name] != found[name]}
     if changed != set(sorted(usual)[::20]):
@@ -82,27 +114,36 @@ def _with_hangs(folder, size):
     print(f"The {len(changed)} that hang lost marks, and every other row is unchanged.")
 
 
-def _grade_class(label, assignment, download, output):
-    """Its cost, and the peak memory of the one process that sees the whole class."""
+def _in_other_styles(folder, size):
+    sources = [path.read_text() for path in sorted(STYLES.glob("*.py"))]
+    for pandas in (False, True):
+        chosen = [text for text in sources if ("to_frame" in text) == pandas]
+        (download := folder / f"styles-{pandas}").mkdir()
+        for number in range(size // 5 if pandas else size):
+            (download / f"s{number}.py").write_text(f"{chosen[number % len(chosen)]}# {number}\n")
+        label = f"{len(chosen)} other styles {'with' if pandas else 'without'} pandas"
+        _show(label, _grade_class("factors", download, folder / "styled"))
+
+
+def _grade_class(assignment, download, output, cold=True):
+    if cold:
+        shutil.rmtree(output, ignore_errors=True)
     command = [sys.executable, "-c", _GRADE, "grade-class", assignment, download, "-o", output]
     started, used = perf_counter(), _cpu()
     done = subprocess.run(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True, check=True)
     wall, rows = perf_counter() - started, peers.grades(output).values()
     if any(row["status"] != "marked" for row in rows):
         raise RuntimeError(f"not everyone was marked:\n{done.stdout}")
-    cost = Cost(wall / len(rows), (_cpu() - used) / len(rows))
-    peak = int(done.stdout.rpartition("VmHWM:")[2].split()[0]) / 1024
-    _show(label, cost, f", peak {peak:.0f} MB")
-    return cost, peak
+    peaks = (int(size) / 1024 for size in done.stdout.split()[-2:])
+    return Cost(wall / len(rows), (_cpu() - used) / len(rows), *peaks)
 
 
-def _peer(label, passes, submissions, ours):
+def _peer(passes, submissions, ours):
     passes(submissions[0])
     started, used = perf_counter(), _cpu()
     verdicts = peers.loop(passes, submissions)
     cost = Cost((perf_counter() - started) / len(verdicts), (_cpu() - used) / len(verdicts))
     peers.require_agreement(ours, verdicts)
-    _show(label, cost)
     return cost
 
 
@@ -111,9 +152,11 @@ def _cpu():
     return usage.ru_utime + usage.ru_stime
 
 
-def _show(label, cost, more=""):
-    times = f"{cost.wall * 1000:.1f} ms each, {cost.cpu * 1000:.1f} ms of CPU"
-    print(f"  {label}: {times}{more}", flush=True)
+def _show(label, cost):
+    cpu = f" each, {cost.cpu * 1000:.1f} ms of CPU" * bool(cost.cpu)
+    peaks = f", peaks {cost.memory:.0f} and {cost.others:.0f} MB" * bool(cost.memory)
+    print(f"  {label}: {cost.wall * 1000:.1f} ms{cpu}{peaks}", flush=True)
+    return cost
 
 
 if __name__ == "__main__":

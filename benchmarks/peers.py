@@ -7,6 +7,7 @@ import argparse
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -57,6 +58,11 @@ from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 sys.path.insert(0, sys.argv[1])
 with open(sys.argv[2], "w") as file:
     JSONTestRunner(stream=file).run(unittest.defaultTestLoader.loadTestsFromName("checks"))
+"""
+_SUITE = """format = 1
+title = "Thirty tests"
+code.module = "variable_elimination"
+questions.suite.kind = "unittest"
 """
 # The peers' processes get the single thread that ours have, which starts NumPy sooner.
 _ENVIRONMENT = ENVIRONMENT | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": str(shipped.TEMPLATE)}
@@ -130,6 +136,18 @@ def gradescope_utils(folder, calls):
         return json.loads(results.read_text())["score"] == len(checks)
 
     return passes
+
+
+def as_assignment(folder):
+    """The loop's own test file as a `unittest` question, with every other test hidden."""
+    (folder / "suite/tests").mkdir(parents=True)
+    tests = (folder / "checks.py").read_text().replace("import weight", "import visibility, weight")
+    tests = re.sub(r"(?=    def test_\d*[13579]\()", '    @visibility("hidden")\n', tests)
+    (folder / "suite/tests/test_checks.py").write_text(tests)
+    (folder / "suite/handout.md").write_text("Write the five functions.\n")
+    (folder / "suite/assignment.toml").write_text(_SUITE)
+    seconds([BAYESGRADE, "build", folder / "suite", "-o", folder / "built"])
+    return folder / "built/autograder.zip"
 
 
 def otter(folder, calls, python):
