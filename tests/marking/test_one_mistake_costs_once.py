@@ -89,3 +89,12 @@ restrict, multiply, sumout, normalize = map(printing, (restrict, multiply, sumou
 def test_the_stand_in_prints_for_an_operation_that_was_not_seen_printing(grade, source):
     marks = scores(grade("factors", {NAME: source}))
     assert marks["sumout"] < 15 and marks | {"sumout": 15} == FULL
+
+
+@pytest.mark.parametrize(("second", "excused"), [("*others", True), ("other", False)])
+def test_the_stand_in_takes_as_many_factors_as_the_students_multiply(grade, second, excused):
+    wrong = f"def multiply(f, {second}):\n    trace.multiply(f, f, f)\n    return f\n"
+    source = MODEL.replace("reduce(traced_multiply, ", "multiply(*") + wrong
+    marks = scores(grade("factors", {NAME: source}))
+    assert marks["multiply"] == 0
+    assert (marks["inference"] == 20, marks["trace"] == 15) == (excused, excused)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import reduce
 from types import FrameType
 from typing import Any
 
@@ -148,6 +149,12 @@ def _stand_in(
                 bound = inspect.signature(original).bind(*arguments, **named)
                 bound.apply_defaults()
                 given = list(bound.args)
+        if name == "multiply" and len(given) != 2 and _takes_as_operands(original, given):
+            # A student's `multiply(*factors)` is the model's, two at a time.
+            return reduce(lambda *pair: answered(list(pair)), given)
+        return answered(given)
+
+    def answered(given: list[Any]) -> object:
         taken, value = relay(name, [_encode_argument(item) for item in given])
         if isinstance(taken, str):
             raise getattr(builtins, taken)(value)
@@ -157,3 +164,12 @@ def _stand_in(
         return result
 
     return stand_in
+
+
+def _takes_as_operands(function: Any, given: list[Any]) -> bool:
+    """Whether these are all factors, and the student's function could have been called so."""
+    try:
+        inspect.signature(function).bind(*given)
+    except (TypeError, ValueError):
+        return False
+    return bool(given) and all(is_frame(each) or hasattr(each, "variables") for each in given)
