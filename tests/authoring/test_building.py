@@ -7,6 +7,7 @@ import pytest
 from bayesgrade import shipped
 from bayesgrade.authoring.compiling import compile_assignment
 from bayesgrade.authoring.kit import solution_files
+from bayesgrade.authoring.output import write_build
 from bayesgrade.cli import main
 from bayesgrade.intake.reading import read_files
 from bayesgrade.marking import mark
@@ -75,6 +76,13 @@ def test_a_build_overwrites_only_what_it_wrote(quiz, tmp_path, capsys):
     assert build(quiz, output) == 2
     assert answers.read_text() == "my own work"
     assert f"{answers}: the build would overwrite" in capsys.readouterr().err
+
+
+def test_a_rebuild_leaves_no_empty_folder_and_keeps_what_others_put_there(tmp_path):
+    write_build({"key.html": b"", "variants/1/solution/a": b"", "variants/2/a": b""}, tmp_path)
+    (tmp_path / "variants/2/notes").touch()
+    write_build({"key.html": b""}, tmp_path)
+    assert sorted(path.name for path in (tmp_path / "variants").rglob("*")) == ["2", "notes"]
 
 
 def test_stubs_whose_signatures_differ_from_the_solutions_are_refused(tmp_path, capsys):

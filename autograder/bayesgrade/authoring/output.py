@@ -1,6 +1,7 @@
 """Writes a build, and never over a file that an earlier build did not write."""
 
 import json
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -35,6 +36,9 @@ def write_build(files: Files, folder: Path) -> None:
             folder.resolve()
         ):
             (folder / name).unlink()
+            with suppress(OSError):
+                for emptied in Path(name).parents[:-1]:
+                    (folder / emptied).rmdir()
     _write_manifest(folder / MANIFEST, after)
 
 
