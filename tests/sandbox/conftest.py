@@ -41,14 +41,19 @@ def forked():
 
 
 @pytest.fixture
-def run(forked):
+def visit(forked):
+    """`with visit(work) as runner` has a worker for just that block."""
+
+    def visit(work, sandbox=forked, solution="", budget=None, **rules):
+        return sandbox.runner(
+            _submit(work), Wanted(program=True), Rules(**rules), budget or Budget(), solution
+        )
+
+    return visit
+
+
+@pytest.fixture
+def run(visit):
     """`run(work)` is an open runner, which is closed when the test ends."""
     with ExitStack() as stack:
-
-        def run(work, sandbox=forked, solution="", budget=None, **rules):
-            runner = sandbox.runner(
-                _submit(work), Wanted(program=True), Rules(**rules), budget or Budget(), solution
-            )
-            return stack.enter_context(runner)
-
-        yield run
+        yield lambda *arguments, **named: stack.enter_context(visit(*arguments, **named))

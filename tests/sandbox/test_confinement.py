@@ -175,7 +175,7 @@ def test_a_worker_cannot_slip_its_limits(attempt):
     assert "CapEff:\t0000000000000000" in status
 
 
-def test_nothing_written_in_one_pass_is_there_in_the_next(run, sealed):
+def test_nothing_written_in_one_pass_is_there_in_the_next(run, visit, sealed):
     name = f"carried-{os.urandom(8).hex()}"
     paths = [
         name,
@@ -183,7 +183,7 @@ def test_nothing_written_in_one_pass_is_there_in_the_next(run, sealed):
         f"../../{name}",
         *(f"{top}/{name}" for top in ("/tmp", "/dev/shm")),
     ]
-    with run(SOURCE, sealed.sandbox) as hidden:
+    with visit(SOURCE, sealed.sandbox) as hidden:
         written = [not hidden.call("attempt", [f"os.mkdir('{path}')"]).accident for path in paths]
     assert written == [True, True, False, *["landlock" in sealed.without] * 2]
     public = run(SOURCE, sealed.sandbox)
@@ -202,9 +202,9 @@ def test_concurrent_workers_cannot_read_or_signal_each_other(run, sealed, forked
             assert _refused(attempt(code)), code
 
 
-def test_the_markers_environment_is_not_inherited(run, monkeypatch):
+def test_the_markers_environment_is_not_inherited(visit, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "secret")
-    with Sandbox() as sandbox, run(SOURCE, sandbox) as runner:
+    with Sandbox() as sandbox, visit(SOURCE, sandbox) as runner:
         assert "COURSE_TOKEN" not in runner.call("attempt", ["list(os.environ)"]).value
 
 
@@ -256,7 +256,7 @@ def test_no_two_workers_hold_one_user_id():
 
 
 @pytest.mark.skipif(not landlock.version(), reason="this kernel has no Landlock")
-def test_scratch_folders_among_the_libraries_are_still_private(run, tmp_path, monkeypatch):
+def test_scratch_folders_among_the_libraries_are_still_private(visit, tmp_path, monkeypatch):
     (tmp_path / "lib/tmp").mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "lib/tmp"))
     # The server puts the folder that holds NumPy on its path, and that makes it readable.
@@ -265,8 +265,8 @@ def test_scratch_folders_among_the_libraries_are_still_private(run, tmp_path, mo
         launching, "_home", lambda name: str(tmp_path / "lib") if name == "numpy" else home(name)
     )
     (tmp_path / "lib/library.py").touch()
-    with Sandbox(without=["uid"]) as sandbox, run(SOURCE, sandbox) as other:
+    with Sandbox(without=["uid"]) as sandbox, visit(SOURCE, sandbox) as other:
         folder = other.call("attempt", ["os.getcwd()"]).value
-        with run(SOURCE, sandbox) as runner:
+        with visit(SOURCE, sandbox) as runner:
             assert runner.call("attempt", [f"open('{tmp_path}/lib/library.py').read()"]).value == ""
             assert _refused(runner.call("attempt", [f"open('{folder}/ve.py').read()"]))

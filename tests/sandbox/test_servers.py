@@ -11,19 +11,28 @@ WITH = f"{WITHOUT}import pandas"
 
 
 @pytest.mark.parametrize("order", [(WITH, WITHOUT), (WITHOUT, WITH)])
-def test_one_students_pandas_is_not_in_anothers_worker(run, order):
+def test_one_students_pandas_is_not_in_anothers_worker(visit, order):
     seen = []
     with Sandbox() as sandbox:
         for source in order * 2:
-            with run(source, sandbox) as runner:
+            with visit(source, sandbox) as runner:
                 seen.append(runner.call("f", []).value)
     assert [found for _, found in seen] == [source == WITH for source in order * 2]
     assert seen[:2] == seen[2:]
     assert not any(os.path.exists(f"/proc/{server}") for server, _ in seen)
 
 
-def test_a_stand_in_needs_no_second_server(run):
+def test_a_stand_in_needs_no_second_server(visit):
     source = f"{WITH}\ndef g(): return os.getppid(), f()[0]"
-    with Sandbox() as sandbox, run(source, sandbox, solution=WITHOUT) as runner:
+    with Sandbox() as sandbox, visit(source, sandbox, solution=WITHOUT) as runner:
         own, models = runner.call("g", [], {"f": False}).value
     assert own == models
+
+
+def test_a_server_keeps_no_descriptor_of_a_worker_that_has_ended(visit):
+    held = set()
+    for _ in range(3):
+        with visit(WITHOUT) as runner:
+            server, _ = runner.call("f", []).value
+        held.add(len(os.listdir(f"/proc/{server}/fd")))
+    assert len(held) == 1

@@ -111,37 +111,59 @@ def count():
 """
 
 
-def _counted(run, sandbox, solution=COUNTING):
-    with run("def f(): count(); return count()", sandbox, solution) as runner:
+def _counted(visit, sandbox, solution=COUNTING):
+    with visit("def f(): count(); return count()", sandbox, solution) as runner:
         return runner.call("f", [], {"count": False}).value
 
 
-def test_one_worker_stands_in_for_a_class_and_remembers_nobody(run, forked):
-    first = _counted(run, forked)
-    assert first[0] == 2 and _counted(run, forked) == first
+def test_one_worker_stands_in_for_a_class_and_remembers_nobody(visit, forked):
+    first = _counted(visit, forked)
+    assert first[0] == 2 and _counted(visit, forked) == first
 
 
-def test_another_solution_gets_another_worker(run, forked):
-    _, before, _ = _counted(run, forked)
-    count, after, _ = _counted(run, forked, COUNTING.replace("[]", "[0]"))
+def test_another_solution_gets_another_worker(visit, forked):
+    _, before, _ = _counted(visit, forked)
+    count, after, _ = _counted(visit, forked, COUNTING.replace("[]", "[0]"))
     assert count == 3 and after != before and not os.path.exists(f"/proc/{before}")
 
 
 @pytest.mark.parametrize("victim", ["worker", "server"])
-def test_a_stand_in_that_died_between_submissions_costs_nobody(run, victim):
+def test_a_stand_in_that_died_between_submissions_costs_nobody(visit, victim):
     with Sandbox() as sandbox:
-        _, worker, server = _counted(run, sandbox)
+        _, worker, server = _counted(visit, sandbox)
         os.kill(worker if victim == "worker" else server, 9)
         if victim == "server":
             os.waitid(os.P_PID, server, os.WEXITED | os.WNOWAIT)
-        count, replacement, _ = _counted(run, sandbox)
+        count, replacement, _ = _counted(visit, sandbox)
     assert count == 2 and replacement != worker
 
 
-def test_arguments_that_end_the_stand_in_do_not_reach_the_next_student(run, forked):
+def test_arguments_that_end_the_stand_in_do_not_reach_the_next_student(visit, forked):
     solution = "import os\ndef check(n):\n    return n or os._exit(1)"
     outcomes = []
     for given in (0, 7):
-        with run("def f(n): return check(n)", forked, solution) as runner:
+        with visit("def f(n): return check(n)", forked, solution) as runner:
             outcomes.append(runner.call("f", [given], {"check": False}))
     assert outcomes[0].accident and outcomes[1].value == 7
+
+
+def test_the_stand_in_frees_what_it_kept_for_an_earlier_student(visit, forked):
+    solution = f"{COUNTING}import numpy\nkept = numpy.empty(120 * 2**20, 'b')"
+    assert len({_counted(visit, forked, solution) for _ in range(6)}) == 1
+
+
+@pytest.mark.parametrize("accident", ["raise MemoryError", "os._exit(1)"])
+def test_what_an_earlier_student_left_in_a_library_costs_nobody(visit, forked, accident):
+    solution = f"import os\ndef g():\n    if hasattr(os, 'used'): {accident}\n    os.used = 1"
+    for _ in range(2):
+        with visit("def f(): return g()", forked, solution) as runner:
+            assert not runner.call("f", [], {"g": False}).accident
+
+
+def test_a_stand_in_whose_server_died_is_replaced_for_a_student_of_the_other(visit):
+    with Sandbox() as sandbox:
+        _, _, server = _counted(visit, sandbox)
+        os.kill(server, 9)
+        os.waitid(os.P_PID, server, os.WEXITED | os.WNOWAIT)
+        with visit("def f(): return count()  # pandas", sandbox, COUNTING) as runner:
+            assert runner.call("f", [], {"count": False}).value[0] == 1

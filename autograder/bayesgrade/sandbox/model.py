@@ -17,6 +17,8 @@ class Model(RemoteRunner):
     """Its source never meets a student's. One worker serves a whole class."""
 
     _role = "model"
+    _inherited = False
+    """Whether its worker has served an earlier submission."""
 
     def __init__(self, starter: Starter, solution: str, rules: Rules) -> None:
         module = Module("solution.py", (Cell("solution.py", solution),))
@@ -26,32 +28,39 @@ class Model(RemoteRunner):
 
     def afresh(self) -> "Model":
         """Run the solution's top level again, so that its globals hold nothing of another's."""
+        self._inherited = bool(self._link)
         if self._link:
+            self._link.send("unload")
             self._send_work(self._link)
-            with suppress(Skipped):
+            with suppress(Skipped, MarkerFault):
                 match self._await(limits.IMPORT_SECONDS, float("inf"), {}):
                     case ["loaded", [], *_]:
                         return self
-            self._retire()
-        self._progress = Progress()
-        if notices := self._load():
-            raise MarkerFault(f"the model solution does not load: {notices[0]}")
+        self._replace()
         return self
 
     def answer(self, name: str, arguments: Json) -> Json:
         """The arguments are the student's, and may be too much for it."""
         if not self._link:
-            self._load()
-        if self._link:
-            self._link.send("answer", 0, name, arguments)
-            match self._await(self._rules.seconds, float("inf"), {}):
-                case ["done", _, ["KeyError", None], *_]:
-                    raise MarkerFault(f"the model solution has no function named {name}")
-                case ["done", _, value, *_]:
-                    if value[0] == "MemoryError":
-                        self._retire()
-                    return value
-        return ["RuntimeError", f"{name} could not be worked out for these arguments"]
+            self._replace()
+        assert self._link
+        self._link.send("answer", 0, name, arguments)
+        value = ["RuntimeError", f"{name} could not be worked out for these arguments"]
+        match self._await(self._rules.seconds, float("inf"), {}):
+            case ["done", _, ["KeyError", None], *_]:
+                raise MarkerFault(f"the model solution has no function named {name}")
+            case ["done", _, value, *_] if value[0] != "MemoryError":
+                return value
+        self.close()
+        # What an earlier submission left in a library may be to blame.
+        return self.answer(name, arguments) if self._inherited else value
+
+    def _replace(self) -> None:
+        self.close()
+        self._progress, self._inherited = Progress(), False
+        if (notices := self._load()) or not self._link:
+            said = notices[0] if notices else self._progress.hopeless
+            raise MarkerFault(f"the model solution does not load: {said}")
 
     def close(self) -> None:
         # If the server has stopped, it took the worker with it.

@@ -7,6 +7,7 @@ can hand to a child. Both are moved out of the student's way before any of their
 import _thread
 import builtins
 import faulthandler
+import gc
 import json
 import os
 import signal
@@ -57,6 +58,7 @@ def serve(folder: str, *, forked: bool, guard_chmod: bool = False) -> NoReturn:
 
 
 class _Worker:
+    _loader: Loader
     _student: Student
 
     def __init__(self, folder: str, forked: bool, guard_chmod: bool) -> None:
@@ -118,7 +120,7 @@ class _Worker:
                 __import__(library)
         self._seeded, self._seconds = "random" in job["libraries"], job["seconds"]
         skip = {(cell, index) for cell, index in job["skip"]}
-        loader = Loader(
+        self._loader = loader = Loader(
             code,
             files,
             job["forbidden"],
@@ -142,6 +144,12 @@ class _Worker:
         wanted = not job["frozen"] and sum(map(len, loader.frozen.values())) <= limits.COMPILED
         frozen = [(label, _text(code)) for label, code in loader.frozen.items() if wanted]
         self._send("loaded", notices, _left_running(), frozen)
+
+    def _on_unload(self) -> None:
+        """Free the model solution's globals. A few large arrays never set the collector off."""
+        self._loader.unload()
+        del self._loader, self._student
+        gc.collect()
 
     def _on_program(self, job: dict[str, Json]) -> None:
         from bayesgrade.sandbox.program import Program
