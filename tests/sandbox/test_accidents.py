@@ -123,14 +123,14 @@ def test_a_leftover_child_is_killed(run):
     assert not Path(f"/proc/{run(source).call('f', []).value}").exists()
 
 
-def test_unconfined_code_cannot_leave_a_child_or_stop_the_marking(run):
+def test_unconfined_code_cannot_leave_a_child_or_stop_the_marking(visit):
     source = """
         import os, subprocess, time
         def escape(): return subprocess.Popen(["sleep", "20"], start_new_session=True).pid
         def kill_server(): os.kill(os.getppid(), 9); time.sleep(20)
         def f(): return 1
     """
-    with Sandbox(confine=False) as sandbox, run(source, sandbox) as runner:
+    with Sandbox(confine=False) as sandbox, visit(source, sandbox) as runner:
         assert not sandbox.protections().sealed
         assert not Path(f"/proc/{runner.call('escape', []).value}").exists()
         assert runner.call("kill_server", []).accident.kind == "stopped"
@@ -227,7 +227,7 @@ def test_factors_can_be_dataframes(run):
     assert (outcome.value, outcome.changed) == (Table(("A",), (2,), (1.0, 3.0)), {})
 
 
-def test_a_spawned_worker_survives_accidents_too(run):
+def test_a_spawned_worker_survives_accidents_too(visit):
     source = """
         import ctypes
         input()
@@ -239,7 +239,10 @@ def test_a_spawned_worker_survives_accidents_too(run):
         def f(x): print(x); return half(x)
     """
     solution = "def half(x): return x / 2"
-    with Sandbox(method="spawn") as sandbox, run(source, sandbox, solution, seconds=0.3) as runner:
+    with (
+        Sandbox(method="spawn") as sandbox,
+        visit(source, sandbox, solution, seconds=0.3) as runner,
+    ):
         assert not sandbox.protections().sealed
         assert [notice.line for notice in runner.notices] == [2]
         crash, hang = (runner.call(name, []).accident for name in ("crash", "hang"))

@@ -234,12 +234,36 @@ def test_a_function_whose_name_was_reused_is_not_called_missing(run):
 
 
 def test_later_workers_run_what_the_first_compiled_from_their_own_folder(forked, submit):
-    work = submit("def f():\n    return f.__code__.co_filename == __file__, __file__\ndef (")
-    budget, seen = Budget(), []
+    source = """
+        import sys
+        def f():
+            compiled_here = b"SyntaxWarning" in sys.stderr.take() or 1 is 2
+            own = f.__code__.co_filename == __file__
+            return compiled_here, own, [n for n in {24, 8, 0, 16}]
+        def (
+    """
+    work, budget, seen = submit(source), Budget(), []
     for _ in range(2):
         with forked.runner(work, Wanted(), Rules(), budget) as runner:
             seen.append((*runner.call("f", []).value, runner.notices))
-            assert runner._progress.frozen
-    (own, file, notices), (also_own, other_file, same_notices) = seen
-    assert own and also_own and file != other_file
-    assert notices == same_notices and notices[0].line == 3
+    first, second = seen
+    assert (first[:2], second[:2]) == ((True, True), (False, True))
+    assert first[2:] == second[2:] and first[3][0].line == 6
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "N = sum([3, 4])\ndef f(): return N\ndef sum():\n    break",
+        "f = g\ndef g(): return 7\ndef g():\n    break",
+    ],
+)
+def test_a_function_that_does_not_compile_takes_no_name_before_its_turn(run, source):
+    runner = run(source)
+    assert runner.call("f", []).value == 7
+    assert len(runner.notices) == 1 and "'break' outside loop" in runner.notices[0].text
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="the compiler's depth is fixed there")
+def test_a_sum_that_python_reads_is_not_too_long(run):
+    assert run(f"def f(n): return {' + '.join('n' * 1500)}").call("f", [2]).value == 3000

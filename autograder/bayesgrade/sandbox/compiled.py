@@ -5,6 +5,7 @@ import __future__
 import _imp
 import ast
 import marshal
+import sys
 from types import CodeType
 from typing import NamedTuple
 
@@ -12,12 +13,15 @@ from bayesgrade.sandbox.statements import Broken, guarded_globals, statements
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (*_IMPORTS, ast.FunctionDef, ast.ClassDef)
+_DEPTH = 4000
+"""Enough for a sum of as many terms as Python reads from a file."""
 
 
 class Statement(NamedTuple):
     place: int
     line: int
-    code: CodeType
+    code: CodeType | tuple[str, int, str]
+    """Or the parts of a `Broken`, for an error that only the compiler finds."""
     imports: bool
     inert: bool
     """It runs none of the student's code, and so cannot hang."""
@@ -38,11 +42,11 @@ def compile_cell(text: str, filename: str) -> Compiled:
     cell, found = Compiled([], []), statements(text)
     parts = [*(("", each) for each in found), *guarded_globals(found)]
     for place, (supplies, node) in enumerate(parts):
-        made = node if isinstance(node, Broken) else _compile(node, filename, place, supplies)
-        if isinstance(made, Statement):
-            cell.statements.append(made)
-        elif not supplies:
-            cell.broken.append(made)
+        if isinstance(node, Broken):
+            cell.broken.append(node)
+        else:
+            traits = isinstance(node, _IMPORTS), _inert(node), *_effects(node), supplies
+            cell.statements.append(Statement(place, node.lineno, _code(node, filename), *traits))
     return cell
 
 
@@ -59,20 +63,24 @@ def thaw(frozen: bytes, filename: str) -> Compiled:
     sound, broken = marshal.loads(frozen)
     cell = Compiled([*map(Statement._make, sound)], [*map(Broken._make, broken)])
     for each in cell.statements:
-        # Each worker has its own folder. Python does the same to the bytecode of a moved file.
-        _imp._fix_co_filename(each.code, filename)  # type: ignore[attr-defined]
+        if isinstance(each.code, CodeType):
+            # Each worker has its own folder. Python does this to the bytecode of a moved file.
+            _imp._fix_co_filename(each.code, filename)  # type: ignore[attr-defined]
     return cell
 
 
-def _compile(node: ast.stmt, filename: str, place: int, supplies: str) -> Statement | Broken:
+def _code(node: ast.stmt, filename: str) -> CodeType | tuple[str, int, str]:
+    depth = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(depth, _DEPTH))
     try:
         flags = __future__.annotations.compiler_flag
-        code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
+        code: CodeType = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
     except (SyntaxError, RecursionError) as error:
         line, cause = getattr(error, "lineno", 0), getattr(error, "msg", "too deeply nested")
-        return Broken(getattr(node, "name", ""), line or node.lineno, cause)
-    imports = isinstance(node, _IMPORTS)
-    return Statement(place, node.lineno, code, imports, _inert(node), *_effects(node), supplies)
+        return getattr(node, "name", ""), line or node.lineno, cause
+    finally:
+        sys.setrecursionlimit(depth)
+    return code
 
 
 def _inert(node: ast.stmt) -> bool:

@@ -171,11 +171,11 @@ class Loader:
         filename = os.path.join(self._folder, module.path) if script else cell.label
         self._labels[filename] = cell.label
         linecache.cache[filename] = (len(cell.text), None, cell.text.splitlines(True), filename)
-        if frozen := self.frozen.get(cell.label):
-            return thaw(frozen, filename)
-        compiled = compile_cell(cell.text, filename)
-        self.frozen[cell.label] = freeze(compiled)
-        return compiled
+        if not self.frozen.get(cell.label):
+            compiled = compile_cell(cell.text, filename)
+            self.frozen[cell.label] = freeze(compiled)
+        # Freezing may reorder a constant set, so even the first worker runs the thawed code.
+        return thaw(frozen, filename) if (frozen := self.frozen[cell.label]) else compiled
 
     def _note_broken(self, broken: Broken, cell: str, namespace: dict[str, Any]) -> None:
         what = f"`{broken.name}`" if broken.name else "This statement"
@@ -193,6 +193,9 @@ class Loader:
         if (cell, statement.place) in self._skip:
             return None
         if self._definitions_only and self._acts(statement, namespace):
+            return None
+        if isinstance(statement.code, tuple):
+            self._note_broken(Broken(*statement.code), cell, namespace)
             return None
         if not statement.inert:
             self._running = Step(cell, statement.place, statement.line, statement.imports)
