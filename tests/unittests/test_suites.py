@@ -350,12 +350,17 @@ def test_tests_have_the_markers_environment_and_their_own_helpers(tmp_path, monk
     methods = """
     @weight(1)
     def test_a(self):
-        import os, platform, elsewhere
+        import os, platform, elsewhere, time, json.decoder
+        self.assertEqual([time.localtime(0).tm_hour, json.decoder.OURS], [19, True])
         self.assertEqual([os.environ["COURSE"], platform.OURS, mean([2])], ["486", True, 2])
     """
     folder = write(tmp_path / "assignment", suite_of(methods))
     (folder / "tests/platform.py").write_text("OURS = True")
+    (folder / "tests/json").mkdir()
+    for name in ("__init__.py", "decoder.py"):
+        (folder / "tests/json" / name).write_text("OURS = True")
     (tmp_path / "elsewhere.py").touch()
+    monkeypatch.setenv("TZ", "EST5")
     monkeypatch.setenv("COURSE", "486")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     suite = compile_assignment(folder, 1).suite

@@ -23,7 +23,7 @@ class ForkServers:
 
     def start(self, job: "Job") -> "Process":
         pandas = "pandas" in job.libraries
-        if job.trusted and not pandas and self._by_pandas:
+        if job.role == "model" and not pandas and self._by_pandas:
             pandas = min(self._by_pandas)
         if pandas not in self._by_pandas:
             self._by_pandas[pandas] = (

@@ -11,8 +11,8 @@ from bayesgrade.sandbox import limits
 if TYPE_CHECKING:
     from bayesgrade.values import Json
 
-EXAMINER = "bayesgrade.unittests.examiner"
-"""The other module that speaks these lines. It is named and not imported, since no kit has it."""
+EXAMINER = "bayesgrade.unittests.start"
+"""Where the other speaker of these lines begins. It is only named, since no kit has it."""
 
 _MOST_TOKENS = 4 * limits.ITEMS
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

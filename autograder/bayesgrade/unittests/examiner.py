@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import pkgutil
 import random
 import sys
 import unittest
@@ -18,7 +19,7 @@ from typing import Any, NoReturn
 import numpy as np
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestResult
 
-from bayesgrade.sandbox import limits, scratch
+from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.wire import pack
 from bayesgrade.unittests import confined
 from bayesgrade.unittests.connection import Connection
@@ -27,6 +28,7 @@ from bayesgrade.values import Json
 
 _MEMORY = 1024 * limits.MB
 _MOST_OUTPUT = 10_000
+_NEEDED = {"__main__", "bayesgrade", "bayeskit", "gradescope_utils", "numpy", "unittest"}
 SOLUTION = "solution.py"
 
 
@@ -148,13 +150,10 @@ class Results(JSONTestResult):  # type: ignore[misc]
             os._exit(0)
 
 
-def main() -> NoReturn:
+def main(job: Json) -> NoReturn:
     marker = Marker()
     limits.lower("DATA", _MEMORY)
-    (environment, job), refusals = marker.receive(), list[str]()
-    os.environ.update(environment)
-    sys.path += filter(os.path.isabs, environment.get("PYTHONPATH", "").split(os.pathsep))
-    os.chdir(scratch.FILES)
+    refusals: list[str] = []
     sys.path[:0] = [os.path.abspath(job["top"]), os.getcwd()]
     _make_way(job["module"], sys.path[:2])
     guard(job["module"], job.get("handed_in", ()), refusals)
@@ -171,10 +170,10 @@ def main() -> NoReturn:
 
 
 def _make_way(module: str, folders: list[str]) -> None:
-    """What the fork server happens to have imported must not hide a file of the same name."""
-    files = [name for folder in folders for name in os.listdir(folder) if name.endswith(".py")]
-    for name in {module, *(file.removesuffix(".py") for file in files)} - {"__main__"}:
-        sys.modules.pop(name, None)
+    """What the fork server happens to have imported must not hide a module of the same name."""
+    theirs = {module, *(found.name for found in pkgutil.iter_modules(folders))} - _NEEDED
+    for name in [name for name in sys.modules if name.partition(".")[0] in theirs]:
+        del sys.modules[name]
 
 
 def tests_in(module: str) -> dict[str, unittest.TestCase]:

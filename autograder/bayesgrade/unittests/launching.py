@@ -47,9 +47,10 @@ def examining(starter: Starter, files: Mapping[str, str], job: Json) -> Iterator
     """`files` are in base 64, by their paths from the examiner's working folder."""
     contents = {name: a2b_base64(content) for name, content in files.items()}
     sources = [each.decode("latin-1") for name, each in contents.items() if name.endswith(".py")]
-    libraries = ("numpy.random", *libraries_for(sources, Rules()))
+    libraries = ("numpy.random", "bayesgrade.unittests.examiner", *libraries_for(sources, Rules()))
     link = Link(starter.start(Job(contents, libraries, (), "examiner")))
-    link.send(dict(os.environ), job)
+    path = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    link.send(dict(os.environ), [*map(os.path.abspath, path)], job)
     link.await_ready()
     try:
         yield Examiner(link)
