@@ -270,3 +270,17 @@ def test_scratch_folders_among_the_libraries_are_still_private(visit, tmp_path, 
         with visit(SOURCE, sandbox) as runner:
             assert runner.call("attempt", [f"open('{tmp_path}/lib/library.py').read()"]).value == ""
             assert _refused(runner.call("attempt", [f"open('{folder}/ve.py').read()"]))
+
+
+def test_a_later_student_cannot_reach_the_stand_in_that_an_earlier_one_left(run, visit, sealed):
+    solution = "import os\ndef g(): return os.getpid(), os.getcwd()"
+    with visit("def f(): return g()", sealed.sandbox, solution) as earlier:
+        pid, folder = earlier.call("f", [], {"g": False}).value
+    later = run(SOURCE, sealed.sandbox)
+    for code in (
+        *(f"open('/proc/{pid}/{name}', 'rb').close()" for name in ("mem", "environ", "fd/3")),
+        f"os.listdir('{folder}')",
+        f"os.kill({pid}, 0)",
+    ):
+        assert _refused(later.call("attempt", [code])), code
+    assert os.path.exists(f"/proc/{pid}/fd/3")
