@@ -64,6 +64,4 @@ def libraries_for(sources: list[str], rules: "Rules") -> tuple[str, ...]:
         found += ["random", "numpy.random"]
     if any("numpy.typing" in text for text in sources):
         found.append("numpy.typing")
-    if any(".testing" in text for text in sources):
-        found.append("numpy.testing")
     return tuple(found)

@@ -69,7 +69,9 @@ class RemoteRunner:
             for cell in module.cells
         }
         self._labels = dict.fromkeys(self._cells.values())
-        self._libraries = libraries_for([c.text for m in modules for c in m.cells], rules)
+        sources = [cell.text for module in modules for cell in module.cells]
+        program = ("bayesgrade.sandbox.program",) if submission.program else ()
+        self._libraries = program or libraries_for(sources, rules)
 
     def __enter__(self) -> "RemoteRunner":
         if self._submission.code:

@@ -24,7 +24,6 @@ from bayesgrade.sandbox.wire import EXAMINER, pack
 from bayesgrade.values import Json
 
 _KILL = 9
-_MODULES = {"program": ["bayesgrade.sandbox.program"], "examiner": [EXAMINER]}
 
 
 @dataclass
@@ -107,7 +106,7 @@ class _Server:
         wall = None
         try:
             # A worker with its own user id may be unable to read our modules.
-            for library in (*libraries, *_MODULES.get(role, ())):
+            for library in libraries:
                 with suppress(ImportError):
                     import_module(library)
             plan = Plan(confined=False) if role == "examiner" else self._plan

@@ -11,10 +11,12 @@ from time import monotonic
 from bayesgrade.sandbox.link import Link, Lost
 from bayesgrade.sandbox.process import Job, Starter, libraries_for
 from bayesgrade.sandbox.watchdog import Stopwatch
+from bayesgrade.sandbox.wire import EXAMINER
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json
 
 _START_SECONDS = 120.0
+_NEEDED = (EXAMINER, "bayesgrade.unittests.examiner", "numpy.random")
 
 
 class Examiner:
@@ -47,7 +49,8 @@ def examining(starter: Starter, files: Mapping[str, str], job: Json) -> Iterator
     """`files` are in base 64, by their paths from the examiner's working folder."""
     contents = {name: a2b_base64(content) for name, content in files.items()}
     sources = [each.decode("latin-1") for name, each in contents.items() if name.endswith(".py")]
-    libraries = ("numpy.random", "bayesgrade.unittests.examiner", *libraries_for(sources, Rules()))
+    testing = ["numpy.testing"] * any(".testing" in text for text in sources)
+    libraries = (*_NEEDED, *testing, *libraries_for(sources, Rules()))
     link = Link(starter.start(Job(contents, libraries, (), "examiner")))
     path = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     link.send(dict(os.environ), [*map(os.path.abspath, path)], job)
