@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox.sandbox import Sandbox
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has fork servers")
@@ -36,3 +37,19 @@ def test_a_server_keeps_no_descriptor_of_a_worker_that_has_ended(visit):
             server, _ = runner.call("f", []).value
         held.add(len(os.listdir(f"/proc/{server}/fd")))
     assert len(held) == 1
+
+
+@pytest.mark.parametrize("cause", ["pandas", "death"])
+def test_a_later_server_that_is_not_sealed_runs_nothing(visit, cause):
+    with Sandbox() as sandbox:
+        if not sandbox.protections().sealed:
+            pytest.skip("this machine cannot confine a worker")
+        with visit(WITHOUT, sandbox) as runner:
+            server, _ = runner.call("f", []).value
+        sandbox._starter._settings = ([], True, ["seccomp"])
+        if cause == "death":
+            os.kill(server, 9)
+            os.waitid(os.P_PID, server, os.WEXITED | os.WNOWAIT)
+        for _ in range(2):
+            with pytest.raises(MarkerFault, match="no longer confined"):
+                visit(WITH if cause == "pandas" else WITHOUT, sandbox).__enter__()

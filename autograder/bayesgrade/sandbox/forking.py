@@ -24,17 +24,13 @@ _PATIENCE = 120.0
 
 class ForkServer:
     def __init__(self, secrets: list[str], confine: bool, without: list[str]) -> None:
-        self._settings = (secrets, confine, without)
-        self._launch()
-
-    def _launch(self) -> None:
         self._control, self._server = spare_servers.pop() if spare_servers else launch_server()
         self._root = scratch.make_root()
-        self._workers: set[_Forked] = set()
+        self._closed = False
         self._control.settimeout(_PATIENCE)
         self._protections: Json = None
         with suppress(ConnectionError):
-            self._control.sendall(pack(self._root, *self._settings))
+            self._control.sendall(pack(self._root, secrets, confine, without))
 
     def protections(self) -> tuple[list[str], str]:
         if self._protections is None:
@@ -42,14 +38,11 @@ class ForkServer:
         names, gap = self._protections
         return names, gap
 
+    def alive(self) -> bool:
+        return self._server.poll() is None
+
     def start(self, job: "Job") -> "_Forked":
-        gap = self.protections()[1]
-        # Unconfined code can kill its server, and so can a shortage of memory.
-        if self._server.poll() is not None:
-            self.close()
-            self._launch()
-            if self.protections()[1] and not gap:
-                raise MarkerFault(f"student code is no longer confined: {self.protections()[1]}")
+        self.protections()  # They are its first reply.
         folder = scratch.fill(self._root, job.files)
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         given = None if job.trusted else job.size()
@@ -68,15 +61,13 @@ class ForkServer:
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        self._workers.add(worker := _Forked(self, pid, requests, replies))
-        return worker
+        return _Forked(self, pid, requests, replies)
 
-    def end(self, worker: "_Forked") -> tuple[int, str]:
-        if worker not in self._workers:
-            return -signal.SIGKILL, ""  # It ended with an earlier server.
-        self._workers.remove(worker)
+    def end(self, pid: int) -> tuple[int, str]:
+        if self._closed:
+            return -signal.SIGKILL, ""
         with suppress(ConnectionError):
-            self._control.sendall(pack("end", worker.pid))
+            self._control.sendall(pack("end", pid))
         try:
             code, breach = self._reply()
         except MarkerFault:
@@ -86,6 +77,7 @@ class ForkServer:
         return code, breach
 
     def close(self) -> None:
+        self._closed = True
         try:
             idle = not os.listdir(self._root)
         except FileNotFoundError:
@@ -93,7 +85,7 @@ class ForkServer:
         with suppress(OSError):
             self._control.shutdown(_socket.SHUT_RDWR)
         self._control.close()
-        if idle and self._server.poll() is None:
+        if idle and self.alive():
             # It has no worker to end, and may still be probing and importing NumPy for nothing.
             os.killpg(self._server.pid, signal.SIGKILL)
         self._server.wait()
@@ -146,7 +138,7 @@ class _Forked:
 
     def end(self) -> tuple[int, str]:
         try:
-            return self._server.end(self)
+            return self._server.end(self.pid)
         finally:
             os.close(self._requests)
             os.close(self._replies)
