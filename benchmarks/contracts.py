@@ -30,7 +30,7 @@ def same(left, right) -> bool:
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(same(left[key], right[key]) for key in left)
     if isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return len(left) == len(right) and all(map(same, left, right))
+        return len(left) == len(right) and all(map(same, left, right, strict=False))
     if isinstance(left, float) and isinstance(right, int | float):
         return isclose(left, right, rel_tol=1e-6, abs_tol=1e-9)
     return isinstance(right, type(left) | np.bool_) and bool(left == right)

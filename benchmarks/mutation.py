@@ -86,7 +86,7 @@ def is_wrong(module, function, contract, known):
             allowed = same(right, result) or contract.also(result, right, *original)
             if not (allowed and same(original, arguments) and same_steps(right_steps, steps)):
                 return True
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except AttributeError, KeyError, TypeError, ValueError:
             return True
     return False
 

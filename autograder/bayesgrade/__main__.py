@@ -3,17 +3,16 @@
 import gc
 import sys
 
+lazy from bayesgrade.cli import main
+lazy from bayesgrade.sandbox.launching import launch_server, spare_servers
+
 
 def script() -> int:
     # Few objects here become garbage, so collecting, at exit too, is mostly time wasted.
     gc.set_threshold(100_000)
     if sys.argv[1:2] == ["grade"] and sys.platform == "linux":
         # Marking waits for the server's NumPy import, so that begins before any other import.
-        from bayesgrade.sandbox.launching import launch_server, spare_servers
-
         spare_servers.append(launch_server())
-    from bayesgrade.cli import main
-
     status = main()
     gc.freeze()
     return status

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING
 
 from bayesgrade.errors import UserError
 from bayeskit.network import Network, Node
-
-if TYPE_CHECKING:
-    from bayesref.engine import Evidence
+lazy from bayesref.engine import Evidence, settled_marginals
+lazy from bayesref.engine.lookup import state_indices
 
 FORMATS = ("svg", "png", "pdf")
 
@@ -65,10 +63,8 @@ def network_svg(network: Network) -> str:
     return draw(network, bars=False).svg()
 
 
-def draw(network: Network, evidence: "Evidence | None" = None, bars: bool = True) -> Picture:
+def draw(network: Network, evidence: Evidence | None = None, bars: bool = True) -> Picture:
     """Observed nodes are grey. A variable that depends on an open decision has no bars."""
-    from bayesref.engine.lookup import state_indices
-
     observed = state_indices(network, evidence)
     beliefs = _beliefs(network, observed) if bars else {}
     number = {name: place for place, name in enumerate(network.nodes)}
@@ -92,8 +88,6 @@ def draw(network: Network, evidence: "Evidence | None" = None, bars: bool = True
 
 
 def _beliefs(network: Network, observed: dict[str, int]) -> dict[str, list[float]]:
-    from bayesref.engine import settled_marginals
-
     beliefs = {v: each.values.tolist() for v, each in settled_marginals(network, observed).items()}
     for name, state in observed.items():
         beliefs[name] = [float(at == state) for at in range(len(network.nodes[name].states))]

@@ -6,6 +6,8 @@ from dataclasses import replace
 from importlib import import_module
 from time import monotonic
 from typing import Any, get_args
+lazy from bdb import BdbQuit
+lazy from traceback import format_exc
 
 from bayesgrade import records
 from bayesgrade.errors import MarkerFault
@@ -145,9 +147,6 @@ def _noting_faults(question: Question, faults: dict[str, str]) -> Iterator[None]
     try:
         yield
     except Exception as error:
-        from bdb import BdbQuit
-        from traceback import format_exc
-
         if isinstance(error, BdbQuit):
             raise KeyboardInterrupt from None
         faults[question.id] = f"Our fault, in {question.id}:\n{format_exc()}"

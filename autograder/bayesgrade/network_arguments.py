@@ -8,6 +8,7 @@ from bayeskit.expression import Event, ExpressionError, observed, plain, read_ev
 from bayeskit.formats import load_network
 from bayeskit.netfile import NetworkError
 from bayeskit.network import Network
+lazy from bayesref.engine import QueryError
 
 NETWORK_HELP = "a .txt, .bif, .xml, .net, .dne or .xdsl file, which may be gzipped"
 
@@ -27,8 +28,6 @@ def read_given(texts: list[str], network: Network) -> Event:
 @contextmanager
 def questions_about(path: str) -> Iterator[None]:
     """A question that cannot be read, or has no answer, is the user's error."""
-    from bayesref.engine import QueryError
-
     try:
         yield
     except (ExpressionError, QueryError) as error:

@@ -211,4 +211,6 @@ def _amount(utility: float) -> str:
 def _table(rows: Iterable[Sequence[str]]) -> str:
     rows = list(rows)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows)
+    return "\n".join(
+        f"  {'  '.join(map(str.ljust, row, widths, strict=False))}".rstrip() for row in rows
+    )

@@ -7,19 +7,17 @@ is passed through, and one annotated `Value` or `Table` goes through the value e
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, cast, get_args, get_origin
+from typing import Any, Union, cast, get_args, get_origin
 
 from bayesgrade import values
 from bayesgrade.values import Json, Table, Value
-
-T = TypeVar("T")
 
 
 def dump(record: object) -> Json:
     return _convert(type(record), record, loading=False)
 
 
-def load(kind: type[T], data: Json) -> T:
+def load[T](kind: type[T], data: Json) -> T:
     return cast(T, _convert(kind, data, loading=True))
 
 

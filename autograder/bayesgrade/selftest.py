@@ -20,6 +20,8 @@ from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.sitting import misfit
 from bayesgrade.suite import Suite, read_suite
 from bayesgrade.variants import variant_suite
+lazy from bayesgrade.reports.page import fragment
+lazy from bayesgrade.sandbox.local import LocalRunner, load_code
 
 SUITE = "_selftest/suite.json"
 
@@ -34,8 +36,6 @@ class Display:
         return terminal.render(self.outline)
 
     def _repr_html_(self) -> str:
-        from bayesgrade.reports.page import fragment
-
         return fragment(self.outline)
 
 
@@ -97,8 +97,6 @@ class SelfTest:
 
     def in_notebook(self, question: str = "") -> Display:
         """Check the functions that the notebook has defined so far, or one of them by name."""
-        from bayesgrade.sandbox.local import LocalRunner
-
         namespace = sys._getframe(1).f_globals
         if not any(name in namespace for name in self.suite.wanted.functions):
             return Display(outline(self._run(question), "practice"))
@@ -116,8 +114,6 @@ class SelfTest:
             return self._check(question, self._work(), sandbox)
 
     def _debugged(self, question: str) -> Result:
-        from bayesgrade.sandbox.local import LocalRunner, load_code
-
         work, rules = self._work(), self.suite.rules
         if work.code is None:
             return self._run(question)

@@ -15,6 +15,8 @@ from bayesgrade.result import Note, Result
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.suite import Suite, Variants
+lazy from bayesgrade.variants import number_of, variant_suite
+lazy from bayeskit.numbers import NumberError, read_number
 
 STAMP = "# Variant {}. Keep this line: it says which numbers you were given.\n"
 _STAMP = re.compile(r"^[# \t]*variant (\d{1,4}-[0-9a-f]{4})\b", re.I | re.M)
@@ -78,8 +80,6 @@ def sit(
     )
     if not variants and variant is None:
         return _without_variants(suite, read(suite.wanted))
-    from bayesgrade.variants import number_of, variant_suite
-
     allowed = sorted({number_of(suite, each) for each in emails}) if variant is None else [variant]
     first = variant_suite(suite, allowed[0] if allowed else 1)
     assert variants
@@ -198,8 +198,6 @@ def _answers_found(variants: Variants, work: Submission) -> list[int]:
 
 def _numbers(work: Submission) -> list[tuple[float, bool]]:
     """Each number outside comments, without its sign, and whether it is more than a whole one."""
-    from bayeskit.numbers import NumberError, read_number
-
     texts = (re.sub(r"#.*", "", text.text[:_MOST_READ]) for text in work.texts.values())
     numbers = []
     for typed in {number for text in texts for number in _NUMBER.findall(text)}:

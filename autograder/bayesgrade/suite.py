@@ -86,7 +86,7 @@ class Variants:
     """Nobody's, but work may have been done on it."""
     each: tuple[Variant, ...]
 
-    def public(self) -> "Variants":
+    def public(self) -> Variants:
         usual, *each = (replace(one, answers=(), key="") for one in (self.usual, *self.each))
         return Variants(self.term, usual, tuple(each))
 
@@ -102,7 +102,7 @@ class Suite:
     variants: Variants | None = None
     """If there are any, mark with the suite that `sitting.sit` gives."""
 
-    def public(self) -> "Suite":
+    def public(self) -> Suite:
         """The suite for the student's kit: this one without its keys."""
         questions = tuple(replace(question, key=None) for question in self.questions)
         variants = self.variants.public() if self.variants else None

@@ -6,15 +6,17 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy import zipfile
 
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
 from bayesgrade.storage import write_atomically
+lazy from bayesgrade.authoring.compiling import compile_assignment
+lazy from bayesgrade.authoring.including import gather
+lazy from bayesgrade.suite import Suite, read_suite, write_suite
+lazy from bayeskit.names import nearest
 
 # The sandbox's server is started once the secrets are known, and must not wait for this import.
-if TYPE_CHECKING:
-    from bayesgrade.suite import Suite
 
 SEED = "secret-seed.txt"
 UNBUILT_SEED = 1
@@ -33,8 +35,6 @@ def locate(assignment: str) -> Path:
             return candidate.parent if candidate.name == "assignment.toml" else candidate
     if path.is_dir():
         raise UserError(f"{path}: this folder has no assignment.toml")
-    from bayeskit.names import nearest
-
     near = nearest(assignment, names())
     raise UserError(f"{assignment}: no such assignment, folder or zip.{near} See: bayesgrade list")
 
@@ -58,14 +58,10 @@ def included(location: Path) -> list[Path]:
     path = location / "assignment.toml"
     if not path.is_file() or not re.search(rb"(?m)^[\s\[\"']*include\b", path.read_bytes()):
         return []
-    from bayesgrade.authoring.including import gather
-
     return gather(location, UNBUILT_SEED, None).folders
 
 
-def load_suite(location: Path) -> "Suite":
-    from bayesgrade.suite import read_suite, write_suite
-
+def load_suite(location: Path) -> Suite:
     if location.is_file():
         return read_suite(_from_bundle(location), str(location))
     # One entry for each folder, which holds the fingerprint of all that it was compiled from.
@@ -75,8 +71,6 @@ def load_suite(location: Path) -> "Suite":
         stored = entry.read_bytes()
         if stored.startswith(fingerprint):
             return read_suite(stored[len(fingerprint) :], str(entry))
-    from bayesgrade.authoring.compiling import compile_assignment
-
     stored = write_suite(compile_assignment(location, read_seed(location) or UNBUILT_SEED).suite)
     with suppress(OSError):
         write_atomically(entry, fingerprint + stored, 0o600)
@@ -86,7 +80,7 @@ def load_suite(location: Path) -> "Suite":
 def read_seed(folder: Path) -> int | None:
     try:
         return int((folder / SEED).read_text(encoding="utf-8-sig"))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except ValueError:
         raise UserError(f"{folder / SEED}:1: the seed must be a whole number") from None
@@ -100,12 +94,10 @@ def cache_folder() -> Path:
 
 
 def _from_bundle(path: Path) -> bytes:
-    import zipfile
-
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.read("suite.json")
-    except (zipfile.BadZipFile, KeyError, zlib.error):
+    except zipfile.BadZipFile, KeyError, zlib.error:
         raise UserError(f"{path}: this is not an autograder.zip that bayesgrade built") from None
 
 

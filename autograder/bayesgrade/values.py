@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
-Json: TypeAlias = Any
+type Json = Any
 """What `json.loads` gives."""
 
-Value: TypeAlias = object
+type Value = object
 """None, a bool, number or string; a Table or Record; or a list, tuple, set or dict of these."""
 
 
@@ -30,7 +30,7 @@ class Table:
         """The row of each cell, in the order of `cells`."""
         return product(*map(range, self.shape))
 
-    def arranged(self, variables: Sequence[str]) -> "Table":
+    def arranged(self, variables: Sequence[str]) -> Table:
         """The same table with its variables listed in another order."""
         if tuple(variables) == self.variables:
             return self

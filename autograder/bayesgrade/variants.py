@@ -5,6 +5,7 @@ import zlib
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
 from dataclasses import replace
+lazy from hashlib import sha256
 
 from bayesgrade.errors import UserError
 from bayesgrade.suite import Suite
@@ -13,8 +14,6 @@ from bayesgrade.values import Json
 
 def number_of(suite: Suite, email: str) -> int:
     """From 1. It owes nothing to the title or the questions, so mending those moves nobody."""
-    from hashlib import sha256
-
     assert suite.variants
     digest = sha256(f"{suite.variants.term} {address(email)}".encode(errors="replace")).digest()
     return int.from_bytes(digest, "big") % len(suite.variants.each) + 1

@@ -60,11 +60,11 @@ def likelihood(sensor: list[list[float]], seen: int | None) -> list[float]:
 
 
 def times(first: list[float], second: list[float]) -> list[float]:
-    return list(map(mul, first, second))
+    return list(map(mul, first, second, strict=True))
 
 
 def dot(first: list[float], second: list[float] | tuple[float, ...]) -> float:
-    return sum(map(mul, first, second), 0.0)
+    return sum(map(mul, first, second, strict=True), 0.0)
 
 
 def normalized(weights: list[float]) -> list[float]:

@@ -4,18 +4,16 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from itertools import islice, product
 from math import prod
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from bayeskit.factor import Factor
-    from bayeskit.mdp import MDP, State
-    from bayeskit.network import Network, Node
+lazy from bayeskit.factor import Factor
+lazy from bayeskit.mdp import MDP, State
+lazy from bayeskit.network import Network, Node
 
 MOST_ROWS = 64
 _WIDEST_GRID = 40
 
 
-def factor_html(factor: "Factor") -> str:
+def factor_html(factor: Factor) -> str:
     """The rows in the order of a trace."""
     values = factor.values
     settings = product(*(reversed(range(size)) for size in reversed(values.shape)))
@@ -23,14 +21,14 @@ def factor_html(factor: "Factor") -> str:
     return _table([*factor.variables, "Prob"], rows, values.size)
 
 
-def network_html(network: "Network") -> str:
+def network_html(network: Network) -> str:
     """Each variable's table, with a row for each setting of its parents."""
     tables = [_node_html(network, node) for node in islice(network.nodes.values(), MOST_ROWS)]
     style = "display: flex; flex-wrap: wrap; gap: 1em 2em; align-items: flex-start"
     return f'<div style="{style}">{"".join(tables)}</div>{_more(len(network.nodes), "variables")}'
 
 
-def mdp_html(mdp: "MDP") -> str:
+def mdp_html(mdp: MDP) -> str:
     """Each state's reward and actions."""
     cells = {
         state: (f"{reward:g}", " ".join(map(str, mdp.transitions.get(state, ()))) or "terminal")
@@ -39,7 +37,7 @@ def mdp_html(mdp: "MDP") -> str:
     return states_html(cells, ("Reward", "Actions"))
 
 
-def states_html(cells: "Mapping[State, tuple[str, str]]", labels: tuple[str, str]) -> str:
+def states_html(cells: Mapping[State, tuple[str, str]], labels: tuple[str, str]) -> str:
     """Two lines about each state: on a grid for states `(x, y)`, and in a list for the others."""
     placed = {
         state: lines
@@ -59,7 +57,7 @@ def states_html(cells: "Mapping[State, tuple[str, str]]", labels: tuple[str, str
     return grid + (_table(["State", *labels], others, count) if count else "")
 
 
-def _node_html(network: "Network", node: "Node") -> str:
+def _node_html(network: Network, node: Node) -> str:
     known = ", ".join(node.parents)
     if node.kind == "decision":
         title = f"Decision {node.name}{f', knowing {known}' * bool(known)}"

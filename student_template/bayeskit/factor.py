@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
+lazy from numpy.typing import ArrayLike, NDArray
 
-if TYPE_CHECKING:
-    import pandas as pd
-    from numpy.typing import ArrayLike, NDArray
+lazy from bayeskit.display import factor_html
 
 
 class Factor:
@@ -26,9 +25,9 @@ class Factor:
     """
 
     variables: tuple[str, ...]
-    values: "NDArray[np.float64]"
+    values: NDArray[np.float64]
 
-    def __init__(self, variables: Iterable[str], values: "ArrayLike") -> None:
+    def __init__(self, variables: Iterable[str], values: ArrayLike) -> None:
         if isinstance(variables, str):
             raise TypeError(f"variables is a list of names: write [{variables!r}]")
         self.variables = tuple(variables)
@@ -56,20 +55,16 @@ class Factor:
         return _layout(tuple(self.variables), values.shape, width, "s") % cells
 
     def _repr_html_(self) -> str:
-        from bayeskit.display import factor_html
-
         return factor_html(self)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """One column per variable, then `Prob`, with the rows in the order that they print."""
-        import pandas as pd
-
         states = np.indices(self.values.shape)
         columns = dict(zip(self.variables, states, strict=True)) | {"Prob": self.values}
         return pd.DataFrame({name: np.ravel(column, "F")[::-1] for name, column in columns.items()})
 
     @classmethod
-    def from_frame(cls, frame: "pd.DataFrame") -> "Factor":
+    def from_frame(cls, frame: pd.DataFrame) -> Factor:
         """Read a DataFrame with one row per assignment, its rows and columns in any order."""
         if any(name is not None for name in frame.index.names):
             frame = frame.reset_index()

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+lazy from bayeskit.display import mdp_html
+
 State = Hashable
 
 
@@ -20,6 +22,4 @@ class MDP:
     transitions: dict[State, dict[str, dict[State, float]]]
 
     def _repr_html_(self) -> str:
-        from bayeskit.display import mdp_html
-
         return mdp_html(self)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
+lazy from difflib import get_close_matches
 
 MOST_SUGGESTIONS = 2_000
 
@@ -81,8 +82,6 @@ def find_state(typed: str, states: Sequence[str]) -> int | None:
 
 def nearest(name: str, valid: Iterable[str]) -> str:
     """A suggestion to append to a message, or "" if nothing is close."""
-    from difflib import get_close_matches
-
     by_fold = {each.casefold(): each for each in islice(valid, MOST_SUGGESTIONS)}
     close = get_close_matches(name.casefold()[:100], by_fold, n=1, cutoff=0.5)
     return f" Did you mean {by_fold[close[0]]}?" if close else ""

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+lazy from graphlib import CycleError, TopologicalSorter
 
-if TYPE_CHECKING:
-    from bayeskit.factor import Factor
+lazy import numpy as np
+
+lazy from bayeskit.display import network_html
+lazy from bayeskit.factor import Factor
 
 BOOLEAN = ("0", "1")
 
@@ -32,12 +35,8 @@ class Network:
 
     nodes: dict[str, Node]
 
-    def factor(self, name: str) -> "Factor":
+    def factor(self, name: str) -> Factor:
         """A chance node's table over itself and then its parents; a utility's over its parents."""
-        import numpy as np
-
-        from bayeskit.factor import Factor
-
         node = self.nodes[name]
         shape = [len(self.nodes[parent].states) for parent in node.parents]
         if node.kind == "utility":
@@ -45,20 +44,16 @@ class Network:
         rows = np.reshape(node.table, [*shape, len(node.states)])
         return Factor([name, *node.parents], np.moveaxis(rows, -1, 0))
 
-    def factors(self) -> "list[Factor]":
+    def factors(self) -> list[Factor]:
         """The `factor_list` of variable elimination."""
         return [self.factor(name) for name, node in self.nodes.items() if node.kind == "chance"]
 
     def _repr_html_(self) -> str:
-        from bayeskit.display import network_html
-
         return network_html(self)
 
 
 def find_cycle(parents: Mapping[str, Sequence[str]]) -> list[str]:
     """A path along the arcs that ends where it starts, or [] if there is none."""
-    from graphlib import CycleError, TopologicalSorter
-
     try:
         TopologicalSorter(parents).prepare()
     except CycleError as error:

@@ -14,14 +14,11 @@ Result:
 --------------
 """
 
-from typing import TYPE_CHECKING, TypeAlias
+lazy import pandas as pd
 
 from bayeskit.factor import Factor
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Printable: TypeAlias = "Factor | pd.DataFrame"
+type Printable = "Factor | pd.DataFrame"
 
 
 def restrict(factor: Printable, variable: str, value: int, result: Printable) -> None:

@@ -1,6 +1,6 @@
 import unicodedata
 import zipfile
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import pytest
 
@@ -145,7 +145,7 @@ def test_a_gradescope_export_keeps_ids_as_text_and_loses_no_folder(sort):
         Person("Zoë Ng", "zoe@example.edu", "0123"),
         Person("No", "no@example.edu"),
     )
-    assert group.attempts[0].submitted == datetime(2026, 3, 2, 23, 5, 11, tzinfo=timezone.utc)
+    assert group.attempts[0].submitted == datetime(2026, 3, 2, 23, 5, 11, tzinfo=UTC)
     assert (lost.label, lost.attempts) == ("submission_2", ())
     assert (unlisted.label, unlisted.people, found.strays) == ("submission_3", (), ("x.txt",))
 

@@ -17,7 +17,7 @@ class Figure:
     margin: float
     """How far off an answer may be."""
 
-    def differs(self, other: "Figure") -> bool:
+    def differs(self, other: Figure) -> bool:
         """So that no one number is right for both."""
         return abs(self.value - other.value) > self.margin + other.margin
 

@@ -53,7 +53,7 @@ def _read_manifest(path: Path) -> dict[str, list[str]]:
         return {name: list(known) for name, known in json.loads(path.read_bytes())["files"].items()}
     except FileNotFoundError:
         return {}
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise UserError(
             f"{path}: the list of built files is damaged; choose another folder"
         ) from None

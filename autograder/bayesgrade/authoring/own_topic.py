@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from keyword import iskeyword
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bayesgrade.authoring.blanking import Definition, defined_by, make_stub
 from bayesgrade.authoring.own_code import checked_group, run_script
@@ -16,15 +16,13 @@ from bayesgrade.authoring.topics import SOLUTION, Topic
 from bayeskit.names import nearest
 from bayesref.cases import Group, Task
 from bayesref.mistakes import Variation
-
-if TYPE_CHECKING:
-    from bayesgrade.authoring.schema import Code
+lazy from bayesgrade.authoring.schema import Code
 
 CASES = "cases.py"
 _TAKEN = {"bayesgrade", "bayeskit", "bayesref", "cases", "check", "numpy", "pandas", "solution"}
 
 
-def own_topic(code: "Code", source: Source, questions: Mapping[str, Mapping[str, Any]]) -> Topic:
+def own_topic(code: Code, source: Source, questions: Mapping[str, Mapping[str, Any]]) -> Topic:
     name = code.module
     if name in _TAKEN or name in sys.stdlib_module_names or iskeyword(name):
         cause = f"Python or the kit already uses the name {name}. Call the module something else"

@@ -1,7 +1,7 @@
 """assignment.toml: its typed schema, and errors that name the line."""
 
 import re
-import sys
+import tomllib
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -21,12 +21,6 @@ from bayesgrade.authoring.source import Near, Source
 from bayesgrade.errors import UserError
 from bayeskit.names import nearest
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
-
-T = TypeVar("T")
 FILE = "assignment.toml"
 FORMAT = 1
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}")
@@ -147,7 +141,7 @@ def read_entry(id: str, table: dict[str, Any], source: Source) -> Entry:
     return entry
 
 
-def _convert(table: dict[str, Any], kind: type[T], blame: Callable[[str, Near], UserError]) -> T:
+def _convert[T](table: dict[str, Any], kind: type[T], blame: Callable[[str, Near], UserError]) -> T:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:

@@ -5,17 +5,16 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from bayesgrade.authoring.parameters import ParameterError, fill_network, fill_prose, qualified
 from bayesgrade.errors import UserError
 from bayeskit.names import nearest
 from bayeskit.network import Network
-
-if TYPE_CHECKING:
-    from bayesgrade.authoring.kinds import Part
-    from bayesgrade.authoring.topics import Topic
+lazy from bayesgrade.authoring.kinds import Part
+lazy from bayesgrade.authoring.topics import Topic
+lazy from bayeskit.formats import load_network, parse_network
+lazy from bayeskit.netfile import NetworkError
 
 HANDOUT = "handout.md"
 _HEADING = re.compile(r"\s*\[+([^\[\],]+)\]+\s*(?:#.*)?$")
@@ -52,9 +51,9 @@ class Source:
     decimals: int = 3
     module: str = ""
     """The Python module that students write, if any."""
-    parts: "dict[str, Part]" = field(default_factory=dict)
+    parts: dict[str, Part] = field(default_factory=dict)
     """The questions compiled so far, by id."""
-    topic: "Topic | None" = None
+    topic: Topic | None = None
     skip: tuple[str, ...] = ()
     """The titles of groups of cases to leave out."""
     networks: dict[str, Network] = field(default_factory=dict)
@@ -70,7 +69,7 @@ class Source:
     appendix: str = ""
     """The included handouts, which follow this one."""
 
-    def of(self, entry: str) -> "Source":
+    def of(self, entry: str) -> Source:
         """As the assignment in which the entry was written would give it."""
         if origin := self.origins.get(entry):
             return replace(self, folder=origin.folder, toml=origin.toml, decimals=origin.decimals)
@@ -90,7 +89,7 @@ class Source:
             if name in text and re.search(rf"(?<![\w.-]){re.escape(name)}(?!\w)", text)
         ]
 
-    def needs_topic(self, question: str) -> "Topic":
+    def needs_topic(self, question: str) -> Topic:
         if self.topic is None:
             raise self.error(question, "it needs a [code] table that names a module")
         return self.topic
@@ -121,9 +120,6 @@ class Source:
 
     def network(self, name: str, question: str = "") -> Network:
         """A network file in any format."""
-        from bayeskit.formats import load_network, parse_network
-        from bayeskit.netfile import NetworkError
-
         path = self.path(name)
         self.readers.setdefault(name, []).append(question)
         try:

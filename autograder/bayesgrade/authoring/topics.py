@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bayesgrade import shipped
 from bayesgrade.authoring.source import Source
@@ -14,9 +14,8 @@ from bayesgrade.authoring.suite_files import all_test_files, mentioned_names
 from bayeskit.names import nearest
 from bayesref.cases import Task
 from bayesref.mistakes import Variation
-
-if TYPE_CHECKING:
-    from bayesgrade.authoring.schema import Code
+lazy from bayesgrade.authoring.own_topic import own_topic
+lazy from bayesgrade.authoring.schema import Code
 
 SOLUTION = "solution.py"
 
@@ -50,10 +49,8 @@ def shipped_modules() -> dict[str, tuple[str, ...]]:
     }
 
 
-def load_topic(code: "Code", source: Source, questions: Mapping[str, Mapping[str, Any]]) -> Topic:
+def load_topic(code: Code, source: Source, questions: Mapping[str, Mapping[str, Any]]) -> Topic:
     if (source.folder / SOLUTION).exists():
-        from bayesgrade.authoring.own_topic import own_topic
-
         return own_topic(code, source, questions)
     name, known = code.module, shipped_modules()
     if name not in known:

@@ -81,7 +81,7 @@ def _guarded(setting: Setting, sandbox: Sandbox, job: Job, who: Student, entries
         return _row(setting, sandbox, job, who, entries)
     except Unreadable as why:
         return rows.unmarked(who, entries, "unreadable", str(why))
-    except (UserError, OSError):
+    except UserError, OSError:
         raise
     except Exception as error:
         _require_room()

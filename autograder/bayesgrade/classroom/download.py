@@ -92,7 +92,7 @@ def _opened(path: Path, process: int, version: int) -> zipfile.ZipFile:
     """One for each process, since forked ones would share a position in the file."""
     try:
         return zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
         raise UserError(f"{path}: this is neither a folder nor a whole zip") from None
 
 

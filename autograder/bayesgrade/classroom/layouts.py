@@ -14,6 +14,7 @@ from bayesgrade.classroom.people import Attempt, HandIn, Person
 from bayesgrade.errors import UserError
 from bayesgrade.intake import names
 from bayesgrade.intake.submission import Wanted
+lazy from bayesgrade.classroom.gradescope_export import read_export
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _BRIGHTSPACE_IDS = re.compile(r"(?P<id>\d+)-\d+ - ")
@@ -56,8 +57,6 @@ def sort_download(download: Download, tree: Tree, wanted: Wanted, ids: Collectio
     """`ids` are the LMS ids on the roster, which settle a name that can be read in two ways."""
     tree, around = _unwrapped(tree, wanted)
     if _METADATA in tree:
-        from bayesgrade.classroom.gradescope_export import read_export
-
         hand_ins, strays = read_export(download, tree, _METADATA)
         return Sorted("a Gradescope export", tuple(hand_ins), (*around, *strays))
     layout, pieces = _recognised(tree, wanted, ids)

@@ -11,22 +11,18 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import Connection, wait
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from bayesgrade.errors import MarkerFault, UserError
 
-J = TypeVar("J")
-R = TypeVar("R")
-Start = Callable[[], AbstractContextManager[Callable[[J], R]]]
+type Start[J, R] = Callable[[], AbstractContextManager[Callable[[J], R]]]
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def share(
-    start: Start[J, R], jobs: Iterable[J], count: int
-) -> Generator[tuple[J, R | None], None, None]:
+def share[J, R](start: Start[J, R], jobs: Iterable[J], count: int) -> Generator[tuple[J, R | None]]:
     """Each job with its result as it finishes, or with None if its process died.
 
     Every process enters `start()` once, and gives its jobs to the function that this yields.
@@ -44,7 +40,7 @@ def share(
             job = busy.pop(link)
             try:
                 reply = link.recv()
-            except (EOFError, ConnectionError):
+            except EOFError, ConnectionError:
                 if (core := seats.pop(link)) is not None:
                     free.append(core)
                 yield job, None
@@ -81,7 +77,7 @@ def share(
             process.join()
 
 
-def _serve(start: Start[J, R], link: Connection, core: int | None) -> None:
+def _serve[J, R](start: Start[J, R], link: Connection, core: int | None) -> None:
     _settle(core)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_follow_parent, daemon=True).start()

@@ -8,7 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+
+lazy from tqdm import tqdm
 
 from bayesgrade.classroom import pool, rows
 from bayesgrade.classroom.class_page import class_page
@@ -25,8 +26,6 @@ from bayesgrade.classroom.store import GRADEBOOK, GRADES, PAGE, SHEET, Store
 from bayesgrade.errors import UserError
 from bayesgrade.suite import Suite
 from bayesgrade.suites import load_suite, secrets
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -127,11 +126,9 @@ def _marked(
     return marked
 
 
-def _with_bar(items: Iterable[T], count: int) -> Iterable[T]:
+def _with_bar[T](items: Iterable[T], count: int) -> Iterable[T]:
     if not sys.stderr.isatty():
         return items
-    from tqdm import tqdm
-
     # Its monitor is a thread, which must not be running when a process is forked.
     tqdm.monitor_interval = 0
     return tqdm(items, "Marking", count, leave=False, unit=" submissions", miniters=1)

@@ -5,12 +5,11 @@ import json
 from dataclasses import asdict
 from itertools import groupby
 from textwrap import fill
-from typing import TYPE_CHECKING
 
 from bayesgrade.suites import UNBUILT_SEED, locate_folder, read_seed
-
-if TYPE_CHECKING:
-    from bayesgrade.authoring.auditing import Finding
+lazy from bayesgrade.authoring import auditing
+lazy from bayesgrade.authoring.auditing import Finding
+lazy from bayesgrade.authoring.compiling import compile_assignment
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from bayesgrade.authoring import auditing
-    from bayesgrade.authoring.compiling import compile_assignment
-
     folder = locate_folder(arguments.assignment)
     compiled = compile_assignment(folder, read_seed(folder) or UNBUILT_SEED)
     findings = [*auditing.code_findings(compiled), *auditing.answer_findings(compiled)]
@@ -36,7 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
         rows.append(_row([each for each in findings if each.mistake == mistake], total))
     widths = [max(len(row[at]) for row in rows) for at in range(4)]
     for row in rows:
-        print("  ".join([*map(str.ljust, row, widths), row[4]]))
+        print("  ".join([*map(str.ljust, row, widths, strict=False), row[4]]))
     if compiled.source.networks:
         verdict = "These rows" if unnoticed else "No row of a table"
         print(f"\n{verdict} could be off by {auditing.NUDGE} without losing a mark.")
@@ -46,7 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
 
-def _row(forms: "list[Finding]", total: float) -> tuple[str, str, str, str, str]:
+def _row(forms: list[Finding], total: float) -> tuple[str, str, str, str, str]:
     scores = sorted(round(total - sum(each.lost.values()), 1) for each in forms)
     catchers = list(dict.fromkeys(id for each in forms for id in each.lost))
     more = f" and {len(catchers) - 4} more" if len(catchers) > 4 else ""

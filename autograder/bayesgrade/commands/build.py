@@ -5,6 +5,9 @@ from pathlib import Path
 
 from bayesgrade.errors import UserError
 from bayesgrade.suites import locate_folder
+lazy from bayesgrade.authoring.auditing import uncaught
+lazy from bayesgrade.authoring.building import build
+lazy from bayesgrade.authoring.draws import MOST_VARIANTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,10 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from bayesgrade.authoring.auditing import uncaught
-    from bayesgrade.authoring.building import build
-    from bayesgrade.authoring.draws import MOST_VARIANTS
-
     output, count = arguments.output, arguments.variants
     if not 1 <= count <= MOST_VARIANTS:
         raise UserError(f"--variants must be from 1 to {MOST_VARIANTS}")

@@ -6,6 +6,8 @@ from pathlib import Path
 from bayesgrade.errors import UserError
 from bayesgrade.network_arguments import NETWORK_HELP, open_network, questions_about, read_given
 from bayeskit.expression import Query
+lazy from bayesgrade.drawing import FORMATS, draw
+lazy from bayesref.engine import TooLarge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,9 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from bayesgrade.drawing import FORMATS, draw
-    from bayesref.engine import TooLarge
-
     output = Path(arguments.output)
     kind = output.suffix.lower()[1:]
     if kind not in FORMATS:

@@ -2,9 +2,16 @@
 
 import argparse
 from pathlib import Path
+lazy import json
 
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.suites import load_suite, locate, secrets
+lazy from bayesgrade.course import Timing, with_deductions
+lazy from bayesgrade.marking import mark
+lazy from bayesgrade.reports import gradescope, terminal
+lazy from bayesgrade.reports.outline import outline
+lazy from bayesgrade.reports.page import page
+lazy from bayesgrade.sitting import sit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,28 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     location = locate(arguments.assignment)
     with Sandbox(secrets(location)) as sandbox:
-        # Imported only now, while the sandbox's server is importing NumPy on another core.
-        import json
-
-        from bayesgrade.marking import mark
-        from bayesgrade.reports import gradescope, terminal
-        from bayesgrade.reports.outline import outline
-        from bayesgrade.sitting import sit
-
         sitting = sit(
             load_suite(location), arguments.submission, sandbox, arguments.email, arguments.variant
         )
         suite, submission = sitting.suite, sitting.submission
         result = sitting.explained(mark(suite, submission, sandbox))
     if suite.key and suite.key.course.misnamed:
-        from bayesgrade.course import Timing, with_deductions
-
         result = with_deductions(result, suite, submission, Timing())
     if arguments.json:
         _write(arguments.json, json.dumps(gradescope.results(result), allow_nan=False, indent=1))
     if arguments.html:
-        from bayesgrade.reports.page import page
-
         _write(arguments.html, page(outline(result, "student")))
     terminal.print_report(outline(result, "staff"))
 

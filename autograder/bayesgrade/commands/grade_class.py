@@ -7,12 +7,14 @@ import argparse
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy from dataclasses import fields
 
 from bayesgrade.suites import locate
-
-if TYPE_CHECKING:
-    from bayesgrade.classroom.grades import Graded
+lazy from bayesgrade.classroom.class_page import averages, statuses
+lazy from bayesgrade.classroom.grades import Graded
+lazy from bayesgrade.classroom.running import Options, graded_class
+lazy from bayesgrade.classroom.store import GRADES, PAGE, SHEET
+lazy from bayesgrade.reports.terminal import inert
 
 _MOST_LINES = 20
 
@@ -32,11 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from dataclasses import fields
-
-    from bayesgrade.classroom.running import Options, graded_class
-    from bayesgrade.reports.terminal import inert
-
     options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
     location, output = locate(arguments.assignment), arguments.output
     with graded_class(location, arguments.download, output, options) as (layout, graded):
@@ -45,10 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
-def _summary(layout: str, graded: "Graded", output: Path) -> Iterator[str]:
-    from bayesgrade.classroom.class_page import averages, statuses
-    from bayesgrade.classroom.store import GRADES, PAGE, SHEET
-
+def _summary(layout: str, graded: Graded, output: Path) -> Iterator[str]:
     rows = [row for _, row in graded.students]
     fresh = sum(row.fresh for row in rows)
     kept = sum(bool(row.digest) for row in rows) - fresh

@@ -9,6 +9,8 @@ from secrets import randbits
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
 from bayesgrade.suites import SEED
+lazy from bayesgrade.authoring import json_schema
+lazy from bayeskit.names import nearest
 
 _STARTER = shipped.PACKAGE / "authoring" / "starter"
 
@@ -19,8 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from bayesgrade.authoring import json_schema
-
     folder, model = arguments.folder, _model(arguments.model)
     # Sample submissions answer the shipped questions, which are about to be edited.
     files = {
@@ -49,8 +49,6 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _model(name: str | None) -> Path:
-    from bayeskit.names import nearest
-
     if name is None:
         return _STARTER
     if name not in shipped.names():

@@ -14,6 +14,9 @@ from contextlib import redirect_stdout
 from bayesgrade.errors import UserError
 from bayesgrade.network_arguments import NETWORK_HELP, open_network, questions_about, read_given
 from bayeskit.expression import Query, read_name, read_query, states_of
+lazy from bayesgrade import queries
+lazy from bayesgrade.questions.answers import Unreadable
+lazy from bayesgrade.questions.claims import read_claim
 
 _PROBABILITY = re.compile(r"\W*(?:p|pr|prob|probability)\s*[(\[{](?!.*=\s*pr?\s*\()", re.I | re.S)
 
@@ -37,10 +40,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from bayesgrade import queries
-    from bayesgrade.questions.answers import Unreadable
-    from bayesgrade.questions.claims import read_claim
-
     network, question = open_network(arguments.network), arguments.question
     states = states_of(network)
     tracing = arguments.trace or arguments.order is not None

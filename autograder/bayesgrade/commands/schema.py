@@ -2,12 +2,12 @@
 
 import argparse
 
+lazy from bayesgrade.authoring.json_schema import json_schema
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """There are none."""
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from bayesgrade.authoring.json_schema import json_schema
-
     print(json_schema(), end="")

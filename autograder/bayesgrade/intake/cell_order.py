@@ -47,7 +47,7 @@ def _names(text: str) -> tuple[set[str], set[str]]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             symbols = symtable.symtable(text[:_LONGEST_ANALYSED], "cell", "exec").get_symbols()
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return bound, set()
     bound |= {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()} - stubs
     used = {s.get_name() for s in symbols if s.is_referenced()}

@@ -2,6 +2,7 @@
 
 import io
 from codecs import BOM_UTF8
+lazy from tokenize import detect_encoding
 
 from bayesgrade.intake.limits import Unreadable
 
@@ -36,11 +37,9 @@ def decode_source(data: bytes) -> str:
     """Python source, by its coding line. What Python itself would refuse is read as a text is."""
     if b"coding" not in data[:500]:
         return decode_text(data)
-    from tokenize import detect_encoding
-
     try:
         return _with_unix_lines(data.decode(detect_encoding(io.BytesIO(data).readline)[0]))
-    except (SyntaxError, ValueError, LookupError):
+    except SyntaxError, ValueError, LookupError:
         return decode_text(data)
 
 

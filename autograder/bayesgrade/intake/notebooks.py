@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from bayesgrade.intake import limits
 from bayesgrade.intake.limits import MB, Unreadable
 from bayesgrade.intake.submission import Cell
+lazy from bayesgrade.intake.cell_order import run_order
+lazy from bayesgrade.intake.magics import cell_magic, plain_python
 
 SKIPPED_TAGS = ("selftest", "skip-execution")
 _DAMAGED = "is damaged: it is not a whole notebook. Open it, save it and hand it in again"
@@ -36,7 +38,7 @@ def glance(text: str, size: int) -> str:
 
     try:
         json.loads(text, object_hook=keep_code)
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         raise Unreadable(_DAMAGED) from None
     if len(sources) > limits.MAX_CELLS:
         raise Unreadable(f"has more than {limits.MAX_CELLS:,} cells. Remove those you do not need")
@@ -45,9 +47,6 @@ def glance(text: str, size: int) -> str:
 
 
 def read_notebook(path: str, text: str) -> Notebook:
-    from bayesgrade.intake.cell_order import run_order
-    from bayesgrade.intake.magics import cell_magic, plain_python
-
     code_cells = _code_cells(text)
     own_check = any("def check(" in source for _, source, _ in code_cells)
     cells: list[Cell] = []

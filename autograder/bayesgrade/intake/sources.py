@@ -11,6 +11,7 @@ from bayesgrade.intake.decoding import decode_source
 from bayesgrade.intake.definitions import KINDS, Definition, find_definitions
 from bayesgrade.intake.limits import MB, Refused, Unreadable
 from bayesgrade.intake.submission import Cell, Wanted
+lazy from bayesgrade.intake.notebooks import glance, read_notebook
 
 _PYTHON = r"\.(py|ipynb)( ?\(\d+\))?(\.txt|\.json)?$"
 
@@ -40,7 +41,7 @@ class Source:
     def holds(self, functions: Iterable[str]) -> bool:
         return any(f in self.kinds["def"] or f in self.kinds["assigned"] for f in functions)
 
-    def same_as(self, other: "Source") -> bool:
+    def same_as(self, other: Source) -> bool:
         """Whether the two are copies, or a notebook and its export."""
         if self.notebook == other.notebook:
             return self is other or self._code == other._code
@@ -110,8 +111,6 @@ def _code_of(path: str, data: bytes) -> tuple[str, bool]:
     # Whatever is cut off here is over a limit anyway.
     text = decode_source(data[: limits.MAX_NOTEBOOK_BYTES + 1])
     if text.lstrip()[:1] == "{" and ('"cell_type"' in text or ".ipynb" in path):
-        from bayesgrade.intake.notebooks import glance
-
         return glance(text, len(data)), True
     return text, False
 
@@ -163,8 +162,6 @@ def _worth_opening(found: Survey, wanted: Wanted) -> list[Source]:
 
 
 def _open(path: str, text: str, found: Survey) -> None:
-    from bayesgrade.intake.notebooks import read_notebook
-
     notebook = read_notebook(path, text)
     found.sources.append(Source(path, notebook.cells, notebook=True))
     for target, cells in notebook.written.items():

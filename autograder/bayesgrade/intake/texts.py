@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
+lazy import gzip
+lazy import io
+lazy import zlib
 
 from bayesgrade.intake import limits, names
 from bayesgrade.intake.decoding import decode_text
@@ -168,11 +171,7 @@ def _as_typed(text: str) -> str:
 
 
 def _gunzip(data: bytes) -> bytes:
-    import gzip
-    import io
-    import zlib
-
     try:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_TEXT_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise Unreadable("is damaged, or is not gzipped. Hand it in uncompressed") from None

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 from bayesgrade.errors import UserError
 from bayesgrade.intake import limits, names
 from bayesgrade.intake.limits import MB, Refused, Unreadable
-
-T = TypeVar("T")
+lazy from bayesgrade.intake import archives
 
 # A file that became a link or a pipe after it was listed is neither followed nor waited for.
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -98,8 +97,6 @@ class Upload:
             self.files[path] = data
 
     def _add_zip(self, stream: IO[bytes], path: str, prefix: str, zips: int) -> None:
-        from bayesgrade.intake import archives
-
         if zips > limits.MAX_ZIPS:
             raise Refused(
                 f"its zips are nested more than {limits.MAX_ZIPS} deep, at {names.shown(path)}"
@@ -122,7 +119,7 @@ class Upload:
         for name, data in contents.items():
             self._add_bytes(name, data, zips)
 
-    def _finish(self) -> "Upload":
+    def _finish(self) -> Upload:
         if self._broken_zips and not self.files:
             raise Refused(self.unread[self._broken_zips[0]].removesuffix("."))
         # The files are written out again for the student's code, so each must be writable.
@@ -160,7 +157,7 @@ def unpack_files(files: Mapping[str, bytes]) -> Upload:
     return upload._finish()
 
 
-def _worth_reading(entries: Iterable[tuple[str, T]]) -> Iterator[tuple[str, T]]:
+def _worth_reading[T](entries: Iterable[tuple[str, T]]) -> Iterator[tuple[str, T]]:
     """The files of a flat listing, by clean path, without those that a walk would pass over."""
     files: dict[str, T] = {}
     markers: dict[str, set[str]] = {}

@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TypeVar, cast
+from typing import cast
+lazy from difflib import SequenceMatcher
 
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice
 from bayeskit.expression import ExpressionError, quote
 from bayeskit.numbers import NumberError
-
-T = TypeVar("T")
 
 FILE = "answers.txt"
 LONGEST = 20_000
@@ -82,12 +81,12 @@ def answer(work: Work, question_id: str) -> Answer:
     return work.once(FILE, lambda: read_answers(handed_in.text, ids, handed_in.path))[question_id]
 
 
-def markable(work: Work, question_id: str, read: Callable[[str], T]) -> T | None:
+def markable[T](work: Work, question_id: str, read: Callable[[str], T]) -> T | None:
     """As much of the answer as `read` understands. `practise_reading` says what it does not."""
     return _reading(work, question_id, read)[0]
 
 
-def practise_reading(
+def practise_reading[T](
     work: Work, question_id: str, read: Callable[[str], T], write: Callable[[T], str]
 ) -> Practice:
     """Say how the answer was understood, so that a misreading shows before the deadline."""
@@ -97,7 +96,7 @@ def practise_reading(
     return Practice("read", (Note(f"Read as {write(understood)}.", "marks"),))
 
 
-def _reading(work: Work, question_id: str, read: Callable[[str], T]) -> tuple[T | None, str]:
+def _reading[T](work: Work, question_id: str, read: Callable[[str], T]) -> tuple[T | None, str]:
     def attempt() -> tuple[T | None, str]:
         given = answer(work, question_id)
         if given.problem:
@@ -223,8 +222,6 @@ def _shape(label: str) -> str:
 
 
 def _alike(label: str, id: str) -> bool:
-    from difflib import SequenceMatcher
-
     matcher = SequenceMatcher(None, label.casefold(), id.casefold())
     return matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.8
 

@@ -14,6 +14,7 @@ from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayeskit.expression import quote
 from bayeskit.names import find_state, unquote
+lazy from bayesgrade.questions.inferred.follow_through import own_best
 
 YES_NO = ("yes", "no")
 
@@ -129,6 +130,4 @@ def _read(public: Public, text: str) -> dict[int, int]:
 
 
 def _own_best(work: Work, follow: Follow, ask: Ask) -> tuple[int, ...]:
-    from bayesgrade.questions.inferred.follow_through import own_best
-
     return own_best(work, follow, ask)

@@ -3,11 +3,8 @@
 import re
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import TypeVar
 
 from bayesgrade.questions.answers import Unreadable
-
-T = TypeVar("T")
 
 ACTIONS = "WESNR"
 _SPELLINGS = {
@@ -176,7 +173,7 @@ def _beside_numbers(tokens: list[float | str]) -> list[str]:
     return [*gaps[:-2], gaps[-2] + gaps[-1]] if gaps[0] else gaps[1:]
 
 
-def _layer(
+def _layer[T](
     rows: list[tuple[_Row, list[T]]], what: str, width: int, height: int, count_is_y: bool
 ) -> tuple[list[T], str]:
     """All the utilities or all the actions from the top row down, or else why not."""

@@ -11,6 +11,7 @@ from bayesgrade.questions.reasons import Argument, read_argument
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
+lazy from bayesgrade.questions.inferred.reasons import find_flaw
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,6 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     argument = markable(work, question.id, partial(_read, public))
     if argument is None:
         return Verdict(0)
-    from bayesgrade.questions.inferred.reasons import find_flaw
-
     agrees = argument.holds == key.holds
     flaw = find_flaw(argument, public, key) if public.reason_marks else None
     if agrees and flaw is None:

@@ -5,15 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TypeVar
 
 from bayesgrade.questions.answers import UNREADABLE, PartlyRead, Unreadable
 from bayesgrade.questions.working import COMMA, masked, split_outside, tidy
 from bayeskit.expression import Event, ExpressionError, Query, States, quote, read_event
 from bayeskit.names import find_name, nearest, true_state, unquote
 from bayeskit.numbers import is_number
-
-T = TypeVar("T")
 
 _VECTOR = re.compile(r"(?:^|[=≈:] ?)[(\[{<]([^=≈<>]*|[^()<>]*)[)\]}>]\.?$")
 _CUT = re.compile(r" ?(?:[:=≈→]|->| - ) ?| ")
@@ -28,7 +25,7 @@ class Label:
     """What tells this value from the others, so that any spelling of that will do as its label."""
 
 
-def read_labelled(
+def read_labelled[T](
     text: str, labels: Sequence[Label], states: States, read: Callable[[str], T]
 ) -> dict[int, T]:
     """The values, by the index of their label. Labelled values may leave some out."""
@@ -146,7 +143,7 @@ def _unglued(token: str) -> list[str]:
     return [token] if is_number(token) else token.split(",")
 
 
-def _item(
+def _item[T](
     piece: str, labels: Sequence[Label], states: States, read: Callable[[str], T]
 ) -> tuple[int | None, T]:
     """The longest start of the piece that is a label, or else an end, and the value beside it."""

@@ -19,6 +19,8 @@ from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayeskit.netfile import Reading
 from bayeskit.network import Network, Node, find_cycle
+lazy from bayesgrade.questions.inferred import network_joint
+lazy from bayesgrade.questions.inferred.network_names import match_names
 
 
 @dataclass(frozen=True)
@@ -164,8 +166,6 @@ def _matched(public: Public, key: Key, work: Work) -> tuple[Variables, str]:
     ]
     if not (public.free_names and unmatched):
         return variables, ""
-    from bayesgrade.questions.inferred.network_names import match_names
-
     return work.once(
         ("network names", public.file), lambda: match_names(variables, key.nodes, unmatched)
     )
@@ -184,8 +184,6 @@ def _findings(
         finding.parents_right or finding.parents is None for finding in findings.values()
     ):
         return findings
-    from bayesgrade.questions.inferred import network_joint
-
     model = network_joint.Model(Network(key.nodes), key.impossible, asked, precision)
     if public.joint:
         return network_joint.by_joint(model, variables, findings)

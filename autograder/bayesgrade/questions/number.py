@@ -14,6 +14,7 @@ from bayesgrade.questions.work import Work
 from bayesgrade.questions.working import read_equation, read_value
 from bayesgrade.result import Grid, Note, Practice, Verdict
 from bayesgrade.suite import Question
+lazy from bayesgrade.questions.inferred.follow_through import own_value
 
 _NEAR = 10
 """A miss by fewer margins than this looks like rounding."""
@@ -107,7 +108,6 @@ def _followed(
 ) -> list[int]:
     if not wrong:
         return []
-    from bayesgrade.questions.inferred.follow_through import own_value
 
     def follows(value: float, ask: Ask | None) -> bool:
         own = own_value(work, follow, ask, public.accepts) if ask else None

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TypeVar
 
 from bayesgrade.questions.comparing import raised_passes
 from bayesgrade.questions.trials import Trial
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
 from bayesgrade.traces.reader import has_block
-
-T = TypeVar("T")
 
 
 def public_trials(work: Work, function: str) -> list[Trial]:
@@ -64,7 +61,7 @@ def _never_finishes(trials: Sequence[Trial]) -> bool:
     return all(trial.outcome.accident for trial in working)
 
 
-def better_run(
+def better_run[T](
     work: Work,
     uses: Sequence[str],
     run: Callable[[dict[str, bool]], T],

@@ -21,6 +21,7 @@ from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question
 from bayeskit.names import find_name
 from bayeskit.network import Network
+lazy from bayesgrade.questions.inferred.statements import judge_claims
 
 MOST = 200
 
@@ -56,8 +57,6 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     claims = markable(work, question.id, partial(_read, public))
     if claims is None:
         return Verdict(0)
-    from bayesgrade.questions.inferred.statements import judge_claims
-
     return judge_claims(claims, question.marks, public.count, key, work)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
 from bayesgrade.precision import Precision
 from bayesgrade.questions.comparing import Difference, differ, raised_passes
@@ -14,7 +13,6 @@ from bayesgrade.sandbox.runner import Accident, Outcome, expect
 from bayesgrade.traces.reader import last_table
 from bayesgrade.values import Json, Value, decode
 
-T = TypeVar("T")
 _UNCHANGED = Precision(12, significant=True)
 
 
@@ -107,7 +105,7 @@ def is_costly(outcome: Outcome) -> bool:
     return outcome.accident is not None and outcome.accident.kind != "raised"
 
 
-def smallest(items: Sequence[T], arguments: Callable[[T], Json]) -> T:
+def smallest[T](items: Sequence[T], arguments: Callable[[T], Json]) -> T:
     return min(items, key=lambda item: len(str(arguments(item))))
 
 

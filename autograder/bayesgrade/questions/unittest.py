@@ -2,16 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from bayesgrade import records
 from bayesgrade.intake.submission import Code
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Ranking, Verdict, Visibility
 from bayesgrade.suite import Question
-
-if TYPE_CHECKING:
-    from bayesgrade.unittests.invigilating import Invigilator
+lazy from bayesgrade.unittests.invigilating import Invigilator
 
 _UNWRITTEN = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError")
 
@@ -96,10 +93,8 @@ def _without_tests(work: Work, code: Code) -> Practice:
     return Practice("failed" if faults else "read", tuple(Note(text, "marks") for text in said))
 
 
-def _after_visible_tests(question: Question, key: Key, work: Work) -> "Invigilator":
-    def begin() -> "Invigilator":
-        from bayesgrade.unittests.invigilating import Invigilator
-
+def _after_visible_tests(question: Question, key: Key, work: Work) -> Invigilator:
+    def begin() -> Invigilator:
         invigilator = Invigilator(key, work)
         invigilator.run(visible=True)
         return invigilator

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from bayesgrade.intake.submission import Submission
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.suite import Suite
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Work:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)
 
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Share a reading or a run between questions."""
         if key not in self.memory:
             self.memory[key] = compute()

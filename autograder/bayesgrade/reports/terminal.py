@@ -80,7 +80,7 @@ def _grid(grid: Grid) -> list[str]:
         cells = ("...",) if at is None else grid.rows[at]
         rows.append([inert(c) + ("*" if (at, i) in marked else " ") for i, c in enumerate(cells)])
     widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
-    lines = [" ".join(map(str.rjust, row, widths)) for row in rows]
+    lines = [" ".join(map(str.rjust, row, widths, strict=False)) for row in rows]
     return [inert(grid.title)] * bool(grid.title) + lines
 
 

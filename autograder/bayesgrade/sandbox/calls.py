@@ -170,6 +170,6 @@ def _takes_as_operands(function: Any, given: list[Any]) -> bool:
     """Whether these are all factors, and the student's function could have been called so."""
     try:
         inspect.signature(function).bind(*given)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return bool(given) and all(is_frame(each) or hasattr(each, "variables") for each in given)

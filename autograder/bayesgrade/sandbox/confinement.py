@@ -62,7 +62,7 @@ class Walls:
         self._around = sorted({_outermost(path, root) for path in (*self._readable, *_SINKS)})
         self._rulesets: dict[tuple[int, tuple[str, ...]], landlock.Ruleset] = {}
 
-    def prepare(self, plan: Plan, folder: str, forbidden: Sequence[str], program: bool) -> "Wall":
+    def prepare(self, plan: Plan, folder: str, forbidden: Sequence[str], program: bool) -> Wall:
         """For the worker that will have this folder. Release it when that worker has ended."""
         calls = seccomp.general(shared_uid=not plan.uids, chmod=program) if plan.seccomp else b""
         wall = Wall(plan, calls)

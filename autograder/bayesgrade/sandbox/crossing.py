@@ -17,6 +17,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+lazy import pandas as pd
 
 from bayesgrade.values import Json
 from bayeskit import MDP, Factor, Network, Node
@@ -106,8 +107,6 @@ def _labels(index: Any) -> tuple[object, ...]:
 
 
 def _index(labels: Any, names: Any) -> Any:
-    import pandas as pd
-
     return pd.Index(list(labels)).set_names(list(names))
 
 
@@ -116,8 +115,6 @@ def _series_parts(series: Any) -> tuple[object, ...]:
 
 
 def _series(cells: Any, labels: Any, name: Any) -> Any:
-    import pandas as pd
-
     return pd.Series(_array(*cells), _index(*labels), name=name)
 
 
@@ -127,8 +124,6 @@ def _frame_parts(frame: Any) -> tuple[object, ...]:
 
 
 def _frame(rows: Any, names: Any, *columns: Any) -> Any:
-    import pandas as pd
-
     frame = pd.DataFrame({at: _array(*each) for at, each in enumerate(columns)}, _index(*rows))
     return frame.set_axis(_index(*names), axis=1)
 

@@ -7,17 +7,15 @@ import select
 import signal
 import struct
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox import scratch
 from bayesgrade.sandbox.launching import launch_server, spare_servers
 from bayesgrade.sandbox.wire import pack
+lazy from bayesgrade.sandbox.process import Job
+lazy from bayesgrade.values import Json
 
 # Dataclasses are slow to define, and the server should start before any is.
-if TYPE_CHECKING:
-    from bayesgrade.sandbox.process import Job
-    from bayesgrade.values import Json
 
 _PATIENCE = 120.0
 
@@ -41,7 +39,7 @@ class ForkServer:
     def alive(self) -> bool:
         return self._server.poll() is None
 
-    def start(self, job: "Job") -> "_Forked":
+    def start(self, job: Job) -> _Forked:
         self.protections()  # They are its first reply.
         folder = scratch.fill(self._root, job.files)
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
@@ -93,7 +91,7 @@ class ForkServer:
         self._server.stderr.close()
         scratch.remove(self._root)
 
-    def _reply(self) -> "Json":
+    def _reply(self) -> Json:
         data = b""
         with suppress(OSError):
             while part := self._control.recv(2**16):

@@ -52,7 +52,7 @@ def launch_server() -> Server:
         theirs.close()
 
 
-def launch(module: str, **options: Any) -> "subprocess.Popen[bytes]":
+def launch(module: str, **options: Any) -> subprocess.Popen[bytes]:
     """Run the `main` of one of our modules, in a session of its own."""
     homes = [_home(name) for name in ("bayesgrade", "bayeskit", "numpy")]
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}

@@ -26,7 +26,7 @@ class Model(RemoteRunner):
         rules = Rules(max(rules.seconds, Rules.seconds), rules.frames)
         super().__init__(starter, submission, rules, Budget(10**9), History())
 
-    def afresh(self) -> "Model":
+    def afresh(self) -> Model:
         """Run the solution's top level again, so that its globals hold nothing of another's."""
         self._inherited = bool(self._link)
         if self._link:

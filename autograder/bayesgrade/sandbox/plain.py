@@ -185,7 +185,7 @@ def _numbers(values: Any) -> Any:
         array = np.asarray(values)
         if array.dtype.kind in "biuf" or (array.dtype.kind == "O" and values is not None):
             return array if array.size > limits.CELLS else array.astype(_DOUBLE)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         pass
     raise NotPlain(f"a factor whose values are {_a(values)}, not an array of real numbers")
 

@@ -1,10 +1,9 @@
 """A worker as the marker holds it, however it was started."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Literal, Protocol
 
-if TYPE_CHECKING:
-    from bayesgrade.suite import Rules
+lazy from bayesgrade.suite import Rules
 
 Role = Literal["student", "program", "model", "examiner"]
 """An examiner runs an instructor's tests. It is no worker, and is not confined."""
@@ -56,7 +55,7 @@ class Starter(Protocol):
     def close(self) -> None: ...
 
 
-def libraries_for(sources: list[str], rules: "Rules") -> tuple[str, ...]:
+def libraries_for(sources: list[str], rules: Rules) -> tuple[str, ...]:
     """What to import before the student's code runs: once for all workers, and in time to seed."""
     frames = rules.frames or any("pandas" in text or "to_frame" in text for text in sources)
     found = ["pandas"] if frames and "pandas" not in rules.forbidden else []

@@ -30,7 +30,7 @@ class Progress:
     frozen: Json = ()
     """The code as a worker compiled it. It is only ever passed on, since it could be anything."""
 
-    def copy(self) -> "Progress":
+    def copy(self) -> Progress:
         return replace(self, skips=dict(self.skips), passed=set(self.passed))
 
     def limit(self, key: Key, imports: bool, seconds: float) -> float:

@@ -73,7 +73,7 @@ class RemoteRunner:
         program = ("bayesgrade.sandbox.program",) if submission.program else ()
         self._libraries = program or libraries_for(sources, rules)
 
-    def __enter__(self) -> "RemoteRunner":
+    def __enter__(self) -> RemoteRunner:
         if self._submission.code:
             try:
                 self.notices = self._load()
@@ -120,7 +120,7 @@ class RemoteRunner:
     def deadline(self) -> float:
         return self._budget.deadline
 
-    def another(self) -> "RemoteRunner":
+    def another(self) -> RemoteRunner:
         """A runner to `converse` with, which shares no worker or folder with this one."""
         other = RemoteRunner(
             self.starter, self._submission, self._rules, self._budget, self._history

@@ -20,7 +20,7 @@ def read_outcome(reply: Json, number: int, arity: int, cells: Collection[str]) -
                 if all(type(at) is int and 0 <= at < arity for at in after):
                     text = a2b_base64(printed)[: limits.PRINTED].decode(errors="replace")
                     return Outcome(None if accident else decode(value), text, accident, after)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         pass
     return None
 

@@ -4,18 +4,19 @@ import os
 import sys
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
+lazy from dataclasses import replace
+lazy from pathlib import Path
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from bayesgrade.intake.submission import Submission, Wanted
-    from bayesgrade.sandbox.budget import Budget
-    from bayesgrade.sandbox.model import Model
-    from bayesgrade.sandbox.process import Starter
-    from bayesgrade.sandbox.progress import History
-    from bayesgrade.sandbox.remote import RemoteRunner
-    from bayesgrade.suite import Rules
+lazy from bayesgrade.intake.submission import Submission, Wanted
+lazy from bayesgrade.sandbox.budget import Budget
+lazy from bayesgrade.sandbox.model import Model
+lazy from bayesgrade.sandbox.process import Starter
+lazy from bayesgrade.sandbox.progress import History
+lazy from bayesgrade.sandbox.remote import RemoteRunner
+lazy from bayesgrade.sandbox.servers import ForkServers
+lazy from bayesgrade.sandbox.spawning import Spawner
+lazy from bayesgrade.suite import Rules
 
 
 class Protections(NamedTuple):
@@ -35,7 +36,7 @@ class Sandbox:
 
     def __init__(
         self,
-        secrets: "Sequence[Path]" = (),
+        secrets: Sequence[Path] = (),
         *,
         method: Literal["fork", "spawn"] | None = None,
         confine: bool = True,
@@ -45,15 +46,11 @@ class Sandbox:
         self._last: tuple[Submission, Budget, History] | None = None
         self._model: tuple[str, Rules, Model] | None = None
         if (method or ("fork" if sys.platform == "linux" else "spawn")) == "fork":
-            from bayesgrade.sandbox.servers import ForkServers
-
             self._starter = ForkServers([*map(os.path.abspath, secrets)], confine, [*without])
         else:
-            from bayesgrade.sandbox.spawning import Spawner
-
             self._starter = Spawner()
 
-    def __enter__(self) -> "Sandbox":
+    def __enter__(self) -> Sandbox:
         return self
 
     def __exit__(self, *problem: object) -> None:
@@ -70,22 +67,17 @@ class Sandbox:
 
     def runner(
         self,
-        submission: "Submission",
-        wanted: "Wanted",
-        rules: "Rules",
-        budget: "Budget",
+        submission: Submission,
+        wanted: Wanted,
+        rules: Rules,
+        budget: Budget,
         solution: str = "",
-    ) -> "RemoteRunner":
+    ) -> RemoteRunner:
         """A context manager with its own worker and folder. Entering it loads the code.
 
         Runners opened in turn on one submission and budget do not wait twice for the same hang.
         So open the public one first, and give each marking of a submission a new budget.
         """
-        from dataclasses import replace
-
-        from bayesgrade.sandbox.progress import History
-        from bayesgrade.sandbox.remote import RemoteRunner
-
         if not (self._last and self._last[0] is submission and self._last[1] is budget):
             self._last = (submission, budget, History())
         if submission.program and not wanted.program:
@@ -94,9 +86,7 @@ class Sandbox:
         model = partial(self._fresh_model, solution, rules) if solution else None
         return RemoteRunner(self._starter, submission, rules, budget, self._last[2], model)
 
-    def _fresh_model(self, solution: str, rules: "Rules") -> "Model":
-        from bayesgrade.sandbox.model import Model
-
+    def _fresh_model(self, solution: str, rules: Rules) -> Model:
         if not (self._model and self._model[:2] == (solution, rules)):
             if self._model:
                 self._model[2].close()

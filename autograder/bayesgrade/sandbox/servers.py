@@ -3,13 +3,9 @@
 Otherwise one student's import would slow every later fork, and take from their memory limit.
 """
 
-from typing import TYPE_CHECKING
-
 from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox.forking import ForkServer
-
-if TYPE_CHECKING:
-    from bayesgrade.sandbox.process import Job, Process
+lazy from bayesgrade.sandbox.process import Job, Process
 
 
 class ForkServers:
@@ -22,7 +18,7 @@ class ForkServers:
         """Those of the first server. No later one may be less sealed."""
         return self._first.protections()
 
-    def start(self, job: "Job") -> "Process":
+    def start(self, job: Job) -> Process:
         pandas = "pandas" in job.libraries
         if job.role == "model" and not pandas:
             pandas = min(self._by_pandas, default=False)

@@ -21,7 +21,7 @@ class Spawner:
     def __init__(self) -> None:
         self._root = scratch.make_root()
 
-    def start(self, job: Job) -> "_Spawned":
+    def start(self, job: Job) -> _Spawned:
         return _Spawned(scratch.fill(self._root, job.files), job)
 
     def protections(self) -> tuple[list[str], str]:

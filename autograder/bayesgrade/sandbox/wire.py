@@ -1,15 +1,10 @@
 """Messages to and from a worker: one JSON list a line. What a worker sends is never trusted."""
 
-from __future__ import annotations
-
 import json
 from math import prod
-from typing import TYPE_CHECKING
 
 from bayesgrade.sandbox import limits
-
-if TYPE_CHECKING:
-    from bayesgrade.values import Json
+lazy from bayesgrade.values import Json, decode
 
 EXAMINER = "bayesgrade.unittests.start"
 """Where the other speaker of these lines begins. It is only named, since no kit has it."""
@@ -63,8 +58,6 @@ def _vet_tagged(tag: str, body: list[Json]) -> None:
         if prod(sizes) > limits.CELLS:
             raise ValueError("too large a table")
     elif tag in ("dict", "set") and len(body) > 256:
-        from bayesgrade.values import decode
-
         # Keys made to share a hash take quadratic time to put into a dict.
         keys = body if tag == "set" else [key for key, _ in body]
         if len({hash(decode(key)) for key in keys}) < len(keys) // 16:

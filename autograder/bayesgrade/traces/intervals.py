@@ -116,13 +116,21 @@ def misses(claim: Claim, bounds: Bounds) -> list[int]:
 
 def widened(bounds: Bounds, claim: Claim) -> Bounds:
     """The bounds to carry forward once a claim has been found right."""
-    low, high = map(min, bounds.low, claim.values), map(max, bounds.high, claim.values)
+    low, high = (
+        map(min, bounds.low, claim.values, strict=True),
+        map(max, bounds.high, claim.values, strict=True),
+    )
     return Bounds(bounds.variables, bounds.exact, list(low), list(high))
 
 
 def either(one: Bounds, other: Bounds) -> Bounds:
-    exact, low = map(min, one.exact, other.exact), map(min, one.low, other.low)
-    return Bounds(one.variables, list(exact), list(low), list(map(max, one.high, other.high)))
+    exact, low = (
+        map(min, one.exact, other.exact, strict=True),
+        map(min, one.low, other.low, strict=True),
+    )
+    return Bounds(
+        one.variables, list(exact), list(low), list(map(max, one.high, other.high, strict=True))
+    )
 
 
 def as_printed(claim: Claim) -> Bounds:
@@ -155,8 +163,10 @@ def rescaled(claim: Claim, bounds: Bounds) -> Bounds | None:
     if not (deliberate or ((most > 1 or peak > 100 * margin) and len(misses(claim, bounds)) > 1)):
         return None
     printed = as_printed(claim)
-    lows = map(max, printed.low, [least * low for low in bounds.low])
-    highs = map(min, printed.high, [most * high if high else 0.0 for high in bounds.high])
+    lows = map(max, printed.low, [least * low for low in bounds.low], strict=True)
+    highs = map(
+        min, printed.high, [most * high if high else 0.0 for high in bounds.high], strict=True
+    )
     exacts = [least * exact for exact in bounds.exact]
     return widened(Bounds(bounds.variables, exacts, list(lows), list(highs)), claim)
 
@@ -169,7 +179,7 @@ def implied(
     cells: _Cells = ()
     for each in inputs:
         picked = _picker(plan, each.variables, axes)((*each.exact, *each.low, *each.high))
-        cells = tuple(map(mul, cells, picked)) if cells else picked
+        cells = tuple(map(mul, cells, picked, strict=True)) if cells else picked
     if summed:
         terms = prod(map(plan.sizes.__getitem__, summed))
         cells = tuple(map(sum, zip(*[iter(cells)] * terms, strict=True)))

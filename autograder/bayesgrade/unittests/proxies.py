@@ -4,10 +4,9 @@ import operator
 import sys
 from collections.abc import Callable, Collection
 from inspect import Parameter, Signature
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from bayesgrade.unittests.connection import Connection
+lazy from bayesgrade.unittests.connection import Connection
 
 _ARITHMETIC = (
     "add",
@@ -47,7 +46,7 @@ def is_special(name: str) -> bool:
 class ProxyClass(type):
     """A class of the student's. It is a real class, so `isinstance` and `except` work."""
 
-    __connection__: "Connection"
+    __connection__: Connection
 
     def __call__(cls, /, *arguments: object, **named: object) -> Any:
         return cls.__connection__.ask("call", cls, arguments, tuple(named.items()))
@@ -74,7 +73,7 @@ class ProxyClass(type):
 
 
 def methods(
-    connection: "Connection", specials: Collection[str], operators: Collection[str]
+    connection: Connection, specials: Collection[str], operators: Collection[str]
 ) -> dict[str, Any]:
     """The body of a proxy's class. `specials` are the special methods that the real class has.
 
@@ -175,7 +174,7 @@ def _swapped(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda first, second: function(second, first)
 
 
-def _leave(connection: "Connection", manager: object, error: object) -> bool:
+def _leave(connection: Connection, manager: object, error: object) -> bool:
     """A context manager of the student's may not swallow a failed assertion."""
     kind = type(error) if connection.stays(error) else error and Exception
     swallowed = connection.ask("special", manager, "__exit__", kind, error, None)

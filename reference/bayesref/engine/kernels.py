@@ -41,9 +41,7 @@ def run_in_logs(steps: list[Step], tables: list[Any], spent: dict[int, list[int]
             tables[table] = None
 
 
-def align(
-    table: NDArray[Any], scope: "str | tuple[str, ...]", names: "str | tuple[str, ...]"
-) -> Any:
+def align(table: NDArray[Any], scope: str | tuple[str, ...], names: str | tuple[str, ...]) -> Any:
     """A view of `table` with an axis for each of `names`, of length 1 where `scope` lacks it."""
     moved = table.transpose([scope.index(name) for name in names if name in scope])
     return moved[(*(slice(None) if name in scope else None for name in names), ...)]

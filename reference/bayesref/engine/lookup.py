@@ -37,7 +37,7 @@ def state_indices(network: Network, evidence: Evidence | None) -> dict[str, int]
     for name, state in evidence.items() if evidence else ():
         try:
             indices[name] = nodes[name].states.index(state)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             states = variable(network, name).states
             if not (isinstance(state, Integral) and 0 <= int(state) < len(states)):
                 listed = ", ".join(states)

@@ -37,7 +37,7 @@ class Plan:
     steps: list[Step]
     answers: list[int]
     spent: dict[int, list[int]]
-    tabulated: "Plan | None" = None
+    tabulated: Plan | None = None
     posteriors: Table | None = None
     """If no step is left: the answer for each state of the evidence, or NaN if it is too faint."""
     provisional: bool = False
@@ -47,7 +47,7 @@ class Plan:
         """Every table that is not spent, by its number."""
         tables, state = self.tables.copy(), observed.get
         for table, names in self.sliced:
-            tables[table] = tables[table][tuple(map(state, names, _WHOLE))]
+            tables[table] = tables[table][tuple(map(state, names, _WHOLE, strict=False))]
         if in_logs:
             with np.errstate(divide="ignore"):
                 tables = [np.log(table) for table in tables]

@@ -38,7 +38,7 @@ class Program:
         self.sizes = sizes
         self.steps: list[Step] = []
 
-    def entries(self, scope: "str | set[str]") -> int:
+    def entries(self, scope: str | set[str]) -> int:
         return prod(map(self.sizes.__getitem__, scope))
 
     def add(self, tables: list[int], scope: str, work: int) -> int:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
 from bayeskit.display import states_html
 from bayeskit.mdp import MDP, State
@@ -40,7 +41,7 @@ class SparseMDP:
     probabilities: Floats
 
     @classmethod
-    def from_mdp(cls, mdp: MDP) -> "SparseMDP":
+    def from_mdp(cls, mdp: MDP) -> SparseMDP:
         """States are numbered in the order of `mdp.rewards`, and choices follow their actions."""
         number = {state: index for index, state in enumerate(mdp.rewards)}
         try:
@@ -196,8 +197,6 @@ def _transitions(mdp: SparseMDP) -> Callable[[Indices], _Product]:
     """From some choices to multiplication by their rows. The row after the last is empty."""
     starts = np.append(mdp.starts, mdp.starts[-1])
     if len(mdp.targets) > _WORTH_SCIPY and find_spec("scipy"):
-        from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
-
         shape = len(starts) - 1, len(mdp.rewards)
         matrix = csr_matrix((mdp.probabilities, mdp.targets, starts), shape)
         return lambda choices: matrix[choices].dot

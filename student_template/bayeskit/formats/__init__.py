@@ -44,7 +44,7 @@ def parse_network(text: str, origin: str) -> Network:
     return network
 
 
-def load_network(path: "str | os.PathLike[str]") -> Network:
+def load_network(path: str | os.PathLike[str]) -> Network:
     """Read a network file of any known format, gzipped or not."""
     origin = os.fspath(path)
     with open(path, "rb", buffering=0) as file:
@@ -68,7 +68,7 @@ def load_network(path: "str | os.PathLike[str]") -> Network:
     return parse_network(text, origin)
 
 
-def save_network(network: Network, path: "str | os.PathLike[str]") -> None:
+def save_network(network: Network, path: str | os.PathLike[str]) -> None:
     """Write BIF, XMLBIF or our own text format, as the extension says; gzipped after `.gz`.
 
     Raises `ValueError`, and writes nothing, if that format cannot hold the network.

@@ -41,7 +41,7 @@ def read_quickly(text: str) -> Network | None:
                 return None
             assembly.store(name, chain.from_iterable(its_rows))
         return assembly.network() if len(tables) == len(variables) else None
-    except (Fault, KeyError, ValueError):
+    except Fault, KeyError, ValueError:
         return None
 
 

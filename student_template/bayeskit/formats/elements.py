@@ -18,17 +18,17 @@ class Element:
     tag: str
     line: int
     attributes: dict[str, str]
-    children: "list[Element]" = field(default_factory=list)
+    children: list[Element] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return "".join(self.pieces).strip()
 
-    def all(self, *tags: str) -> "list[Element]":
+    def all(self, *tags: str) -> list[Element]:
         return [child for child in self.children if child.tag in tags]
 
-    def one(self, tag: str) -> "Element":
+    def one(self, tag: str) -> Element:
         """The child with this tag, or an empty element if there is none."""
         found = self.all(tag)
         if len(found) > 1:

@@ -94,6 +94,6 @@ def _noisy_max(assembly: Assembly, node: Element, parents: list[str]) -> list[fl
         if sorted(order) != list(range(size)):
             raise Fault(node.line, f"{name}'s strengths do not rank the states of {parent}.")
         by_state = [tails[start + rank] for rank in sorted(range(size), key=order.__getitem__)]
-        rows = [list(map(mul, row, tail)) for row in rows for tail in by_state]
+        rows = [list(map(mul, row, tail, strict=False)) for row in rows for tail in by_state]
         start += size
     return [tail - later for row in rows for tail, later in zip(row, [*row[1:], 0], strict=True)]

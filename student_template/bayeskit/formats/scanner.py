@@ -46,7 +46,7 @@ class Block:
     head: list[str]
     line: int
     fields: dict[str, Field] = field(default_factory=dict)
-    blocks: "list[Block]" = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
 
     def words(self, name: str) -> list[str]:
         return words(self.fields[name].text) if name in self.fields else []
@@ -64,7 +64,7 @@ class Scanner:
         self.line = 1
         self._counted = 0
 
-    def take(self, pattern: "re.Pattern[str]") -> "re.Match[str] | None":
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Move past `pattern`, if it is next. `line` becomes that of its first group."""
         found = pattern.match(self.text, self.place)
         if found:
@@ -113,5 +113,5 @@ def glimpse(text: str) -> str:
     return repr(text.strip()[:40].partition("\n")[0])
 
 
-def _blank(found: "re.Match[str]") -> str:
+def _blank(found: re.Match[str]) -> str:
     return found[1] or " " + "\n" * found[0].count("\n")

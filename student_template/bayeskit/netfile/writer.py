@@ -84,4 +84,4 @@ def _shown_states(node: Node, form: Form) -> Iterable[int]:
 
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [" ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return [" ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows]

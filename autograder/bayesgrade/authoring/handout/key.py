@@ -154,7 +154,7 @@ def _step(number: int, lines: Sequence[str]) -> list[str]:
     columns = [dedent("\n".join(column)).split("\n") for column in columns]
     widths = [max(map(len, column)) for column in columns]
     rows = zip_longest(*columns, fillvalue="")
-    body = ("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in rows)
+    body = ("  ".join(map(str.ljust, cells, widths, strict=False)).rstrip() for cells in rows)
     return [f"{number}. {heading}", *body]
 
 

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from functools import cache
 from html import escape, unescape
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
+
+lazy from markdown_it import MarkdownIt
+lazy from markdown_it.token import Token
+lazy from math_core import LatexError, LatexToMathML
+lazy from mdit_py_plugins.amsmath import amsmath_plugin
+lazy from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from bayesgrade.authoring.handout.pages import PICTURE_TYPES
 from bayesgrade.authoring.handout.writing import Draft
 from bayesgrade.authoring.packing import Files
 from bayeskit.names import nearest
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-    from math_core import LatexToMathML
 
 MOST_ROWS_ABREAST = 17
 _TABLES = re.compile(r"(?:<table>(?:(?!</table>).)*</table>\n)+", re.S)
@@ -43,11 +43,7 @@ def render(draft: Draft) -> tuple[str, Files]:
 
 
 @cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.amsmath import amsmath_plugin
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
+def _parser() -> MarkdownIt:
     # These are pandoc's rules, under which "between $5 and $10" is money.
     return (
         MarkdownIt("commonmark", {"html": False})
@@ -64,13 +60,11 @@ def _parser() -> "MarkdownIt":
 
 
 @cache
-def _converter() -> "LatexToMathML":
-    from math_core import LatexToMathML
-
+def _converter() -> LatexToMathML:
     return LatexToMathML(macros=_MACROS, fancy_error=False)
 
 
-def _located(tokens: "list[Token]") -> "Iterator[tuple[int, Token]]":
+def _located(tokens: list[Token]) -> Iterator[tuple[int, Token]]:
     for block in tokens:
         line = block.map[0] if block.map else 0
         yield line, block
@@ -79,9 +73,7 @@ def _located(tokens: "list[Token]") -> "Iterator[tuple[int, Token]]":
             line += token.type.endswith("break") + token.content.count("\n")
 
 
-def _mathml(token: "Token", draft: Draft, line: int) -> str:
-    from math_core import LatexError
-
+def _mathml(token: Token, draft: Draft, line: int) -> str:
     # As a LaTeX comment, the sign in a filled-in "5%" would silently drop the rest of the line.
     latex = re.sub(r"(?<!\\)%", r"\\%", token.content)
     try:

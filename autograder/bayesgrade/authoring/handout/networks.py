@@ -14,6 +14,7 @@ from bayeskit.expression import ExpressionError, read_query, states_of
 from bayeskit.names import find_name, nearest, true_state, unquote
 from bayeskit.network import Network, Node
 from bayeskit.numbers import write_number
+lazy from bayesgrade.drawing import network_svg
 
 MOST_ROWS = 1024
 
@@ -126,8 +127,6 @@ def described(nodes: Iterable[Node]) -> str:
 
 @lru_cache(maxsize=64)
 def _drawn(nodes: tuple[Node, ...]) -> bytes:
-    from bayesgrade.drawing import network_svg
-
     svg = network_svg(Network({node.name: node for node in nodes}))
     return re.sub(r'(?s)class="node">.*?</g>', _centred, svg).encode()
 

@@ -7,13 +7,12 @@ from functools import cache
 from html import escape, unescape
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+
+lazy import typst
+lazy from typst import Fonts
 
 from bayesgrade.authoring.packing import Files
 from bayesgrade.errors import UserError
-
-if TYPE_CHECKING:
-    from typst import Fonts
 
 PICTURE_TYPES = {
     ".png": "image/png",
@@ -50,8 +49,6 @@ class Page:
 
     def pdf(self) -> bytes:
         """Typst reads the body as data, so no text is ever taken for its markup or code."""
-        import typst
-
         body = f'<body title="{escape(self.title)}">{_loosened(self.body)}</body>'
         xml = _NOT_XML.sub("\ufffd", body)
         names = {name: f"{at}{Path(name).suffix.lower()}" for at, name in enumerate(self.pictures)}
@@ -78,10 +75,8 @@ def _loosened(body: str) -> str:
 
 
 @cache
-def _fonts(system: bool) -> "Fonts":
+def _fonts(system: bool) -> Fonts:
     """Typst's own fonts give the same PDF on every machine, and need no search."""
-    from typst import Fonts
-
     return Fonts(include_system_fonts=system)
 
 

@@ -11,6 +11,7 @@ from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Verdict
 from bayeskit.network import Network
 from bayesref.engine import QueryError, d_separated
+lazy from bayesgrade.questions.inferred.follow_through import own_graph
 
 _MOST_TRIED = 70_000
 """Enough to try every statement about twelve variables."""
@@ -27,16 +28,13 @@ def judge_claims(
     if not wrong:
         notes.append(Note("There is more to find than you have listed.", "hint"))
     notes.append(Note(f"One full answer is: {write_claims(key.examples)}.", "expected"))
-    if key.follow and wrong:
-        from bayesgrade.questions.inferred.follow_through import own_graph
-
-        if own := own_graph(work, key.follow):
-            graphs = (*key.graphs[:-1], own)
-            right = sum(c not in wrong or is_valid(c, graphs, key.either) for c in claims)
-            gain = _share(right, len(claims) - right, len(key.examples) or count) - share
-            if gain > 0:
-                score = marks * (share + key.follow.method * gain)
-                return Verdict(score, (key.follow.note("Your list"), notes[-1]))
+    if key.follow and wrong and (own := own_graph(work, key.follow)):
+        graphs = (*key.graphs[:-1], own)
+        right = sum(c not in wrong or is_valid(c, graphs, key.either) for c in claims)
+        gain = _share(right, len(claims) - right, len(key.examples) or count) - share
+        if gain > 0:
+            score = marks * (share + key.follow.method * gain)
+            return Verdict(score, (key.follow.note("Your list"), notes[-1]))
     misled = bool(wrong) and all(ignores_collider(claim, key) for claim in wrong)
     return Verdict(marks * share, *with_hints(notes, [key.collider_rule] * misled))
 
