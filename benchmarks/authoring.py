@@ -5,10 +5,10 @@ from pathlib import Path
 from statistics import median
 
 from bayesgrade.intake.reading import read_submission
+from bayesgrade.lookup import load_suite
 from bayesgrade.marking import mark
 from bayesgrade.sandbox.sandbox import Sandbox
-from bayesgrade.suites import load_suite
-from bayesgrade.variants import variant_suite
+from bayesgrade.variants.patches import variant_suite
 from benchmarks.timing import BAYESGRADE, medians, report, seconds
 
 COUNT = 200

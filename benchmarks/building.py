@@ -11,7 +11,7 @@ from pathlib import Path
 from nbformat import v4
 
 from bayesgrade import shipped
-from bayesgrade.authoring.stubs import Script, pieces
+from bayesgrade.authoring.code.stubs import Script, pieces
 from benchmarks.timing import BAYESGRADE, NUMPY, medians, report
 
 ARIA = shipped.ASSIGNMENTS / "aria"

@@ -22,9 +22,9 @@ from random import Random
 
 from bayesgrade import shipped
 from bayesgrade.intake.reading import read_files
+from bayesgrade.lookup import load_suite, locate, secrets
 from bayesgrade.marking import mark
 from bayesgrade.sandbox.sandbox import Sandbox
-from bayesgrade.suites import load_suite, locate, secrets
 from bayesref.variable_elimination import multiply
 from benchmarks.contracts import CONTRACTS, RAISED, same
 from benchmarks.mutants import mutants

@@ -19,8 +19,8 @@ from pathlib import Path
 
 from bayesgrade import shipped
 from bayesgrade.classroom.pool import cores
+from bayesgrade.lookup import load_suite, locate
 from bayesgrade.suite import write_suite
-from bayesgrade.suites import load_suite, locate
 from bayesgrade.values import Table, decode
 from benchmarks.timing import BAYESGRADE, ENVIRONMENT, seconds
 

@@ -36,8 +36,8 @@ def _private_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def sandbox(_private_cache):
     from bayesgrade import shipped
+    from bayesgrade.lookup import secrets
     from bayesgrade.sandbox.sandbox import Sandbox
-    from bayesgrade.suites import secrets
 
     with Sandbox(secrets(shipped.ASSIGNMENTS)) as sandbox:
         yield sandbox
@@ -50,8 +50,8 @@ def grade(sandbox):
     from functools import cache
 
     from bayesgrade.intake.reading import read_files, read_submission
+    from bayesgrade.lookup import load_suite, locate
     from bayesgrade.marking import mark
-    from bayesgrade.suites import load_suite, locate
 
     load = cache(lambda assignment: load_suite(locate(str(assignment))))
 

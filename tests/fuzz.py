@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["bayesgrade", "bayeskit"]):
     from bayesgrade.intake.submission import Submission, Text
     from bayesgrade.marking import mark
     from bayesgrade.questions import function
-    from bayesgrade.questions.trials import try_case
+    from bayesgrade.questions.code.trials import try_case
     from bayesgrade.reports import gradescope
     from bayesgrade.sandbox.local import LocalRunner
     from bayesgrade.sandbox.replies import read_outcome

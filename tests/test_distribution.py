@@ -3,7 +3,7 @@ import subprocess
 import sys
 import sysconfig
 
-from students import ROOT
+from support.students import ROOT
 
 
 def test_an_installed_wheel_builds_and_grades_outside_the_checkout(tmp_path):

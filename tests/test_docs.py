@@ -11,7 +11,7 @@ import pytest
 
 from bayesgrade import questions
 from bayesgrade.authoring import kinds
-from students import MODEL, ROOT
+from support.students import MODEL, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```', re.M | re.S)

@@ -4,7 +4,7 @@ import gc
 import sys
 
 lazy from bayesgrade.cli import main
-lazy from bayesgrade.sandbox.launching import launch_server, spare_servers
+lazy from bayesgrade.sandbox.processes.launching import launch_server, spare_servers
 
 
 def script() -> int:

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from bayesgrade.enrolment import enrol, enrolled
 from bayesgrade.errors import MarkerFault, UserError
 from bayesgrade.intake.reading import read_submission
 from bayesgrade.intake.submission import Code, Submission
@@ -17,9 +16,10 @@ from bayesgrade.reports.outline import Outline, outline
 from bayesgrade.result import Result
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
-from bayesgrade.sitting import misfit
 from bayesgrade.suite import Suite, read_suite
-from bayesgrade.variants import variant_suite
+from bayesgrade.variants.patches import variant_suite
+from bayesgrade.variants.selection import misfit
+from bayesgrade.variants.student_papers import enrol, enrolled
 lazy from bayesgrade.reports.page import fragment
 lazy from bayesgrade.sandbox.local import LocalRunner, load_code
 

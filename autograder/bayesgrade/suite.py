@@ -100,7 +100,7 @@ class Suite:
     questions: tuple[Question, ...]
     key: Key | None
     variants: Variants | None = None
-    """If there are any, mark with the suite that `sitting.sit` gives."""
+    """If there are any, mark with the suite that `variants.selection.select_variant` gives."""
 
     def public(self) -> Suite:
         """The suite for the student's kit: this one without its keys."""

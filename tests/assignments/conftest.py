@@ -5,7 +5,7 @@ import pytest
 from bayesgrade import shipped
 from bayesgrade.authoring.compiling import compile_assignment
 from bayesgrade.authoring.handout import handout
-from bayesgrade.authoring.kit import kit_files, solution_files
+from bayesgrade.authoring.packaging.kit import kit_files, solution_files
 from bayesgrade.intake.reading import read_files
 from bayesgrade.marking import mark
 
@@ -32,10 +32,10 @@ def hand_in(compiled, sandbox):
 
 
 @pytest.fixture(scope="session")
-def sit(compiled, hand_in):
+def answered(compiled, hand_in):
     """One question's result, for the model solution with its answer or some files replaced."""
 
-    def sit(name, id, answer=None, files=None):
+    def answered(name, id, answer=None, files=None):
         work = solution_files(compiled(name)) | (files or {})
         work = {path: text for path, text in work.items() if not path.endswith(".py")}
         if answer is not None:
@@ -43,7 +43,7 @@ def sit(compiled, hand_in):
         [question] = hand_in(name, work, [id]).questions
         return question
 
-    return sit
+    return answered
 
 
 @pytest.fixture(scope="session")

@@ -111,10 +111,12 @@ def test_holmes(compiled, keyed, expected):
     assert keyed("holmes", "count.rebuilt") == holmes["parameters"]["reordered"]
 
 
-def test_holmes_accepts_just_the_independences_that_one_graph_lacks(sit, expected):
+def test_holmes_accepts_just_the_independences_that_one_graph_lacks(answered, expected):
     for group, claims in expected["holmes_reordering"]["pairwise_separations"].items():
         for claim in claims:
-            assert sit("holmes", "differences", claim).verdict.score == 2 * (group != "both"), claim
+            assert answered("holmes", "differences", claim).verdict.score == 2 * (
+                group != "both"
+            ), claim
 
 
 def test_steroid(keyed, expected):

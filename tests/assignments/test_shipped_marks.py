@@ -6,8 +6,8 @@ import pytest
 
 from bayesgrade import shipped
 from bayesgrade.authoring.auditing import answer_findings
-from bayesgrade.authoring.kit import solution_files
-from students import ROOT
+from bayesgrade.authoring.packaging.kit import solution_files
+from support.students import ROOT
 
 NAMES = shipped.names()
 TOTALS = {
@@ -130,7 +130,7 @@ def test_a_known_mistake_in_a_network_or_an_answer_is_caught_and_named(mistake, 
     assert mistake in caught_and_named
 
 
-def test_checking_each_variable_alone_is_caught_and_named(sit):
+def test_checking_each_variable_alone_is_caught_and_named(answered):
     pairwise = "yes; P(B | W, A) = P(B | G, A) = P(B | A) = 0.00936"
-    question = sit("holmes", "4D", pairwise)
+    question = answered("holmes", "4D", pairwise)
     assert (question.verdict.score, question.verdict.mistakes) == (1, ("pairwise-for-joint",))

@@ -10,10 +10,10 @@ from math import isclose
 import pytest
 
 from bayesgrade import shipped
-from bayesgrade.authoring.kit import solution_files
+from bayesgrade.authoring.packaging.kit import solution_files
 from bayesgrade.reports.terminal import note_lines
 from bayesgrade.selftest import SUITE
-from students import visible_text
+from support.students import visible_text
 
 NAMES = shipped.names()
 NUMBER = re.compile(r"(?<![\w.+/])(?:\d+/\d\d+|\d*\.\d+(?:e-?\d+)?%?)(?![\w/]|\.\d)")

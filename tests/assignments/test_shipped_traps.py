@@ -124,10 +124,10 @@ FARM_IN_BOOK = POSTERIORS.format(0.021, 0.6356, 0.371, 0.02, 0.019, 0.466, 0.811
         ),
     ],
 )
-def test_an_answer(name, id, right, wrong, sit):
-    assert [answer for answer in right if not full(sit(name, id, answer))] == []
+def test_an_answer(name, id, right, wrong, answered):
+    assert [answer for answer in right if not full(answered(name, id, answer))] == []
     for answer in wrong:
-        question = sit(name, id, answer)
+        question = answered(name, id, answer)
         assert question.verdict.status == "marked" and not full(question), answer
         assert question.practice.status == "read" or answer == "no", answer
 
@@ -149,8 +149,10 @@ def test_an_answer(name, id, right, wrong, sit):
         ("jordy", "network", "jordy.txt", "1/5", "1/7"),
     ],
 )
-def test_a_wrong_table_loses_marks_whatever_the_final_answer(name, id, file, old, new, sit, edited):
-    question = sit(name, id, files=edited(name, file, old, new))
+def test_a_wrong_table_loses_marks_whatever_the_final_answer(
+    name, id, file, old, new, answered, edited
+):
+    question = answered(name, id, files=edited(name, file, old, new))
     assert question.practice.status == "read" and partial(question)
 
 
@@ -162,15 +164,15 @@ def test_a_wrong_table_loses_marks_whatever_the_final_answer(name, id, file, old
         ("stud-farm", "a", "farm.txt", "2/3", "0.667"),
     ],
 )
-def test_a_table_to_three_figures_is_right(name, id, file, old, new, sit, edited):
-    assert full(sit(name, id, files=edited(name, file, old, new)))
+def test_a_table_to_three_figures_is_right(name, id, file, old, new, answered, edited):
+    assert full(answered(name, id, files=edited(name, file, old, new)))
 
 
 @pytest.mark.parametrize(
     ("scenario", "variable"),
     [("airplane", "Crash"), ("sydney", "FishKill"), ("sydney", "HealthRisk")],
 )
-def test_no_row_can_be_slightly_off_unnoticed(scenario, variable, sit, compiled):
+def test_no_row_can_be_slightly_off_unnoticed(scenario, variable, answered, compiled):
     nodes = compiled("risk").source.networks[f"{scenario}.txt"].nodes
     for row in range(0, len(nodes[variable].table), 2):
         table = list(nodes[variable].table)
@@ -178,33 +180,33 @@ def test_no_row_can_be_slightly_off_unnoticed(scenario, variable, sit, compiled)
         table[row : row + 2] = table[row] + nudge, table[row + 1] - nudge
         network = Network(nodes | {variable: replace(nodes[variable], table=table)})
         files = {f"{scenario}.txt": write_network(network)}
-        assert partial(sit("risk", f"{scenario}.network", files=files)), row
+        assert partial(answered("risk", f"{scenario}.network", files=files)), row
 
 
-def test_a_rounded_table_costs_once(sit, edited):
+def test_a_rounded_table_costs_once(answered, edited):
     assert full(
-        sit("stud-farm", "c", FARM_WITH_067, edited("stud-farm", "farm.txt", "2/3", "0.67"))
+        answered("stud-farm", "c", FARM_WITH_067, edited("stud-farm", "farm.txt", "2/3", "0.67"))
     )
 
 
-def test_the_arc_of_the_horse_race_may_point_either_way(sit):
+def test_the_arc_of_the_horse_race_may_point_either_way(answered):
     def race(wet):
         rows = f"Rain Prob\nyes {wet}\nno 0.118"
         text = f"Rain\nprobability: 8/25\n\nCaviarWins\nparents: Rain\n{rows}\n"
-        return sit("risk", "race.network", files={"race.txt": text})
+        return answered("risk", "race.network", files={"race.txt": text})
 
     assert full(race("5/8"))
     assert partial(race("5/7"))
 
 
-def test_aria_by_hand_from_a_moon_of_three_figures(sit, edited):
+def test_aria_by_hand_from_a_moon_of_three_figures(answered, edited):
     files = edited("aria", "aria.txt", "1/28", "0.0357")
     factors = read_network(files["aria.txt"], "aria.txt").factors()
     with redirect_stdout(io.StringIO()) as printed:
         answer = inference(factors, ["AH"], ["AB", "AS", "M", "NA", "NH"], {})
     assert answer.values[1] == pytest.approx(0.073063, abs=5e-7)
     assert (
-        sit("aria", "a.steps", files=files | {"trace_a.txt": printed.getvalue()}).verdict.score
+        answered("aria", "a.steps", files=files | {"trace_a.txt": printed.getvalue()}).verdict.score
         == 13
     )
 
@@ -243,8 +245,8 @@ E A B Prob
 
 
 @pytest.mark.parametrize("step", range(1, 6))
-def test_holmes_rebuilt_to_three_figures(step, sit):
-    assert full(sit("holmes", f"step{step}", files={"rebuilt.txt": REBUILT}))
+def test_holmes_rebuilt_to_three_figures(step, answered):
+    assert full(answered("holmes", f"step{step}", files={"rebuilt.txt": REBUILT}))
 
 
 @pytest.mark.parametrize(
@@ -257,8 +259,8 @@ def test_holmes_rebuilt_to_three_figures(step, sit):
         ("step5", "0.000240", "0.000242"),
     ],
 )
-def test_the_tiny_entries_of_holmes_are_marked(id, old, new, sit):
-    assert partial(sit("holmes", id, files={"rebuilt.txt": REBUILT.replace(old, new)}))
+def test_the_tiny_entries_of_holmes_are_marked(id, old, new, answered):
+    assert partial(answered("holmes", id, files={"rebuilt.txt": REBUILT.replace(old, new)}))
 
 
 JORDY = """
@@ -300,43 +302,43 @@ rule:
 """
 
 
-def test_jordy_with_other_names_a_five_day_node_and_a_helper(sit):
-    assert full(sit("jordy", "network", files={"jordy.txt": JORDY}))
-    assert partial(sit("jordy", "network", files={"jordy.txt": JORDY.replace("2/5", "1/2")}))
+def test_jordy_with_other_names_a_five_day_node_and_a_helper(answered):
+    assert full(answered("jordy", "network", files={"jordy.txt": JORDY}))
+    assert partial(answered("jordy", "network", files={"jordy.txt": JORDY.replace("2/5", "1/2")}))
 
 
-def test_the_unreduced_weather_network_is_no_reduction(sit, compiled):
+def test_the_unreduced_weather_network_is_no_reduction(answered, compiled):
     unreduced = compiled("weather").source.text("weather.txt")
-    assert sit("weather", "b", files={"reduced.txt": unreduced}).verdict.score == 0
+    assert answered("weather", "b", files={"reduced.txt": unreduced}).verdict.score == 0
 
 
 def test_the_reduced_weather_solution_is_written_without_noise(compiled):
     assert "0.4948\n" in compiled("weather").sheets["reduced.txt"].solution
 
 
-def test_a_slip_in_the_reduced_weather_network_costs_once(sit, edited):
+def test_a_slip_in_the_reduced_weather_network_costs_once(answered, edited):
     slip = edited("weather", "reduced.txt", "0.418", "0.408")
     slip["reduced.txt"] = slip["reduced.txt"].replace("0.384", "0.394")
     follows = "0.3*0.592/(0.3*0.592+0.7*0.26) = 0.494"
-    assert partial(sit("weather", "b", files=slip))
-    assert full(sit("weather", "c", follows, slip))
-    assert sit("weather", "c", follows).verdict.score == 0
+    assert partial(answered("weather", "b", files=slip))
+    assert full(answered("weather", "c", follows, slip))
+    assert answered("weather", "c", follows).verdict.score == 0
 
 
-def test_a_reason_that_tests_another_claim_is_told_so(sit):
-    question = sit("joint-queries", "d", "Yes: P(D=1|E=1,A=1,C=1) = 0.81 = P(D=1|A=1,C=1)")
+def test_a_reason_that_tests_another_claim_is_told_so(answered):
+    question = answered("joint-queries", "d", "Yes: P(D=1|E=1,A=1,C=1) = 0.81 = P(D=1|A=1,C=1)")
     assert "mention A, which the claim does not" in question.verdict.notes[1].text
 
 
-def test_a_missing_reason_is_reported_once(sit):
-    question = sit("holmes", "4D", "yes")
+def test_a_missing_reason_is_reported_once(answered):
+    question = answered("holmes", "4D", "yes")
     assert "the reason is missing" in question.practice.notes[0].text
     assert not any("Your reason" in note.text for note in question.verdict.notes)
 
 
-def test_the_given_priors_do_not_make_an_invented_weather_table_an_attempt(sit, compiled):
+def test_the_given_priors_do_not_make_an_invented_weather_table_an_attempt(answered, compiled):
     template = compiled("weather").sheets["reduced.txt"].template
     rule = "parents: Pressure\nrule:\n if Pressure = Low: (.4, .3, .3)\n otherwise: (.8, .1, .1)"
     invented = {"reduced.txt": template[: template.index("parents: ?")] + rule}
-    assert sit("weather", "b", files=invented).practice.status == "read"
-    assert sit("weather", "c", "0.18/0.32", invented).verdict.score == 0
+    assert answered("weather", "b", files=invented).practice.status == "read"
+    assert answered("weather", "c", "0.18/0.32", invented).verdict.score == 0

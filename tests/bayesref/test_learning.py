@@ -9,20 +9,16 @@ from pytest import approx
 
 from bayesgrade import shipped
 from bayesgrade.authoring.compiling import compile_assignment
-from bayesgrade.authoring.kit import paper_files
+from bayesgrade.authoring.packaging.kit import paper_files
 from bayesgrade.errors import UserError
 from bayesref.learning import bic, learn_table, log_likelihood
+from support.example_networks import gum
 
 FOLDER = shipped.ASSIGNMENTS / "learning"
 KEY = runpy.run_path(str(FOLDER / "key.py"))
 STATES, STRUCTURES = KEY["STATES"], KEY["STRUCTURES"]
 TRACKS, WATCH = ((FOLDER / name).read_text() for name in ("tracks.csv", "watch.csv"))
 ROWS = KEY["read"](TRACKS)
-
-
-@pytest.fixture(scope="module")
-def gum():
-    return pytest.importorskip("pyagrum")
 
 
 def learner(gum, structure):
@@ -36,7 +32,7 @@ def learner(gum, structure):
 
 
 @pytest.mark.parametrize(("name", "pseudo_count"), [("Habit", 0), ("Habit", 1), ("Place", 0.5)])
-def test_tables_and_log_likelihood_are_pyagrums(name, pseudo_count, gum):
+def test_tables_and_log_likelihood_are_pyagrums(name, pseudo_count):
     theirs, shape = learner(gum, STRUCTURES[name])
     if pseudo_count:
         theirs.useSmoothingPrior(pseudo_count)
@@ -55,7 +51,7 @@ def test_tables_and_log_likelihood_are_pyagrums(name, pseudo_count, gum):
 
 
 @pytest.mark.parametrize("name", STRUCTURES)
-def test_bic_is_pyagrums_in_natural_logarithms(name, gum):
+def test_bic_is_pyagrums_in_natural_logarithms(name):
     theirs, _ = learner(gum, STRUCTURES[name])
     theirs.useScoreBIC()
     theirs.useNoPrior()

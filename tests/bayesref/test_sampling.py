@@ -10,13 +10,13 @@ import pytest
 from pytest import approx
 
 from bayesgrade import records, shipped
+from bayesgrade.authoring.code.generating import MOST_EXTRA_CASES
 from bayesgrade.authoring.compiling import compile_assignment
-from bayesgrade.authoring.generating import MOST_EXTRA_CASES
-from bayesgrade.questions.diagnosis import diagnose
+from bayesgrade.questions.code.diagnosis import diagnose
+from bayesgrade.questions.code.trials import try_case
 from bayesgrade.questions.function import Key, Public
-from bayesgrade.questions.trials import try_case
-from bayesgrade.sandbox.plain import live, plain
 from bayesgrade.sandbox.runner import Outcome
+from bayesgrade.sandbox.worker.encoding import live, plain
 from bayesgrade.values import decode
 from bayesref import engine, sampling
 from bayesref.cases._tallies import RISK

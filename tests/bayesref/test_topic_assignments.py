@@ -2,8 +2,8 @@
 
 import pytest
 
-from rover_worlds import SOLVED
-from students import mistakes, scores, starting_with
+from support.rover_worlds import SOLVED
+from support.students import mistakes, scores, starting_with
 
 MODULES = {"independence": "independence", "rover": "value_iteration", "decisions": "decisions"}
 TOTALS = {"independence": 100, "rover": 20, "decisions": 100}

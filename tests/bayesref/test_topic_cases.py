@@ -10,12 +10,12 @@ from random import Random
 import pytest
 
 from bayesgrade import shipped
-from bayesgrade.authoring.generating import Recipe, generate, hint, weakness
-from bayesgrade.authoring.stubs import Script, check_signatures
-from bayesgrade.questions.diagnosis import diagnose
-from bayesgrade.questions.trials import try_case
-from bayesgrade.sandbox.plain import live, plain
+from bayesgrade.authoring.code.generating import Recipe, generate, hint, weakness
+from bayesgrade.authoring.code.stubs import Script, check_signatures
+from bayesgrade.questions.code.diagnosis import diagnose
+from bayesgrade.questions.code.trials import try_case
 from bayesgrade.sandbox.runner import Accident, Outcome
+from bayesgrade.sandbox.worker.encoding import live, plain
 from bayesgrade.values import decode
 from bayesref.cases._joints import gap
 from bayesref.independence import is_independent

@@ -19,7 +19,15 @@ from bayesref.value_iteration import (
     rover_mdp,
     value_iteration,
 )
-from rover_worlds import CELLS, EPSILON, MISSIONS, REWARDS, TERRAIN, actions_of, utilities_of
+from support.rover_worlds import (
+    CELLS,
+    EPSILON,
+    MISSIONS,
+    REWARDS,
+    TERRAIN,
+    actions_of,
+    utilities_of,
+)
 
 
 def solved(mission):

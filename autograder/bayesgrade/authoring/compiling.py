@@ -6,20 +6,20 @@ from zlib import crc32
 
 import msgspec
 
+from bayesgrade.authoring.code.topics import load_topic, shipped_modules
 from bayesgrade.authoring.course_rules import compile_rules
 from bayesgrade.authoring.including import Gathered, gather
 from bayesgrade.authoring.kinds import Part, Sheet, ShowEntry
 from bayesgrade.authoring.parameters import ParameterError, Values, fill_settings, options
 from bayesgrade.authoring.schema import Assignment, kind_module, read_entry
 from bayesgrade.authoring.source import HANDOUT, Source
-from bayesgrade.authoring.topics import load_topic, shipped_modules
 from bayesgrade.intake.names import name_of, suffix_of
 from bayesgrade.intake.submission import Wanted
 from bayesgrade.intake.texts import PICTURE_SUFFIXES
 from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.result import Show, Visibility
 from bayesgrade.suite import Key, Rules, Suite
-from bayeskit.names import nearest
+from bayeskit.text.names import nearest
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from bayesgrade.authoring.rescaling import rescaled
 from bayesgrade.authoring.schema import FILE, Assignment, Include, include_line, read_assignment
 from bayesgrade.authoring.source import HANDOUT, Borrowed, Origin, Source
 from bayesgrade.errors import UserError
-from bayeskit.names import nearest
+from bayeskit.text.names import nearest
 
 MOST_INCLUDED = 100
 _CODE_KINDS = ("function", "trace", "elimination", "unittest")

@@ -6,9 +6,9 @@ from itertools import product
 from bayesgrade.precision import Precision
 from bayesgrade.questions.network import Public
 from bayesgrade.result import Grid, Note
-from bayeskit.names import true_state
 from bayeskit.netfile.writer import write_heading, write_names, write_node
 from bayeskit.network import Network, Node
+from bayeskit.text.names import true_state
 
 _INSTRUCTIONS = """\
 # Replace each ? with the variable's parents (or none), and with its table. For example:

@@ -19,7 +19,7 @@ from bayesgrade.authoring.kinds import Entry, ShowEntry
 from bayesgrade.authoring.parameters import NAME, Parameter, ParameterError, options
 from bayesgrade.authoring.source import Near, Source
 from bayesgrade.errors import UserError
-from bayeskit.names import nearest
+from bayeskit.text.names import nearest
 
 FILE = "assignment.toml"
 FORMAT = 1

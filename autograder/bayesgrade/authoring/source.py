@@ -9,10 +9,11 @@ from urllib.parse import unquote
 
 from bayesgrade.authoring.parameters import ParameterError, fill_network, fill_prose, qualified
 from bayesgrade.errors import UserError
-from bayeskit.names import nearest
 from bayeskit.network import Network
+from bayeskit.text.decoding import NotText, decode_text
+from bayeskit.text.names import nearest
+lazy from bayesgrade.authoring.code.topics import Topic
 lazy from bayesgrade.authoring.kinds import Part
-lazy from bayesgrade.authoring.topics import Topic
 lazy from bayeskit.formats import load_network, parse_network
 lazy from bayeskit.netfile import NetworkError
 
@@ -111,11 +112,13 @@ class Source:
 
     def as_written(self, name: str, question: str = "") -> str:
         try:
-            return self.path(name).read_text(encoding="utf-8-sig")
+            return decode_text(self.path(name).read_bytes())
         except FileNotFoundError:
             near = nearest(name, [path.name for path in self.folder.iterdir()])
             raise self.error(question, f"there is no file {name}.{near}", name) from None
-        except (OSError, UnicodeError) as error:
+        except NotText as error:
+            raise UserError(f"{self.path(name)}: this file {error}") from None
+        except OSError as error:
             raise UserError(f"{self.path(name)}: {error}") from error
 
     def network(self, name: str, question: str = "") -> Network:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from bayesgrade.classroom.sheet import Entries
+from bayesgrade.classroom.overrides import Entries
 from bayesgrade.intake import names
 from bayesgrade.intake.submission import Submission
 from bayesgrade.reports import gradescope

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bayesgrade.classroom.matching import Student
+from bayesgrade.classroom.lms.matching import Student
+from bayesgrade.classroom.lms.spreadsheets import Spreadsheet, as_text, columns, number
 from bayesgrade.classroom.rows import Row
-from bayesgrade.classroom.spreadsheets import Spreadsheet, as_text, columns, number
 from bayesgrade.classroom.store import GRADES, Marks
 from bayesgrade.suite import Suite
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 from zlib import crc32
 
-from bayesgrade.classroom.matching import Student
-from bayesgrade.classroom.sheet import Entries
+from bayesgrade.classroom.lms.matching import Student
+from bayesgrade.classroom.overrides import Entries
 from bayesgrade.result import Grid, Note, QuestionResult, Result
 from bayesgrade.suite import Suite
 

@@ -13,19 +13,19 @@ lazy from tqdm import tqdm
 
 from bayesgrade.classroom import pool, rows
 from bayesgrade.classroom.class_page import class_page
-from bayesgrade.classroom.desk import Job, Setting, desk, edition
-from bayesgrade.classroom.download import Download
-from bayesgrade.classroom.gradebook import Gradebook, open_gradebook
 from bayesgrade.classroom.grades import Graded, all_marks, grades_csv, moved
-from bayesgrade.classroom.layouts import sort_download
-from bayesgrade.classroom.matching import ClassList, Student, class_list, match
-from bayesgrade.classroom.roster import read_roster
+from bayesgrade.classroom.lms.download import Download
+from bayesgrade.classroom.lms.gradebook import Gradebook, open_gradebook
+from bayesgrade.classroom.lms.layouts import sort_download
+from bayesgrade.classroom.lms.matching import ClassList, Student, class_list, match
+from bayesgrade.classroom.lms.roster import read_roster
+from bayesgrade.classroom.overrides import Entries, read_sheet, require_choices
 from bayesgrade.classroom.rows import Row
-from bayesgrade.classroom.sheet import Entries, read_sheet, require_choices
 from bayesgrade.classroom.store import GRADEBOOK, GRADES, PAGE, SHEET, Store
+from bayesgrade.classroom.student_job import Job, Setting, job_marker, marker_version
 from bayesgrade.errors import UserError
+from bayesgrade.lookup import load_suite, secrets
 from bayesgrade.suite import Suite
-from bayesgrade.suites import load_suite, secrets
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def graded_class(
         if options.again:
             store.keep_results(())
         hidden = (*secrets(location), *(each.resolve() for each in (path, output, *given)))
-        made = edition(suite, options.unconfined)
+        made = marker_version(suite, options.unconfined)
         setting = Setting(suite, download, store, hidden, options.unconfined, made)
         marked = _marked(setting, students, entries, options.jobs or pool.cores())
 
@@ -117,7 +117,7 @@ def _marked(
             groups[id(each.work)] += ((each, own),)
         else:
             marked[each.label] = rows.unmarked(each, own, "missing")
-    finished = pool.share(partial(desk, setting), groups.values(), cores)
+    finished = pool.share(partial(job_marker, setting), groups.values(), cores)
     died = "The marking process was killed, perhaps for want of memory. Run again."
     with closing(finished):
         for job, made in _with_bar(finished, len(groups)):

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from itertools import groupby
 from textwrap import fill
 
-from bayesgrade.suites import UNBUILT_SEED, locate_folder, read_seed
+from bayesgrade.lookup import UNBUILT_SEED, locate_folder, read_seed
 lazy from bayesgrade.authoring import auditing
 lazy from bayesgrade.authoring.auditing import Finding
 lazy from bayesgrade.authoring.compiling import compile_assignment

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from bayesgrade.errors import UserError
-from bayesgrade.suites import locate_folder
+from bayesgrade.lookup import locate_folder
 lazy from bayesgrade.authoring.auditing import uncaught
-lazy from bayesgrade.authoring.building import build
-lazy from bayesgrade.authoring.draws import MOST_VARIANTS
+lazy from bayesgrade.authoring.packaging.building import build
+lazy from bayesgrade.authoring.variants.draws import MOST_VARIANTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

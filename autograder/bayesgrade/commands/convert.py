@@ -3,8 +3,8 @@
 import argparse
 import os
 
+from bayesgrade.commands._network_arguments import NETWORK_HELP, open_network
 from bayesgrade.errors import UserError
-from bayesgrade.network_arguments import NETWORK_HELP, open_network
 from bayeskit.formats import save_network
 
 

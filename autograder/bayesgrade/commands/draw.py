@@ -3,9 +3,14 @@
 import argparse
 from pathlib import Path
 
+from bayesgrade.commands._network_arguments import (
+    NETWORK_HELP,
+    open_network,
+    questions_about,
+    read_given,
+)
 from bayesgrade.errors import UserError
-from bayesgrade.network_arguments import NETWORK_HELP, open_network, questions_about, read_given
-from bayeskit.expression import Query
+from bayeskit.text.expression import Query
 lazy from bayesgrade.drawing import FORMATS, draw
 lazy from bayesref.engine import TooLarge
 

@@ -4,14 +4,12 @@ import argparse
 from pathlib import Path
 lazy import json
 
+from bayesgrade.lookup import load_suite, locate, secrets
 from bayesgrade.sandbox.sandbox import Sandbox
-from bayesgrade.suites import load_suite, locate, secrets
-lazy from bayesgrade.course import Timing, with_deductions
-lazy from bayesgrade.marking import mark
+lazy from bayesgrade.grading import grade_submission
 lazy from bayesgrade.reports import gradescope, terminal
 lazy from bayesgrade.reports.outline import outline
 lazy from bayesgrade.reports.page import page
-lazy from bayesgrade.sitting import sit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,13 +33,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     location = locate(arguments.assignment)
     with Sandbox(secrets(location)) as sandbox:
-        sitting = sit(
-            load_suite(location), arguments.submission, sandbox, arguments.email, arguments.variant
-        )
-        suite, submission = sitting.suite, sitting.submission
-        result = sitting.explained(mark(suite, submission, sandbox))
-    if suite.key and suite.key.course.misnamed:
-        result = with_deductions(result, suite, submission, Timing())
+        result = grade_submission(
+            load_suite(location),
+            arguments.submission,
+            sandbox,
+            emails=arguments.email,
+            variant=arguments.variant,
+            unconfined=True,
+        ).result
     if arguments.json:
         _write(arguments.json, json.dumps(gradescope.results(result), allow_nan=False, indent=1))
     if arguments.html:

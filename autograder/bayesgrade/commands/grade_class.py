@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 lazy from dataclasses import fields
 
-from bayesgrade.suites import locate
+from bayesgrade.lookup import locate
 lazy from bayesgrade.classroom.class_page import averages, statuses
 lazy from bayesgrade.classroom.grades import Graded
 lazy from bayesgrade.classroom.running import Options, graded_class

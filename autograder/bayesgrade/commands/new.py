@@ -8,9 +8,9 @@ from secrets import randbits
 
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
-from bayesgrade.suites import SEED
+from bayesgrade.lookup import SEED
 lazy from bayesgrade.authoring import json_schema
-lazy from bayeskit.names import nearest
+lazy from bayeskit.text.names import nearest
 
 _STARTER = shipped.PACKAGE / "authoring" / "starter"
 

@@ -11,12 +11,17 @@ import re
 import sys
 from contextlib import redirect_stdout
 
+from bayesgrade.commands._network_arguments import (
+    NETWORK_HELP,
+    open_network,
+    questions_about,
+    read_given,
+)
 from bayesgrade.errors import UserError
-from bayesgrade.network_arguments import NETWORK_HELP, open_network, questions_about, read_given
-from bayeskit.expression import Query, read_name, read_query, states_of
-lazy from bayesgrade import queries
+from bayeskit.text.expression import Query, read_name, read_query, states_of
+lazy from bayesgrade.commands import _query_output
 lazy from bayesgrade.questions.answers import Unreadable
-lazy from bayesgrade.questions.claims import read_claim
+lazy from bayesgrade.questions.answers.claims import read_claim
 
 _PROBABILITY = re.compile(r"\W*(?:p|pr|prob|probability)\s*[(\[{](?!.*=\s*pr?\s*\()", re.I | re.S)
 
@@ -55,28 +60,28 @@ def run(arguments: argparse.Namespace) -> None:
     with questions_about(arguments.network):
         given = Query({}, read_given(arguments.given, network))
         if question and _PROBABILITY.match(question):
-            query = queries.joined(read_query(question, states), given)
-            answer = queries.probabilities(network, query)
+            query = _query_output.joined(read_query(question, states), given)
+            answer = _query_output.probabilities(network, query)
             if tracing:
                 order = None if arguments.order is None else names(arguments.order)
                 with redirect_stdout(sys.stderr if arguments.json else sys.stdout):
-                    queries.print_trace(network, query, order)
+                    _query_output.print_trace(network, query, order)
         elif question:
             if arguments.given:
                 raise UserError('put what is given in the statement: "A indep B given C"')
             try:
-                answer = queries.verdict(network, read_claim(question, states))
+                answer = _query_output.verdict(network, read_claim(question, states))
             except Unreadable as error:
                 advice = 'A probability is written "P(X | Y=value)".'
-                if queries.has_utility(network):
+                if _query_output.has_utility(network):
                     advice += " For decisions and the value of information, ask no question."
                 raise UserError(
                     f"{arguments.network}: {str(error).rstrip('.')}. {advice}"
                 ) from None
-        elif informing or (queries.has_utility(network) and not arguments.marginals):
+        elif informing or (_query_output.has_utility(network) and not arguments.marginals):
             groups = arguments.information and [names(text) for text in arguments.information]
             before = arguments.before and read_name(arguments.before, states)
-            answer = queries.decisions(network, given.evidence, groups, before)
+            answer = _query_output.decisions(network, given.evidence, groups, before)
         else:
-            answer = queries.marginals(network, given)
+            answer = _query_output.marginals(network, given)
     print(json.dumps(answer.data) if arguments.json else answer.text)

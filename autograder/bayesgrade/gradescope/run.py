@@ -4,16 +4,16 @@ import json
 import sys
 from pathlib import Path
 
-from bayesgrade.course import Timing, with_deductions
+from bayesgrade.course import Timing
 from bayesgrade.errors import MarkerFault, UserError
 from bayesgrade.gradescope.history import History, kept_result, read_history
 from bayesgrade.gradescope.submitters import read_emails
+from bayesgrade.grading import grade_submission
 from bayesgrade.intake.reading import read_submission
 from bayesgrade.marking import mark, require_full_marks
 from bayesgrade.reports import gradescope, terminal
 from bayesgrade.reports.outline import outline
 from bayesgrade.sandbox.sandbox import Sandbox
-from bayesgrade.sitting import sit
 from bayesgrade.storage import write_atomically
 from bayesgrade.suite import Course, Suite, read_suite
 from bayesgrade.values import Json
@@ -52,10 +52,9 @@ def _results(root: Path, suite: Suite, sandbox: Sandbox) -> Json:
     results = kept_result(course, history)
     if results is None:
         emails = read_emails(root / "submission_metadata.json") if suite.variants else []
-        sitting = sit(suite, root / "submission", sandbox, emails)
-        suite, submission = sitting.suite, sitting.submission
-        result = sitting.explained(mark(suite, submission, sandbox))
-        result = with_deductions(result, suite, submission, history.timing)
+        result = grade_submission(
+            suite, root / "submission", sandbox, emails=emails, timing=history.timing
+        ).result
         terminal.print_report(outline(result, "staff"))
         results = gradescope.results(result)
     if history.faults:

@@ -7,13 +7,13 @@ from functools import partial
 from string import ascii_lowercase
 
 from bayesgrade.questions.answers import Hedged, Unreadable, markable, practise_reading
-from bayesgrade.questions.asks import Ask, Follow
-from bayesgrade.questions.labelled import Label, read_labelled, untabled
+from bayesgrade.questions.answers.labels import Label, read_labelled, untabled
+from bayesgrade.questions.quantities import Ask, Follow
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
-from bayeskit.expression import quote
-from bayeskit.names import find_state, unquote
+from bayeskit.text.expression import quote
+from bayeskit.text.names import find_state, unquote
 lazy from bayesgrade.questions.inferred.follow_through import own_best
 
 YES_NO = ("yes", "no")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
-from bayesgrade.questions.behaviour import fingerprint
-from bayesgrade.questions.diagnosis import diagnose
-from bayesgrade.questions.stand_ins import better_run, mend_first, public_trials
-from bayesgrade.questions.trials import (
+from bayesgrade.questions.code.diagnosis import diagnose
+from bayesgrade.questions.code.fingerprint import fingerprint
+from bayesgrade.questions.code.stand_ins import better_run, mend_first, public_trials
+from bayesgrade.questions.code.trials import (
     Group,
     Trial,
     announce_groups,

@@ -7,7 +7,7 @@ from functools import partial
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import PartlyRead, markable, practise_reading
-from bayesgrade.questions.grid_text import ACTIONS, Entries, read_grid
+from bayesgrade.questions.answers.grids import ACTIONS, Entries, read_grid
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Grid, Note, Practice, Verdict
 from bayesgrade.suite import Question

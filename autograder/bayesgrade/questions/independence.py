@@ -6,8 +6,8 @@ from functools import partial
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import markable, practise_reading
-from bayesgrade.questions.claims import Claim
-from bayesgrade.questions.reasons import Argument, read_argument
+from bayesgrade.questions.answers.claims import Claim
+from bayesgrade.questions.answers.reasons import Argument, read_argument
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question

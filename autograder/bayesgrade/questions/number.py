@@ -8,10 +8,10 @@ from functools import partial
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import markable, practise_reading
-from bayesgrade.questions.asks import Ask, Follow
-from bayesgrade.questions.labelled import Label, read_labelled, untabled
+from bayesgrade.questions.answers.labels import Label, read_labelled, untabled
+from bayesgrade.questions.answers.numbers import read_equation, read_value
+from bayesgrade.questions.quantities import Ask, Follow
 from bayesgrade.questions.work import Work
-from bayesgrade.questions.working import read_equation, read_value
 from bayesgrade.result import Grid, Note, Practice, Verdict
 from bayesgrade.suite import Question
 lazy from bayesgrade.questions.inferred.follow_through import own_value

@@ -9,8 +9,8 @@ from bayesgrade.questions.answers import Hedged, markable, practise_reading
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
-from bayeskit.expression import Event, Query, States, plain, read_query, write_query
-from bayeskit.names import true_state
+from bayeskit.text.expression import Event, Query, States, plain, read_query, write_query
+from bayeskit.text.names import true_state
 
 
 @dataclass(frozen=True)

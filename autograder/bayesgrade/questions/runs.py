@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bayesgrade.questions.tracing import Run, explain_run, run_query
-from bayesgrade.questions.trials import result_of
+from bayesgrade.questions.code.tracing import Run, explain_run, run_query
+from bayesgrade.questions.code.trials import result_of
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question

@@ -12,15 +12,15 @@ from bayesgrade.questions.answers import (
     markable,
     practise_reading,
 )
-from bayesgrade.questions.asks import Follow
-from bayesgrade.questions.claims import Claim, read_claim
+from bayesgrade.questions.answers.claims import Claim, read_claim
+from bayesgrade.questions.answers.numbers import split_outside, tidy
+from bayesgrade.questions.quantities import Follow
 from bayesgrade.questions.variables import NONE
 from bayesgrade.questions.work import Work
-from bayesgrade.questions.working import split_outside, tidy
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question
-from bayeskit.names import find_name
 from bayeskit.network import Network
+from bayeskit.text.names import find_name
 lazy from bayesgrade.questions.inferred.statements import judge_claims
 
 MOST = 200

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
+from bayesgrade.questions.code.stand_ins import better_run, mend_first
+from bayesgrade.questions.code.tracing import Run, explain_run, hints_for, run_query
 from bayesgrade.questions.network import student_network
 from bayesgrade.questions.runs import Graded, graded_run, has_program, is_general, practice_run
-from bayesgrade.questions.stand_ins import better_run, mend_first
-from bayesgrade.questions.tracing import Run, explain_run, hints_for, run_query
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question

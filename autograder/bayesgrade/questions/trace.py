@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
-from bayesgrade.questions.stand_ins import better_run, mend_first
-from bayesgrade.questions.tracing import (
+from bayesgrade.questions.code.stand_ins import better_run, mend_first
+from bayesgrade.questions.code.tracing import (
     FUNCTION,
     Run,
     announce_queries,
@@ -13,7 +13,7 @@ from bayesgrade.questions.tracing import (
     hints_for,
     run_queries,
 )
-from bayesgrade.questions.trials import is_costly
+from bayesgrade.questions.code.trials import is_costly
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question

@@ -8,7 +8,7 @@ from bayesgrade.intake.submission import Code
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Ranking, Verdict, Visibility
 from bayesgrade.suite import Question
-lazy from bayesgrade.unittests.invigilating import Invigilator
+lazy from bayesgrade.unittests.scoring import Invigilator
 
 _UNWRITTEN = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError")
 

@@ -10,8 +10,8 @@ from bayesgrade.questions.answers import Hedged, markable, practise_reading
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
-from bayeskit.expression import plain, quote, read_name
-from bayeskit.names import find_name, unquote
+from bayeskit.text.expression import plain, quote, read_name
+from bayeskit.text.names import find_name, unquote
 
 NONE = re.compile(
     r"\W*(?:none|nothing|nil|(?:the )?empty(?: set)?|no (?:parents|variables)"

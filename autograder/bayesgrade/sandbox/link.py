@@ -8,9 +8,9 @@ from typing import Literal
 from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox import limits, scratch
 from bayesgrade.sandbox.accidents import ended
-from bayesgrade.sandbox.process import Process
+from bayesgrade.sandbox.confine.watchdog import TICK, Stopwatch
+from bayesgrade.sandbox.processes.process import Process
 from bayesgrade.sandbox.runner import Accident
-from bayesgrade.sandbox.watchdog import TICK, Stopwatch
 from bayesgrade.sandbox.wire import pack, unpack
 from bayesgrade.values import Json
 

@@ -16,10 +16,10 @@ from typing import Any, TextIO
 from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Code
 from bayesgrade.sandbox.accidents import AskedForInput
-from bayesgrade.sandbox.calls import Student, answer, perform, reseed, standing_in
-from bayesgrade.sandbox.loader import Loader
-from bayesgrade.sandbox.printout import Printout
 from bayesgrade.sandbox.runner import Notice, Outcome
+from bayesgrade.sandbox.worker.calls import Student, answer, perform, reseed, standing_in
+from bayesgrade.sandbox.worker.loader import Loader
+from bayesgrade.sandbox.worker.printout import Printout
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json, decode
 

@@ -6,7 +6,7 @@ from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Cell, Code, Module, Submission
 from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.budget import Budget
-from bayesgrade.sandbox.process import Starter
+from bayesgrade.sandbox.processes.process import Starter
 from bayesgrade.sandbox.progress import History, Progress
 from bayesgrade.sandbox.remote import RemoteRunner, Skipped
 from bayesgrade.suite import Rules

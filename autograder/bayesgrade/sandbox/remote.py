@@ -12,12 +12,12 @@ from bayesgrade.intake.submission import Submission
 from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.arguments import as_json
 from bayesgrade.sandbox.budget import Budget
+from bayesgrade.sandbox.confine.watchdog import Stopwatch
 from bayesgrade.sandbox.link import Link, Lost
-from bayesgrade.sandbox.process import Job, Role, Starter, libraries_for
+from bayesgrade.sandbox.processes.process import Job, Role, Starter, libraries_for
 from bayesgrade.sandbox.progress import History, Task
 from bayesgrade.sandbox.replies import place, read_notices, read_outcome
 from bayesgrade.sandbox.runner import Accident, Notice, Outcome
-from bayesgrade.sandbox.watchdog import Stopwatch
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json, decode
 
@@ -70,7 +70,7 @@ class RemoteRunner:
         }
         self._labels = dict.fromkeys(self._cells.values())
         sources = [cell.text for module in modules for cell in module.cells]
-        program = ("bayesgrade.sandbox.program",) if submission.program else ()
+        program = ("bayesgrade.sandbox.worker.program",) if submission.program else ()
         self._libraries = program or libraries_for(sources, rules)
 
     def __enter__(self) -> RemoteRunner:
@@ -125,7 +125,7 @@ class RemoteRunner:
         other = RemoteRunner(
             self.starter, self._submission, self._rules, self._budget, self._history
         )
-        other._libraries += ("bayesgrade.sandbox.objects",)
+        other._libraries += ("bayesgrade.unittests.remote.student_side",)
         return other
 
     def converse(self, message: str, seconds: float) -> list[str] | Accident:

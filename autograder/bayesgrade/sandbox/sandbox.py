@@ -11,11 +11,11 @@ lazy from pathlib import Path
 lazy from bayesgrade.intake.submission import Submission, Wanted
 lazy from bayesgrade.sandbox.budget import Budget
 lazy from bayesgrade.sandbox.model import Model
-lazy from bayesgrade.sandbox.process import Starter
+lazy from bayesgrade.sandbox.processes.process import Starter
+lazy from bayesgrade.sandbox.processes.servers import ForkServers
+lazy from bayesgrade.sandbox.processes.spawning import Spawner
 lazy from bayesgrade.sandbox.progress import History
 lazy from bayesgrade.sandbox.remote import RemoteRunner
-lazy from bayesgrade.sandbox.servers import ForkServers
-lazy from bayesgrade.sandbox.spawning import Spawner
 lazy from bayesgrade.suite import Rules
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from subprocess import CompletedProcess, TimeoutExpired
 from typing import Any
 
-from bayesgrade.unittests.connection import Connection
+from bayesgrade.unittests.remote.test_side import Connection
 
 connections: list[Connection] = []
 """The examiner puts its own here."""

@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from math import inf
 from time import monotonic
 
+from bayesgrade.sandbox.confine.watchdog import Stopwatch
 from bayesgrade.sandbox.link import Link, Lost
-from bayesgrade.sandbox.process import Job, Starter, libraries_for
-from bayesgrade.sandbox.watchdog import Stopwatch
+from bayesgrade.sandbox.processes.process import Job, Starter, libraries_for
 from bayesgrade.sandbox.wire import EXAMINER
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json
 
 _START_SECONDS = 120.0
-_NEEDED = (EXAMINER, "bayesgrade.unittests.examiner", "numpy.random")
+_NEEDED = (EXAMINER, "bayesgrade.unittests.suite_process", "numpy.random")
 
 
 class Examiner:

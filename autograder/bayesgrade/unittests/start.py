@@ -17,4 +17,4 @@ def main() -> None:
         time.tzset()
     sys.path[:0] = path
     os.chdir(scratch.FILES)
-    import_module("bayesgrade.unittests.examiner").main(job)
+    import_module("bayesgrade.unittests.suite_process").main(job)

@@ -5,8 +5,8 @@ import unittest
 from contextlib import suppress
 from types import ModuleType
 
-from bayesgrade.unittests.examiner import SOLUTION, Finder, place_of, tests_in
-from bayesgrade.unittests.proxies import is_special
+from bayesgrade.unittests.remote.proxies import is_special
+from bayesgrade.unittests.suite_process import SOLUTION, Finder, place_of, tests_in
 from bayesgrade.values import Json
 
 _DECORATIONS = ("weight", "number", "tags", "visibility", "hide_errors")

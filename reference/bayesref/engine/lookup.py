@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 
-from bayeskit.names import nearest
 from bayeskit.network import Network, Node
+from bayeskit.text.names import nearest
 from bayesref.engine.errors import QueryError
 
 Evidence = Mapping[str, str | int]

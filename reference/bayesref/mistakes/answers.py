@@ -7,9 +7,9 @@ from itertools import combinations, product
 from math import prod
 from statistics import fmean
 
-from bayeskit.expression import Query, States
-from bayeskit.names import true_state
 from bayeskit.network import Network
+from bayeskit.text.expression import Query, States
+from bayeskit.text.names import true_state
 from bayesref import engine
 from bayesref.engine.graph import ancestors
 from bayesref.mistakes import Mistake, networks

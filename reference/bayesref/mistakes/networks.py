@@ -8,8 +8,8 @@ from itertools import combinations, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeskit.names import true_state
 from bayeskit.network import Network, Node, find_cycle
+from bayeskit.text.names import true_state
 from bayesref.engine import QueryError, conditional
 from bayesref.engine.graph import ancestors
 from bayesref.mistakes import Mistake

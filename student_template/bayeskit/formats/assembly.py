@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from math import isfinite
 
-from bayeskit.names import nearest
 from bayeskit.netfile.blocks import Fault
 from bayeskit.netfile.reader import MOST_ENTRIES
 from bayeskit.netfile.tables import distribution
 from bayeskit.netfile.variables import Kind
 from bayeskit.network import Network, Node, find_cycle
-from bayeskit.numbers import read_number
+from bayeskit.text.names import nearest
+from bayeskit.text.numbers import read_number
 
 EXACT, ROUNDED = 1e-14, 1e-5
 """A row this close to 1 is left as it is; and is scaled without question."""

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bayeskit.names import QUOTED, find_name, unquote
-from bayeskit.numbers import is_number
+from bayeskit.text.names import QUOTED, find_name, unquote
+from bayeskit.text.numbers import is_number
 
 LONGEST_LINE = 20_000
 MOST_NAMES = 1_000

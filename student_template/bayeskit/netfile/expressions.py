@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from bayeskit.names import QUOTED, find_name, find_state, nearest, true_state, truth, unquote
 from bayeskit.netfile.blocks import Fault, Line
 from bayeskit.netfile.rows import Family
-from bayeskit.numbers import is_number, read_number
+from bayeskit.text.names import QUOTED, find_name, find_state, nearest, true_state, truth, unquote
+from bayeskit.text.numbers import is_number, read_number
 
 DEEPEST = 30
 

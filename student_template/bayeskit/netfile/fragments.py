@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from bayeskit.names import Names, find_name, nearest
 from bayeskit.netfile.blocks import OPENING, STATEMENT, Block, Fault, Line, split_names
+from bayeskit.text.names import Names, find_name, nearest
 
 _SIGNATURE = re.compile(r"fragment\s+(\w+)\s*\(([^()]*)\)\s*(?:->|→)(.+?):?", re.IGNORECASE)
 _USE = re.compile(r"(.+?)=\s*(\w+)\s*\((.*)\)")

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from bayeskit.names import QUOTED, Names, find_name, find_state, nearest, true_state, unquote
 from bayeskit.netfile.blocks import Fault, Line, split_names
-from bayeskit.numbers import Number, NumberError, is_number, read_number
+from bayeskit.text.names import QUOTED, Names, find_name, find_state, nearest, true_state, unquote
+from bayeskit.text.numbers import Number, NumberError, is_number, read_number
 
 MOST_FAULTS = 100
 _REMEMBERED = 4096

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from bayeskit.names import find_state, true_state, unquote
 from bayeskit.netfile.blocks import Fault, Line
 from bayeskit.netfile.expressions import Formula, Parser, Setting, tokens
 from bayeskit.netfile.rows import Family
@@ -16,7 +15,8 @@ from bayeskit.netfile.tables import (
     row_fault,
     settings,
 )
-from bayeskit.numbers import Number, is_number
+from bayeskit.text.names import find_state, true_state, unquote
+from bayeskit.text.numbers import Number, is_number
 
 LONGEST_RULE = 2_000
 LARGEST = 10**300

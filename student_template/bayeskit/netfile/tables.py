@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 
-from bayeskit.names import find_state, nearest, true_state, truth
 from bayeskit.netfile.blocks import Fault, Line
 from bayeskit.netfile.rows import MOST_FAULTS, Family, Row, read_rows
 from bayeskit.network import BOOLEAN
-from bayeskit.numbers import Number
+from bayeskit.text.names import find_state, nearest, true_state, truth
+from bayeskit.text.numbers import Number
 
 COARSEST = 0.01
 """`0.5` and `1` are not taken to be rounded any more coarsely than `0.50` and `1.00`."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any, Literal
 
-from bayeskit.names import Names, nearest, unquote
 from bayeskit.netfile.blocks import Block, Fault, Line, split_names
 from bayeskit.netfile.rows import Family, header_variables
 from bayeskit.netfile.tables import Table, implied_states, read_table
 from bayeskit.network import BOOLEAN, Node
+from bayeskit.text.names import Names, nearest, unquote
 
 LINE_COST = 5
 """Reading a line of a table takes about as long as working out so many entries."""

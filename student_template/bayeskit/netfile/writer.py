@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Literal
 
-from bayeskit.names import true_state
 from bayeskit.netfile.blocks import FIELDS
 from bayeskit.network import BOOLEAN, Network, Node
-from bayeskit.numbers import read_number, write_number
+from bayeskit.text.names import true_state
+from bayeskit.text.numbers import read_number, write_number
 
 Form = Literal["full", "half"]
 

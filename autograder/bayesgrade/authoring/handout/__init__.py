@@ -7,12 +7,12 @@ and the PDF is set from it, so the three cannot disagree.
 from dataclasses import dataclass
 
 from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.file_sets import Files
 from bayesgrade.authoring.handout.instructions import instructions
 from bayesgrade.authoring.handout.key import key_page
 from bayesgrade.authoring.handout.markdown import render
 from bayesgrade.authoring.handout.pages import Page
 from bayesgrade.authoring.handout.placeholders import fill
-from bayesgrade.authoring.packing import Files
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from itertools import groupby, zip_longest
 from textwrap import dedent
 
 from bayesgrade import records
+from bayesgrade.authoring.code.stubs import without
 from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.file_sets import Files
 from bayesgrade.authoring.handout import networks
 from bayesgrade.authoring.handout.markdown import MOST_ROWS_ABREAST
 from bayesgrade.authoring.handout.pages import Page
 from bayesgrade.authoring.kinds import Part
-from bayesgrade.authoring.packing import Files
-from bayesgrade.authoring.stubs import without
 from bayesgrade.questions.network import Key
 from bayesgrade.reports.outline import marks
 from bayesgrade.result import Excerpt, Grid, Note

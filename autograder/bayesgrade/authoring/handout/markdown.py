@@ -13,10 +13,10 @@ lazy from math_core import LatexError, LatexToMathML
 lazy from mdit_py_plugins.amsmath import amsmath_plugin
 lazy from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from bayesgrade.authoring.file_sets import Files
 from bayesgrade.authoring.handout.pages import PICTURE_TYPES
 from bayesgrade.authoring.handout.writing import Draft
-from bayesgrade.authoring.packing import Files
-from bayeskit.names import nearest
+from bayeskit.text.names import nearest
 
 MOST_ROWS_ABREAST = 17
 _TABLES = re.compile(r"(?:<table>(?:(?!</table>).)*</table>\n)+", re.S)

@@ -10,10 +10,10 @@ from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.network_sheets import table_grid
 from bayesgrade.questions.network import Public
 from bayesgrade.result import Grid
-from bayeskit.expression import ExpressionError, read_query, states_of
-from bayeskit.names import find_name, nearest, true_state, unquote
 from bayeskit.network import Network, Node
-from bayeskit.numbers import write_number
+from bayeskit.text.expression import ExpressionError, read_query, states_of
+from bayeskit.text.names import find_name, nearest, true_state, unquote
+from bayeskit.text.numbers import write_number
 lazy from bayesgrade.drawing import network_svg
 
 MOST_ROWS = 1024

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 lazy import typst
 lazy from typst import Fonts
 
-from bayesgrade.authoring.packing import Files
+from bayesgrade.authoring.file_sets import Files
 from bayesgrade.errors import UserError
 
 PICTURE_TYPES = {

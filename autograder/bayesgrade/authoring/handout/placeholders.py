@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.file_sets import Files
 from bayesgrade.authoring.handout import networks
 from bayesgrade.authoring.handout.networks import PlaceholderError, exactly
 from bayesgrade.authoring.handout.writing import Draft, fenced, literal, table
-from bayesgrade.authoring.packing import Files
 from bayesgrade.errors import UserError
 from bayesgrade.reports.outline import marks
-from bayeskit.names import QUOTED, nearest, unquote
 from bayeskit.network import Network
+from bayeskit.text.names import QUOTED, nearest, unquote
 
 FILE = "handout.md"
 REVEAL = "reveal"

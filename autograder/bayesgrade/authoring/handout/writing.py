@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bayesgrade.authoring.packing import Files
+from bayesgrade.authoring.file_sets import Files
 from bayesgrade.errors import UserError
 
 _ACTIVE = re.compile(

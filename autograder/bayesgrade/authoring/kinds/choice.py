@@ -2,7 +2,7 @@
 
 from bayesgrade import records
 from bayesgrade.authoring.kinds import Part
-from bayesgrade.authoring.kinds._asks import (
+from bayesgrade.authoring.kinds._quantities import (
     Asks,
     Followed,
     blaming,
@@ -12,11 +12,11 @@ from bayesgrade.authoring.kinds._asks import (
 )
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.choice import YES_NO, Key, Public, letters, write_choice
-from bayesgrade.questions.inferred.asks import best_options, option_utilities
+from bayesgrade.questions.inferred.quantities import best_options, option_utilities
 from bayesgrade.result import Grid, Note
 from bayesgrade.suite import Question
-from bayeskit.expression import read_name, states_of
 from bayeskit.network import BOOLEAN
+from bayeskit.text.expression import read_name, states_of
 
 
 class Spec(Followed, tag="choice", kw_only=True):

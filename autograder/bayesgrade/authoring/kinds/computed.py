@@ -7,11 +7,11 @@ from typing import Annotated
 
 import msgspec
 
+from bayesgrade.authoring.code.own_code import blaming, run_script
+from bayesgrade.authoring.code.stubs import Script
 from bayesgrade.authoring.kinds import Entry, Marks, Part, number
-from bayesgrade.authoring.own_code import blaming, run_script
 from bayesgrade.authoring.source import Source
-from bayesgrade.authoring.stubs import Script
-from bayeskit.names import nearest
+from bayeskit.text.names import nearest
 
 
 class Spec(Entry, tag="computed", kw_only=True):

@@ -1,15 +1,15 @@
 """`kind = "count"`: how many free parameters a network has. It is marked as a number."""
 
 from bayesgrade.authoring.kinds import Part
-from bayesgrade.authoring.kinds._asks import Followed, follow_of, graph_of
+from bayesgrade.authoring.kinds._quantities import Followed, follow_of, graph_of
 from bayesgrade.authoring.kinds.number import number_part, slips
 from bayesgrade.authoring.source import Source
-from bayesgrade.questions.asks import Ask
-from bayesgrade.questions.labelled import Label
+from bayesgrade.questions.answers.labels import Label
 from bayesgrade.questions.number import Expected, Key, Public
+from bayesgrade.questions.quantities import Ask
 from bayesgrade.result import Note
-from bayeskit.expression import Query
 from bayeskit.network import Network
+from bayeskit.text.expression import Query
 from bayesref.engine import parameter_count
 from bayesref.mistakes.answers import miscounts
 

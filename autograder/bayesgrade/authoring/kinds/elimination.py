@@ -6,18 +6,25 @@ It gives up to three questions: `<id>.query`, `<id>.runs` and `<id>.steps`.
 import msgspec
 
 from bayesgrade import records
+from bayesgrade.authoring.code.traced_queries import (
+    MODULE,
+    TRACE_HINTS,
+    USES,
+    generated,
+    solve,
+    stages,
+)
 from bayesgrade.authoring.kinds import Entry, Marks, Part, Sheet
 from bayesgrade.authoring.kinds.query import query_part
-from bayesgrade.authoring.problems import MODULE, TRACE_HINTS, USES, generated, solve, stages
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions import runs, steps
-from bayesgrade.questions.display import table_grid
+from bayesgrade.questions.code.display import table_grid
 from bayesgrade.result import Excerpt, Note
 from bayesgrade.suite import Question
 from bayesgrade.traces.checker import Weights
-from bayeskit.expression import ExpressionError, read_query, states_of
-from bayeskit.names import nearest
+from bayeskit.text.expression import ExpressionError, read_query, states_of
+from bayeskit.text.names import nearest
 
 
 class Shares(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):

@@ -6,15 +6,15 @@ from typing import Annotated
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.generating import Recipe, generate, hint, weakness
+from bayesgrade.authoring.code.generating import Recipe, generate, hint, weakness
+from bayesgrade.authoring.code.listed_cases import Listed, read_listed, with_listed
+from bayesgrade.authoring.code.own_code import checked_model
 from bayesgrade.authoring.kinds import Entry, Marks, Part
-from bayesgrade.authoring.listed_cases import Listed, read_listed, with_listed
-from bayesgrade.authoring.own_code import checked_model
 from bayesgrade.authoring.source import Source
+from bayesgrade.questions.code.trials import Group
 from bayesgrade.questions.function import EDITING_COSTS, Key, Public
-from bayesgrade.questions.trials import Group
 from bayesgrade.suite import Question
-from bayeskit.names import nearest
+from bayeskit.text.names import nearest
 from bayesref.mistakes.factors import MUTATES_INPUT
 
 

@@ -10,12 +10,12 @@ from typing import Annotated, cast
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
+from bayesgrade.questions.answers.grids import ACTIONS
 from bayesgrade.questions.grid import Key, Public, Slip, Solution, exhibit, wrong_cells
-from bayesgrade.questions.grid_text import ACTIONS
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
 from bayeskit import MDP

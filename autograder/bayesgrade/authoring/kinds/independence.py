@@ -9,20 +9,20 @@ from typing import Annotated
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
-from bayesgrade.authoring.kinds._asks import blaming
+from bayesgrade.authoring.kinds._quantities import blaming
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
-from bayesgrade.questions.claims import Claim, read_claim
+from bayesgrade.questions.answers.claims import Claim, read_claim
+from bayesgrade.questions.answers.reasons import MOST, Argument, Stated
 from bayesgrade.questions.independence import Key, Public
 from bayesgrade.questions.inferred.reasons import Joint, find_flaw
 from bayesgrade.questions.inferred.statements import opened_by_collider
-from bayesgrade.questions.reasons import MOST, Argument, Stated
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
-from bayeskit.expression import Query, states_of
 from bayeskit.network import Network
+from bayeskit.text.expression import Query, states_of
 from bayesref import engine
 from bayesref.engine.graph import ancestors
 from bayesref.mistakes.independence import (

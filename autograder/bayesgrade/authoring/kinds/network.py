@@ -16,13 +16,13 @@ from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.questions.network import Key, Public
-from bayesgrade.questions.network_marks import Slip
-from bayesgrade.questions.network_reading import Asked
-from bayesgrade.questions.network_tables import check_table
+from bayesgrade.questions.network.marks import Slip
+from bayesgrade.questions.network.reading import Asked
+from bayesgrade.questions.network.tables import check_table
 from bayesgrade.suite import Question
-from bayeskit.names import nearest
 from bayeskit.netfile import Variable, write_network
 from bayeskit.network import Network
+from bayeskit.text.names import nearest
 from bayesref import engine
 from bayesref.mistakes import networks as catalogue
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Part
-from bayesgrade.authoring.kinds._asks import (
+from bayesgrade.authoring.kinds._quantities import (
     Asks,
     Followed,
     blaming,
@@ -20,15 +20,15 @@ from bayesgrade.authoring.kinds._asks import (
 )
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
-from bayesgrade.questions.asks import Ask
-from bayesgrade.questions.inferred.asks import evaluate, probability
-from bayesgrade.questions.labelled import Label
+from bayesgrade.questions.answers.labels import Label
+from bayesgrade.questions.inferred.quantities import evaluate, probability
 from bayesgrade.questions.number import Expected, Key, Public, Slip
+from bayesgrade.questions.quantities import Ask
 from bayesgrade.result import Grid, Note
 from bayesgrade.suite import Question
-from bayeskit.expression import Query, states_of
 from bayeskit.network import Network
-from bayeskit.numbers import read_number
+from bayeskit.text.expression import Query, states_of
+from bayeskit.text.numbers import read_number
 from bayesref import engine
 from bayesref.mistakes import Mistake
 from bayesref.mistakes import answers as mistakes

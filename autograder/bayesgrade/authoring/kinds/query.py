@@ -1,14 +1,14 @@
 """`kind = "query"`: write down the probability that a question in words asks for."""
 
 from bayesgrade import records
-from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.query import Key, Misreading, Public
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
-from bayeskit.expression import ExpressionError, Query, read_query, states_of, write_query
 from bayeskit.network import Network
+from bayeskit.text.expression import ExpressionError, Query, read_query, states_of, write_query
 from bayesref.mistakes.answers import misread_queries
 
 

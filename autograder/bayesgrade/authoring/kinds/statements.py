@@ -6,15 +6,15 @@ from typing import Annotated
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Part
-from bayesgrade.authoring.kinds._asks import Followed, blaming, follow_of, graph_of, storable
+from bayesgrade.authoring.kinds._quantities import Followed, blaming, follow_of, graph_of, storable
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.inferred.statements import ignores_collider, pair_claims, valid_claims
 from bayesgrade.questions.statements import Key, Public, write_claims
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
-from bayeskit.expression import states_of
+from bayeskit.text.expression import states_of
 from bayesref.mistakes.independence import COLLIDER_RULE
 
 

@@ -3,8 +3,8 @@
 import msgspec
 
 from bayesgrade import records
+from bayesgrade.authoring.code.traced_queries import MODULE, TRACE_HINTS, USES, generated, stages
 from bayesgrade.authoring.kinds import Entry, Marks, Part
-from bayesgrade.authoring.problems import MODULE, TRACE_HINTS, USES, generated, stages
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.trace import Key, Public
 from bayesgrade.suite import Question

@@ -12,18 +12,18 @@ from typing import Annotated, get_args
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.blanking import defined_by
+from bayesgrade.authoring.code.blanking import defined_by
+from bayesgrade.authoring.code.suite_files import read_test_files, runner_visibility
 from bayesgrade.authoring.kinds import Entry, Part, Sheet
 from bayesgrade.authoring.source import Source
-from bayesgrade.authoring.suite_files import read_test_files, runner_visibility
 from bayesgrade.errors import UserError
 from bayesgrade.questions.unittest import Key, Public, Test
 from bayesgrade.result import Visibility
-from bayesgrade.sandbox.spawning import Spawner
+from bayesgrade.sandbox.processes.spawning import Spawner
 from bayesgrade.suite import Question
 from bayesgrade.unittests.launching import examining
 from bayesgrade.values import Json
-from bayeskit.names import nearest
+from bayeskit.text.names import nearest
 
 _WHEN: dict[Visibility, str] = {
     "visible": "you see when you hand in",

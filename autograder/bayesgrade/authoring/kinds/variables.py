@@ -3,15 +3,15 @@
 import re
 
 from bayesgrade import records
-from bayesgrade.authoring.generating import hint
+from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
-from bayesgrade.authoring.kinds._asks import blaming, graph_of
+from bayesgrade.authoring.kinds._quantities import blaming, graph_of
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.variables import Key, Public, Slip, read_set, write_set
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
-from bayeskit.expression import ExpressionError, quote, read_name, states_of
 from bayeskit.network import Network
+from bayeskit.text.expression import ExpressionError, quote, read_name, states_of
 from bayesref import engine
 from bayesref.engine.graph import ancestors
 from bayesref.mistakes.answers import flipped_parents

@@ -8,12 +8,12 @@ from math import isclose, prod
 
 import numpy as np
 
-from bayesgrade.questions.asks import Ask, Follow
-from bayesgrade.questions.inferred.asks import MEMORY, best_options, evaluate, probability
+from bayesgrade.questions.inferred.quantities import MEMORY, best_options, evaluate, probability
 from bayesgrade.questions.network import student_network
+from bayesgrade.questions.quantities import Ask, Follow
 from bayesgrade.questions.work import Work
-from bayeskit.expression import Query
 from bayeskit.network import Network, Node, find_cycle
+from bayeskit.text.expression import Query
 from bayesref import engine
 from bayesref.engine.decisions import decided_by_chance
 from bayesref.engine.graph import ancestors

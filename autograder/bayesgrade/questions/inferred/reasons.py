@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from math import isclose, prod
 
-from bayesgrade.questions.claims import Claim
+from bayesgrade.questions.answers.claims import Claim
+from bayesgrade.questions.answers.reasons import Argument, Stated
 from bayesgrade.questions.independence import Key, Public
-from bayesgrade.questions.reasons import Argument, Stated
 from bayesgrade.result import Note
-from bayeskit.expression import Event, Query, States, write_query
+from bayeskit.text.expression import Event, Query, States, write_query
 
 Meaning = tuple[str, ...]
 _SAME = 1e-9

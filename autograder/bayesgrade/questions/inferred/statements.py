@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from bayesgrade.hints import with_hints
-from bayesgrade.questions.claims import Claim
+from bayesgrade.questions.answers.claims import Claim
 from bayesgrade.questions.statements import Key, write_claims
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Verdict

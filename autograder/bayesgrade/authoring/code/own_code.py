@@ -1,0 +1,120 @@
+"""Runs the instructor's own Python, so that whatever goes wrong in it names a file and a line."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, replace
+from random import Random
+from traceback import walk_tb
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from bayesgrade.authoring.code.stubs import Script
+from bayesgrade.errors import UserError
+from bayesgrade.questions.code.display import Speller
+from bayesgrade.sandbox.worker.encoding import NotPlain, live, plain
+from bayesgrade.values import decode
+from bayesref.cases import Group
+
+
+@dataclass(frozen=True)
+class Array:
+    """An argument that reaches the student's function as a NumPy array, and not as a list."""
+
+    values: object
+
+
+def run_script(script: Script, name: str, imports: Mapping[str, ModuleType]) -> ModuleType:
+    """Nothing is imported from the folder, so no __pycache__ is written, and nothing is kept."""
+    module = ModuleType(name)
+    module.__file__ = script.path
+    modules = {name: module, **imports}
+    displaced = {each: sys.modules[each] for each in modules if each in sys.modules}
+    sys.modules.update(modules)
+    try:
+        with blaming(script.path, 1), redirect_stdout(io.StringIO()):
+            exec(compile(script.tree(), script.path, "exec", dont_inherit=True), vars(module))
+    finally:
+        for each in modules:
+            sys.modules.pop(each, None)
+        sys.modules.update(displaced)
+    return module
+
+
+@contextmanager
+def blaming(path: str, line: int, doing: Callable[[], str] = str) -> Iterator[None]:
+    """An exception becomes a UserError at the file's innermost line in it, or else at `line`."""
+    terminal, sys.stdin = sys.stdin, io.StringIO()
+    try:
+        yield
+    except UserError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = walk_tb(error.__traceback__)
+        lines = [at for frame, at in frames if frame.f_code.co_filename == path]
+        if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
+            lines.append(error.lineno)
+        kind = "it gives" if isinstance(error, NotPlain) else f"{type(error).__name__}:"
+        raise UserError(f"{path}:{[line, *lines][-1]}: {doing()}{kind} {error}") from None
+    finally:
+        sys.stdin = terminal
+
+
+def checked_model(
+    name: str, function: Callable[..., object], solution: Script, frames: bool
+) -> Callable[..., object]:
+    """The instructor's function, held to what is asked of a student's."""
+    line = solution.line_of(name)
+
+    def model(*arguments: object) -> object:
+        encoded = plain(arguments_of(list(arguments)))
+        given = [live(each, frames) for each in encoded]
+        before = repr(plain(given))
+
+        def call() -> str:
+            return Speller().call(name, [decode(each) for each in encoded])
+
+        with blaming(solution.path, line, lambda: f"in {call()}, "):
+            result = function(*given)
+            plain(result)
+            if repr(plain(given)) != before:
+                cause = "changes its arguments, which would cost a student marks. Work on a copy"
+                raise solution.error(line, f"{call()} {cause}")
+        return result
+
+    return model
+
+
+def checked_group(group: Group, script: Script) -> Group:
+    line = script.line_of("TASKS")
+
+    def draw(random: Random, n: int) -> tuple[object, ...]:
+        with blaming(script.path, line, lambda: f"in drawing cases with {group.title}, "):
+            drawn = group.draw(random, n)
+            if not isinstance(drawn, tuple):
+                raise TypeError("a case is a tuple of arguments; for one argument, return (x,)")
+            plain(drawn)
+        return tuple(arguments_of(drawn))
+
+    def expect(*arguments: object) -> object:
+        assert group.expect
+        with blaming(script.path, line, lambda: f"in what cases with {group.title} expect, "):
+            expected = group.expect(*arguments)
+            plain(expected)
+        return expected
+
+    if group.count < 1 or group.weight <= 0:
+        raise script.error(line, f"cases with {group.title} need a count and a weight above 0")
+    return replace(group, draw=draw, expect=expect if group.expect else None)
+
+
+def arguments_of(value: Any) -> Any:
+    """With each NumPy array marked, since plain data would make a list of it."""
+    if isinstance(value, np.ndarray):
+        return Array(value)
+    if type(value) is dict:
+        return {key: arguments_of(item) for key, item in value.items()}
+    return type(value)(map(arguments_of, value)) if type(value) in (list, tuple) else value

@@ -1,0 +1,80 @@
+"""The student's kit. It is assembled from an allow-list, so that nothing enters it by accident."""
+
+from posixpath import normpath
+
+from bayesgrade import shipped
+from bayesgrade.authoring.code.stubs import Script, without
+from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.file_sets import Files
+from bayesgrade.authoring.packaging.contents import kit_code
+from bayesgrade.authoring.packaging.notebook import starter_notebook
+from bayesgrade.selftest import SUITE
+from bayesgrade.suite import write_suite
+
+REQUIREMENTS = (
+    "numpy>=2.6",
+    "pandas>=3.1",
+    "pytest>=9.2",
+    "nbformat>=5.11",
+    "ftfy>=6.3",
+    "msgspec>=0.23",
+    "tabulate>=0.10",
+    "jinja2>=3.1",
+)
+
+
+def kit_files(compiled: Compiled, handouts: Files) -> Files:
+    suite, source = compiled.suite, compiled.source
+    requirements = REQUIREMENTS
+    texts = {"requirements.txt": "\n".join(requirements) + "\n"}
+    personal = suite.variants and len(suite.variants.each) > 1
+    if topic := source.topic:
+        unasked = topic.tasks.keys() - suite.wanted.functions
+        stub = without(topic.stub, unasked).replace("  # noqa: F401", "")
+        texts[f"{source.module}.py"] = stub
+        texts[f"{source.module}.ipynb"] = starter_notebook(
+            suite.title, source.module, Script(topic.stub.path, stub), source.parts
+        )
+    return {
+        **({} if personal else paper_files(compiled)),
+        **{name: text.encode() for name, text in texts.items()},
+        **handouts,
+        **{name: (shipped.TEMPLATE / name).read_bytes() for name in ("check.py", "test_work.py")},
+        **kit_code(),
+        SUITE: write_suite(suite.public()),
+    }
+
+
+def paper_files(compiled: Compiled) -> Files:
+    """The files to fill in and the given ones, which may differ from one variant to another."""
+    sheets = {name: sheet.template.encode() for name, sheet in compiled.sheets.items()}
+    return _given(compiled) | {name: template for name, template in sheets.items() if template}
+
+
+def solution_files(compiled: Compiled) -> Files:
+    """A submission that earns every automatic mark."""
+    texts = {name: sheet.solution for name, sheet in compiled.sheets.items() if sheet.solution}
+    if topic := compiled.source.topic:
+        texts[f"{compiled.source.module}.py"] = topic.solution.text
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _given(compiled: Compiled) -> Files:
+    source, files = compiled.source, {}
+    secret = [*compiled.sheets, "assignment.toml", "solution.py", "secret-seed.txt"]
+    secret += [part.model for part in compiled.parts]
+    secret += source.topic.secret if source.topic else ()
+    secret += [table.get("script", "") for table in compiled.assignment.questions.values()]
+    for name in compiled.assignment.files:
+        if normpath(name).casefold() in (normpath(each).casefold() for each in secret):
+            raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
+        path, home = source.path(name).resolve(), source.folder.resolve()
+        place = (home / name).resolve()
+        linked_out = name in source.borrowed and source.path(name).is_symlink()
+        if not place.is_relative_to(home) or linked_out or not path.is_file():
+            raise source.error("", f"there is no file {name} in the assignment's folder", "files")
+        content = path.read_bytes()
+        if name.endswith((".txt", ".md")) and b"{{" in content and source.values:
+            content = source.text(name).encode()
+        files[place.relative_to(home).as_posix()] = content
+    return files

@@ -1,0 +1,1 @@
+"""Drawing fresh numbers for a term, or for each student."""

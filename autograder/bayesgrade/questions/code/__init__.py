@@ -1,0 +1,1 @@
+"""What the kinds that run student code share: running cases, comparing and diagnosing."""

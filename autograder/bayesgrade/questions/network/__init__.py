@@ -1,0 +1,190 @@
+"""A network that the student builds, marked by its arcs and tables or by its joint distribution."""
+
+from dataclasses import dataclass, field, replace
+
+from bayesgrade import records
+from bayesgrade.hints import Hint, with_hints
+from bayesgrade.intake.names import listed
+from bayesgrade.precision import Precision
+from bayesgrade.questions.network import feedback
+from bayesgrade.questions.network.marks import Finding, Slip, as_written, diagnose
+from bayesgrade.questions.network.reading import (
+    Asked,
+    Variables,
+    is_other_format,
+    read_student_file,
+)
+from bayesgrade.questions.work import Work
+from bayesgrade.result import Note, Practice, Verdict
+from bayesgrade.suite import Question
+from bayeskit.netfile import Reading
+from bayeskit.network import Network, Node, find_cycle
+lazy from bayesgrade.questions.network.inferred import joint
+lazy from bayesgrade.questions.network.inferred.names import match_names
+
+
+@dataclass(frozen=True)
+class Public:
+    file: str
+    variables: dict[str, Asked]
+    """In the template's order, which says nothing about the arcs."""
+    figures: int
+    given: tuple[Node, ...] = ()
+    joint: bool = False
+    free_names: bool = False
+
+
+@dataclass(frozen=True)
+class Key:
+    nodes: dict[str, Node]
+    """The model, each variable after its parents."""
+    impossible: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The rows that cannot happen, where those are not marked."""
+    parent_sets: dict[str, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
+    """For a network rebuilt in the order of `nodes`, every smallest set of parents."""
+    slips: tuple[Slip, ...] = ()
+    hints: dict[str, Hint] = field(default_factory=dict)
+
+
+def practise(question: Question, public: Public, work: Work) -> Practice:
+    text = work.submission.texts.get(public.file)
+    if text is None:
+        why = work.submission.missing.get(public.file, f"No {public.file} was handed in.")
+        return Practice("unread", (Note(why),))
+    reading, asked = _reading(public, work), public.variables
+    variables = reading.variables
+    marked = [name for name, each in asked.items() if each.parents or each.table]
+    relevant = [each for name, each in variables.items() if public.joint or name in marked]
+    own = [name for name in variables if name not in asked]
+    blank = [each for each in relevant if each.blank]
+    if public.free_names and sum(each.name in asked for each in blank) <= len(own):
+        blank = [each for each in blank if each.name not in asked]
+    errors = [each.error for each in relevant if each.error and not each.blank]
+    errors += [each.error for each in blank if each.error and not each.line]
+    # Another tool's file is converted once it parses, and then its line numbers are lost.
+    numbered = not (variables and is_other_format(text))
+    notes = feedback.reading_notes([*reading.faults, *errors], text, numbered)
+    if unfilled := [each.name[:40] for each in blank if each.line]:
+        notes.append(Note(f"Not filled in yet in {text.path}: {listed(unfilled)}."))
+    unread = bool(notes)
+    if not unread:
+        count = sum(not each.blank for each in variables.values())
+        notes.append(Note(f"{text.path} can be read: {count} variable{'s' * (count > 1)}."))
+    if own and not public.joint:
+        notes.append(
+            Note(f"The question has no variable called {listed(name[:40] for name in own)}.")
+        )
+    notes += feedback.reading_notes(reading.ignored, text, numbered, "passed over, since ")
+    return Practice("unread" if unread else "read", tuple(notes))
+
+
+def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    if public.file not in work.submission.texts or not _reading(public, work).variables:
+        return Verdict(0)
+    asked, precision = public.variables, Precision(public.figures, significant=True)
+    variables, renamed = _matched(public, key, work)
+    findings = _findings(public, key, variables, precision)
+    guessed = _guessed_roots(findings, asked, key)
+    findings |= {name: replace(findings[name], parents_right=False) for name in guessed}
+    lost = sum(
+        each.parents + each.table - findings[name].marks(each) for name, each in asked.items()
+    )
+    notes = [Note(f"Your names were read as follows: {renamed}.", "input")] if renamed else []
+    if lost < 1e-9:
+        return Verdict(question.marks, tuple(notes))
+    if guessed:
+        rule = 'In a network with no arcs, "none" earns its marks only beside a right table.'
+        notes.append(Note(rule, "marks"))
+    named = diagnose(findings, variables, asked, precision, key.slips, key.hints)
+    hints = [Hint(h.mistake, f"{listed(names)}: {h.text}") for h, names in named.items()]
+    said, mistakes = with_hints([feedback.marks_note(findings, asked), *notes], hints)
+    shown = feedback.arcs_note({v: findings[v] for v in asked if asked[v].parents}, key.nodes)
+    tables = [
+        feedback.table_note(finding.table, finding, public.figures)
+        for name in asked
+        if asked[name].table and (finding := findings[name]).table and finding.share < 1
+    ]
+    score = max(round(question.marks - lost, 6), 0.0)
+    return Verdict(score, (*said, *shown, *tables[: feedback.MOST_NOTES]), mistakes)
+
+
+def student_network(work: Work, file: str) -> Network | None:
+    """The network that the student handed in as `file`, in the model's names and states.
+
+    It is None unless a question asks for that file, and the network is complete and valid. It may
+    have variables of its own. Only a `judge` may use it, since free names are matched by the key.
+    """
+
+    def compute() -> Network | None:
+        asking = (each for each in work.suite.questions if each.kind == "network")
+        question = next((each for each in asking if _public(each).file == file), None)
+        if question is None or file not in work.submission.texts:
+            return None
+        public = _public(question)
+        reading = _reading(public, work)
+        if public.free_names and reading.variables and question.key is not None:
+            variables, _ = _matched(public, records.load(Key, question.key), work)
+            reading = replace(reading, variables=variables)
+        network = reading.network
+        if network is None or find_cycle({v: node.parents for v, node in network.nodes.items()}):
+            return None
+        fits = all(network.nodes[v].states == each.states for v, each in public.variables.items())
+        return network if fits else None
+
+    return work.once(("student network", file), compute)
+
+
+def _guessed_roots(findings: dict[str, Finding], asked: dict[str, Asked], key: Key) -> list[str]:
+    """The variables whose parents are right only because `none` was written everywhere."""
+    sought = {name: findings[name] for name, each in asked.items() if each.parents}
+    if any(each.parents for each in sought.values()) or not any(
+        findings[name].parents == () and key.nodes[name].parents for name in sought
+    ):
+        return []
+    return [name for name, each in sought.items() if each.parents_right and each.share < 1]
+
+
+def _public(question: Question) -> Public:
+    return records.load(Public, question.public)
+
+
+def _reading(public: Public, work: Work) -> Reading:
+    text = work.submission.texts[public.file]
+    return work.once(
+        ("network reading", public.file, *public.variables, *(node.name for node in public.given)),
+        lambda: read_student_file(text, public.variables, public.given, public.free_names),
+    )
+
+
+def _matched(public: Public, key: Key, work: Work) -> tuple[Variables, str]:
+    """The student's variables under the model's names, and which were renamed."""
+    variables = _reading(public, work).variables
+    unmatched = [
+        name
+        for name, node in key.nodes.items()
+        if variables[name].blank or variables[name].states != node.states
+    ]
+    if not (public.free_names and unmatched):
+        return variables, ""
+    return work.once(
+        ("network names", public.file), lambda: match_names(variables, key.nodes, unmatched)
+    )
+
+
+def _findings(
+    public: Public, key: Key, variables: Variables, precision: Precision
+) -> dict[str, Finding]:
+    asked = public.variables
+    findings = {
+        name: as_written(node, variables, asked, precision, key.impossible.get(name, ()))
+        for name, node in key.nodes.items()
+    }
+    # Where every arc is the model's, the tables settle it and no inference is needed.
+    if not (public.joint or key.parent_sets) or all(
+        finding.parents_right or finding.parents is None for finding in findings.values()
+    ):
+        return findings
+    model = joint.Model(Network(key.nodes), key.impossible, asked, precision)
+    if public.joint:
+        return joint.by_joint(model, variables, findings)
+    return joint.in_order(model, variables, findings, key.parent_sets)

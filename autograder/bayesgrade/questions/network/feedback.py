@@ -1,0 +1,121 @@
+"""What a student is told about a network: at once, and when it has been marked."""
+
+from collections.abc import Mapping, Sequence
+
+from bayesgrade.intake.names import listed
+from bayesgrade.intake.submission import Text
+from bayesgrade.questions.network.marks import Finding
+from bayesgrade.questions.network.reading import Asked
+from bayesgrade.questions.network.tables import Row, TableCheck
+from bayesgrade.result import Excerpt, Grid, Note
+from bayeskit.netfile import NetworkError
+from bayeskit.netfile.blocks import split_lines
+from bayeskit.network import Node
+from bayeskit.text.names import true_state
+
+MOST_NOTES = 8
+MOST_ROWS = 16
+
+
+def reading_notes(
+    errors: Sequence[NetworkError], text: Text, numbered: bool, prefix: str = ""
+) -> list[Note]:
+    """Each error, beside its line if the errors are `numbered` by the lines of `text`."""
+    lines = split_lines(text.text) if numbered and errors else []
+    notes = []
+    for error in errors[:MOST_NOTES]:
+        cause = prefix + _clipped(error.cause, 400)
+        if 0 < error.line <= len(lines):
+            first = max(error.line - 2, 1)
+            shown = tuple(_clipped(line, 120) for line in lines[first - 1 : error.line + 1])
+            excerpt = Excerpt(shown, first, error.line, text.path)
+            notes.append(Note(f"{text.path}, line {error.line}: {cause}", exhibits=(excerpt,)))
+        else:
+            notes.append(Note(f"{text.path}: {cause}"))
+    if len(errors) > MOST_NOTES:
+        notes.append(Note(f"There are {len(errors) - MOST_NOTES} more like these."))
+    return notes
+
+
+def marks_note(findings: Mapping[str, Finding], asked: Mapping[str, Asked]) -> Note:
+    rows: list[tuple[str, ...]] = []
+    marked = []
+    for name, each in asked.items():
+        if each.parents or each.table:
+            finding = findings[name]
+            pairs = (float(finding.parents_right), each.parents), (finding.share, each.table)
+            cells = [f"{_mark(share * out)}/{_mark(out)}" if out else "-" for share, out in pairs]
+            marked += [(len(rows), at) for at, (got, out) in enumerate(pairs, 1) if out and got < 1]
+            rows.append((name, *cells))
+    wrong = list(dict.fromkeys(rows[row][0] for row, _ in marked))
+    grid = Grid(("Variable", "Parents", "Table"), tuple(rows), tuple(marked))
+    return Note(f"Marks were lost on {listed(wrong)}.", "marks", (grid,))
+
+
+def arcs_note(findings: Mapping[str, Finding], model: Mapping[str, Node]) -> list[Note]:
+    """The missing, extra and reversed arcs of the variables whose parents lost marks."""
+    missing, extra = [], []
+    for name, finding in findings.items():
+        if finding.parents is not None and not finding.parents_right:
+            missing += [(each, name) for each in model[name].parents if each not in finding.parents]
+            extra += [(each, name) for each in finding.parents if each not in model[name].parents]
+    rows = [(arc, "reversed" if arc[::-1] in missing else "extra") for arc in extra]
+    rows += [(arc, "missing") for arc in missing if arc[::-1] not in extra]
+    if not rows:
+        return []
+    counts = [
+        (sum(fault == each for _, fault in rows), each) for each in ("missing", "extra", "reversed")
+    ]
+    summary = listed([f"{count} {each} arc{'s' * (count > 1)}" for count, each in counts if count])
+    shown = tuple(
+        (" -> ".join(_clipped(end, 40) for end in arc), fault) for arc, fault in rows[:40]
+    )
+    return [Note(f"Your network has {summary}.", "expected", (Grid(("Arc", "Fault"), shown),))]
+
+
+def table_note(check: TableCheck, finding: Finding, figures: int) -> Note:
+    """The expected table beside the student's, with the rows that differ marked."""
+    node, digits = check.expected, figures + 1
+    wrong = [row for row in check.rows if not row.right]
+    rows = check.rows if len(check.rows) <= MOST_ROWS else wrong[:MOST_ROWS]
+    shown = list(range(len(node.states) or 1))
+    # The chance of true is enough to show, unless the fault is in the other column.
+    if (true := true_state(node.states)) is not None and all(
+        _spell(row.given, [true], digits) != _spell(row.expected, [true], digits) for row in wrong
+    ):
+        shown = [true]
+    names = [f"P({node.name}={node.states[at]})" if node.states else node.name for at in shown]
+    marked = tuple((at, len(node.parents)) for at, row in enumerate(rows) if not row.right)
+    cells = tuple(
+        (*row.setting, _spell(row.given, shown, digits), _spell(row.expected, shown, digits))
+        for row in rows
+    )
+    grid = Grid((*node.parents, "Yours", "Expected"), cells, marked, ", ".join(names))
+    first = wrong[0]
+    where = ", ".join(map("=".join, zip(node.parents, first.setting, strict=True)))
+    subject = f"{node.name}'s table"
+    if finding.derived:
+        subject = f"The table that your network implies for {node.name}"
+    elif set(finding.parents or ()) != set(node.parents):
+        subject += ", with the parents that you gave it,"
+    count = f" in {len(wrong)} of {len(check.rows)} rows, first" if len(wrong) > 1 else ""
+    text = (
+        f"{subject} is wrong{count}{f' at {where}' * bool(where)}: you have "
+        f"{_spell(first.given, shown, digits)}, expected {_spell(first.expected, shown, digits)}."
+    )
+    return Note(text, "expected", (grid,))
+
+
+def _spell(row: Row | None, shown: Sequence[int], digits: int) -> str:
+    if row is None:
+        return "no such case"
+    numbers = ", ".join(f"{row[at]:.{max(digits, 6 * (abs(row[at]) > 1))}g}" for at in shown)
+    return f"({numbers})" if len(shown) > 1 else numbers
+
+
+def _mark(marks: float) -> str:
+    return f"{round(marks, 2):g}"
+
+
+def _clipped(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."

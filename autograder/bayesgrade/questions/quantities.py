@@ -1,0 +1,38 @@
+"""What a question asks of a network, and how an answer may follow from the student's own."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bayesgrade.result import Note
+from bayeskit.network import Network
+from bayeskit.text.expression import Query
+
+Measure = Literal["P", "EU", "MEU", "VOI", "best", "parameters"]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """One value. `query.asked` is the event, the decision, or what is to be learnt."""
+
+    measure: Measure
+    query: Query
+
+
+@dataclass(frozen=True)
+class Follow:
+    """An answer that is right for the network in `file` earns the share `method` of its marks."""
+
+    file: str
+    method: float
+    network: Network
+    """The true one, which the student's must resemble."""
+    given: tuple[str, ...] = ()
+    """The variables whose tables came with the template, and so show no work."""
+
+    def note(self, what: str) -> Note:
+        kept = "its marks" if self.method == 1 else f"{self.method:.0%} of its marks"
+        return Note(
+            f"{what} does not fit the true network, but follows correctly from yours in "
+            f"{self.file}. One mistake costs once, so it keeps {kept}.",
+            "hint",
+        )

@@ -1,0 +1,1 @@
+"""The Linux protections that keep student code away from the answers."""

@@ -1,0 +1,94 @@
+"""Workers that are each a fresh Python, for systems on which forking is unsafe or impossible.
+
+Windows cannot wait on a pipe with a time limit, so threads do the reading and writing.
+"""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from queue import Empty, Full, Queue
+from threading import Thread
+from time import monotonic
+
+from bayesgrade.sandbox import scratch
+from bayesgrade.sandbox.confine import watchdog
+from bayesgrade.sandbox.processes.launching import launch
+from bayesgrade.sandbox.processes.process import Job
+from bayesgrade.sandbox.wire import EXAMINER
+
+
+class Spawner:
+    def __init__(self) -> None:
+        self._root = scratch.make_root()
+
+    def start(self, job: Job) -> _Spawned:
+        return _Spawned(scratch.fill(self._root, job.files), job)
+
+    def protections(self) -> tuple[list[str], str]:
+        return [], "student code can be confined only by the fork server, on Linux"
+
+    def close(self) -> None:
+        scratch.remove(self._root)
+
+
+class _Spawned:
+    def __init__(self, folder: str, job: Job) -> None:
+        module = EXAMINER if job.role == "examiner" else "bayesgrade.sandbox.worker.main"
+        self._child = launch(module, stdin=subprocess.PIPE, cwd=folder, bufsize=0)
+        self.pid = self._child.pid
+        self._folder, self._given, self._trusted = folder, job.size(), job.trusted
+        self._watched, self._breach, self._ended = monotonic(), "", False
+        self._outgoing: Queue[bytes] = Queue()
+        self._incoming: Queue[bytes] = Queue(16)
+        Thread(target=self._write, daemon=True).start()
+        Thread(target=self._read, daemon=True).start()
+
+    def send(self, data: bytes) -> None:
+        self._outgoing.put(data)
+
+    def receive(self, seconds: float) -> bytes | None:
+        if not self._trusted and monotonic() > self._watched + watchdog.TICK:
+            self._breach = self._breach or watchdog.breach(self.pid, self._folder, self._given)
+            self._watched = monotonic()
+        if self._breach:
+            return b""
+        try:
+            return self._incoming.get(timeout=seconds)
+        except Empty:
+            return None if self._child.poll() is None else b""
+
+    def ask_where(self) -> None:
+        """A spawned worker sets its own timer for that."""
+
+    def end(self) -> tuple[int, str]:
+        if sys.platform == "win32":
+            tree = ["taskkill", "/F", "/T", "/PID", str(self.pid)]
+            subprocess.run(tree, capture_output=True, check=False)
+        else:
+            with suppress(OSError):
+                os.killpg(self.pid, 9)
+        self._child.kill()
+        code = self._child.wait()
+        self._ended = True
+        self._outgoing.put(b"")
+        scratch.remove(self._folder)
+        return code, self._breach
+
+    def _write(self) -> None:
+        assert self._child.stdin
+        with suppress(OSError), self._child.stdin as pipe:
+            while data := memoryview(self._outgoing.get()):
+                while data:
+                    data = data[pipe.write(data) :]
+
+    def _read(self) -> None:
+        assert self._child.stderr
+        with self._child.stderr as pipe:
+            data = b"-"
+            while data and not self._ended:
+                data = pipe.read(2**16)
+                while not self._ended:
+                    with suppress(Full):
+                        self._incoming.put(data, timeout=watchdog.TICK)
+                        break

@@ -1,0 +1,1 @@
+"""What runs inside a worker. Imports here are eager: a confined worker may be unable to read us."""

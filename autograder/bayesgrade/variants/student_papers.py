@@ -1,0 +1,74 @@
+"""A kit with variants: from a student's email address to their handout and templates."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from bayesgrade.errors import UserError
+from bayesgrade.suite import Suite
+from bayesgrade.variants.patches import checked_address, number_of, patch, patched
+
+EMAIL = "_selftest/email.txt"
+PAPERS = "_selftest/variants.json"
+FORMAT = 1
+HOW = (
+    "Each student has numbers of their own. To get your handout and the files to fill in, run "
+    "`python check.py --email ADDRESS` in the kit's folder, with the address of your Gradescope "
+    "account."
+)
+
+
+def pack(papers: Sequence[dict[str, bytes]]) -> bytes:
+    """The files of each variant, as changes to the lines of the first."""
+    first, *_ = lined = [
+        {name: content.decode("latin-1").split("\n") for name, content in files.items()}
+        for files in papers
+    ]
+    patches = [patch(first, each) for each in lined]
+    return json.dumps({"format": FORMAT, "first": first, "patches": patches}).encode()
+
+
+def unpack(stored: bytes) -> list[dict[str, bytes]]:
+    data = json.loads(stored)
+    return [
+        {name: "\n".join(lines).encode("latin-1") for name, lines in files.items()}
+        for files in (patched(data["first"], each) for each in data["patches"])
+    ]
+
+
+def enrolled(kit: Path, suite: Suite) -> int:
+    """The number of this student's variant."""
+    assert suite.variants
+    if len(suite.variants.each) == 1:
+        return 1
+    if not (kit / EMAIL).is_file():
+        raise UserError(f"this kit does not know who you are yet. {HOW}")
+    return number_of(suite, (kit / EMAIL).read_text(encoding="utf-8"))
+
+
+def enrol(kit: Path, suite: Suite, typed: str) -> str:
+    """Remember the address and write its variant's files, never over the student's own work."""
+    if not suite.variants or len(suite.variants.each) == 1:
+        return "Everyone has the same numbers in this assignment, so it needs no email address."
+    email = checked_address(typed)
+    number, papers = number_of(suite, email), unpack((kit / PAPERS).read_bytes())
+    moved = not (kit / EMAIL).is_file() or enrolled(kit, suite) != number
+    written, kept = [], []
+    for name, content in papers[number - 1].items():
+        path = kit / name
+        found = path.read_bytes() if path.exists() else None
+        if found is None or name.startswith("handout") or any(found == p[name] for p in papers):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            written.append(name)
+        else:
+            kept.append(name)
+    (kit / EMAIL).write_text(email, encoding="utf-8")
+    lines = [f"{email} has variant {number}. Wrote {', '.join(written)}."]
+    if kept:
+        advice = " Check its numbers against the new handout." * moved
+        lines.append(f"Kept your work in {', '.join(kept)}.{advice}")
+    lines.append(
+        "Open handout.html. Hand in from the Gradescope account with exactly this address."
+    )
+    return "\n".join(lines)

@@ -1,0 +1,133 @@
+"""Numbers as people type them."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+LONGEST = 400
+
+_PLAIN = str.maketrans("−–—‐‑⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹⁄÷％", "------+0123456789//%")
+_RAISED = re.compile(r"(?<=10)(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])")
+_DIGITS = r"(?:\d[\d.,]*(?:[ '’]\d{3}(?!\d)[\d.,]*)?|[.,]\d+)"
+_TERM = re.compile(
+    rf"""(?P<digits>{_DIGITS})
+    (?: e(?P<power>[-+]?\d{{1,3}})
+      | \ ?(?:[x×*·⋅]|\\times|\\cdot)\ ?10\ ?(?:\^|\*\*)\ ?[({{]?(?P<tens>[-+]?\d{{1,3}})[)}}]?
+    )?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_FRAME = re.compile(
+    r"(?P<sign>[-+]?) ?(?P<before>[$£€]?) ?(?P<inner>[-+]?)(?P<body>.*?)"
+    r" ?(?P<after>\\?%|per ?cent|[$£€]|)",
+    re.IGNORECASE,
+)
+_WRAPPED = re.compile(r"(?:np|numpy)\.(?:float|int)\d*\((.*)\)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
+
+
+class NumberError(ValueError):
+    """The message quotes the text and says what is wrong with it."""
+
+
+@dataclass(frozen=True)
+class Number:
+    exact: Fraction
+    resolution: float
+    """One unit of the last place written: 0.01 for `0.05` and for `5%`, and 0 for a fraction."""
+    percent: bool = False
+
+    @property
+    def value(self) -> float:
+        return float(self.exact)
+
+
+def read_number(text: str, probability: bool = False) -> Number:
+    """Read one finite number. `1,250` is refused as ambiguous, unless it is a `probability`.
+
+    >>> [read_number(text).value for text in ("0,05", "5%", "1/20", "5 x 10^-2", "−$4.25")]
+    [0.05, 0.05, 0.05, 0.05, -4.25]
+    >>> read_number("0.0125").resolution
+    0.0001
+    """
+    typed = " ".join(text.split())
+    if len(typed) > LONGEST:
+        raise NumberError(f"'{typed[:20]}...' is too long to be a number")
+    plain = typed if typed.isascii() else _RAISED.sub("^", typed).translate(_PLAIN)
+    if wrapped := _WRAPPED.fullmatch(plain):
+        plain = wrapped[1]
+    frame = _FRAME.fullmatch(plain)
+    if not frame or (frame["sign"] and frame["inner"]):
+        raise NumberError(f"'{typed}' is not a number")
+    percent = frame["after"] not in ("", *"$£€")
+    comma = "decimal" if probability or percent else "unknown"
+    if frame["before"] in ("$", "£"):
+        comma = "thousands"
+    terms = [_term(term.strip(), typed, comma) for term in frame["body"].split("/", 1)]
+    exact, unit = terms[0]
+    if len(terms) == 2:
+        if not terms[1][0]:
+            raise NumberError(f"'{typed}' divides by zero")
+        exact, unit = exact / terms[1][0], Fraction(0)
+    if percent:
+        exact, unit = exact / 100, unit / 100
+    if "-" in (frame["sign"], frame["inner"]):
+        exact = -exact
+    try:
+        float(exact)
+        return Number(exact, float(unit), percent)
+    except OverflowError:
+        raise NumberError(f"'{typed}' is too large") from None
+
+
+def is_number(text: str) -> bool:
+    try:
+        read_number(text, probability=True)
+    except NumberError:
+        return False
+    return True
+
+
+def write_number(value: float) -> str:
+    """The shortest spelling that reads back as the same float.
+
+    >>> write_number(0.05), write_number(1 / 7), write_number(1.0)
+    ('0.05', '1/7', '1')
+    """
+    decimal = repr(float(value)).removesuffix(".0")
+    if len(decimal) > 15:
+        simple = Fraction(value).limit_denominator(1000)
+        if float(simple) == value and simple.denominator > 1:
+            return str(simple)
+    return decimal
+
+
+def _term(text: str, typed: str, comma: str) -> tuple[Fraction, Fraction]:
+    """An unsigned number, and one unit of its last place."""
+    if text.startswith("10^"):
+        text = f"1x{text}"
+    term = _TERM.fullmatch(text)
+    if not term:
+        raise NumberError(f"'{typed}' is not a number")
+    whole, decimals = _sides(term["digits"], typed, comma)
+    power = int(term["power"] or term["tens"] or 0) - len(decimals)
+    up, down = 10 ** max(power, 0), 10 ** max(-power, 0)
+    return Fraction(int(whole + decimals) * up, down), Fraction(up, down)
+
+
+def _sides(digits: str, typed: str, comma: str) -> tuple[str, str]:
+    """The digits on either side of the decimal mark."""
+    parts = re.split(r"\D", digits)
+    grouped = _GROUPED.fullmatch(digits)
+    if len(parts) == 1:
+        return digits, ""
+    if len(parts) == 2:
+        if "," in digits and grouped and comma == "unknown":
+            raise NumberError(
+                f"'{typed}' could mean {'.'.join(parts)} or {''.join(parts)}; write one of those"
+            )
+        if "." in digits or ("," in digits and not (grouped and comma == "thousands")):
+            return parts[0], parts[1]
+    # Spaces also separate numbers, so "1 250" may be two of them.
+    if not grouped or (grouped[1] == " " and comma == "decimal"):
+        raise NumberError(f"'{typed}' is not a number")
+    return ("".join(parts[:-1]), parts[-1]) if grouped[2] else ("".join(parts), "")

@@ -1,0 +1,113 @@
+import io
+import json
+from contextlib import redirect_stdout
+
+import pytest
+
+from bayeskit.netfile import read_network
+from bayesref.variable_elimination import inference
+from support.students import MODEL, ROOT, mistakes, scores, staff_text, visible_text
+
+NAME = "variable_elimination.py"
+NETWORK = (ROOT / "assignments/aria/aria.txt").read_text()
+QUERIES = {
+    "a": (["AH"], ["AB", "AS", "M", "NA", "NH"], {}),
+    "b": (["AS"], ["AB", "NA", "NH"], {"AH": 1, "M": 1}),
+    "c": (["AS"], ["NA", "NH"], {"AH": 1, "M": 1, "AB": 1}),
+    "d": (["AS"], ["NH"], {"AH": 1, "M": 1, "AB": 1, "NA": 1}),
+}
+STEPS = {"a.steps": 20, "b.steps": 20, "c.steps": 10, "d.steps": 10, "a.runs": 5, "b.runs": 5}
+BY_HAND = {"a.steps": 13, "b.steps": 13, "c.steps": 6, "d.steps": 6, "a.runs": 0, "b.runs": 0}
+
+
+def solved(part, network=NETWORK):
+    with redirect_stdout(io.StringIO()) as printed:
+        answer = inference(read_network(network, "aria.txt").factors(), *QUERIES[part])
+    return answer, printed.getvalue()
+
+
+def step_marks(result):
+    return {id: marks for id, marks in scores(result).items() if id in STEPS}
+
+
+@pytest.mark.parametrize(
+    ("part", "answer"), [("a", 0.073070), ("b", 0.085941), ("c", 0.360667), ("d", 0.338440)]
+)
+def test_the_four_answers(part, answer):
+    assert solved(part)[0].values[1] == pytest.approx(answer, abs=5e-7)
+
+
+def test_the_holmes_trace_has_every_number_of_the_course_printout(shared):
+    holmes = read_network((shared / "problems/holmes.txt").read_text(), "holmes.txt")
+    with redirect_stdout(io.StringIO()) as printed:
+        inference(holmes.factors(), ["B"], ["R", "E", "A"], {"W": 1, "G": 1})
+    theirs, ours = (
+        {float(word) for word in text.split() if "." in word}
+        for text in ((shared / "problems/printout.txt").read_text(), printed.getvalue())
+    )
+    assert len(theirs) > 20
+    assert theirs <= ours
+
+
+def test_the_marking_scheme(grade, built):
+    assert scores(grade("aria", built("aria") / "solution")) == {
+        "network": 36,
+        **dict.fromkeys(["restrict", "multiply", "sumout", "normalize", "inference"], 0),
+        **{f"{part}.query": 2 for part in QUERIES},
+        **STEPS,
+    }
+
+
+@pytest.mark.parametrize("query", ["P(AS=1 | AH=1, M=1)", "Pr(AS | M, AH)", "P(AS | AH ∧ M)"])
+def test_queries_are_compared_by_meaning(grade, query):
+    assert scores(grade("aria", {"answers.txt": f"b.query: {query}"}))["b.query"] == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_traces_by_hand_are_scaled(grade, encoding):
+    files = {f"trace_{part}.txt": solved(part)[1].encode(encoding) for part in QUERIES}
+    assert step_marks(grade("aria", files)) == BY_HAND
+
+
+def test_a_hand_trace_from_the_students_own_network_keeps_its_method_marks(grade):
+    own = NETWORK.replace("1 0.05", "1 0.5")
+    marks = scores(grade("aria", {"aria.txt": own, "trace_b.txt": solved("b", own)[1]}))
+    assert marks["network"] == 32
+    assert marks["b.steps"] == pytest.approx(13 * 0.8)
+
+
+def test_a_memorised_trace_counts_as_by_hand(grade):
+    traces = {len(QUERIES[part][1]): solved(part)[1] for part in QUERIES}
+    source = (
+        f"def inference(factors, query, hidden, evidence):\n    print({traces!r}.get(len(hidden)))"
+    )
+    result = grade("aria", {NAME: source})
+    assert step_marks(result) == BY_HAND
+    assert "counts as by hand" in staff_text(result)
+
+
+def test_a_program_in_any_language_is_marked_on_the_same_cases(grade):
+    main = MODEL + (
+        "import json, sys\n"
+        "given = json.load(sys.stdin)\n"
+        "given['factor_list'] = [Factor(**f) for f in given['factor_list']]\n"
+        "inference(**given)\n"
+    )
+    result = grade("aria", {"run.sh": "python3 main.prog\r\n", "main.prog": main})
+    assert step_marks(result) == STEPS
+    assert not any(each.practice.status == "failed" for each in result.questions)
+
+
+def test_what_students_see_is_the_same_for_right_and_wrong_answers(grade, built):
+    right = {path.name: path.read_text() for path in (built("aria") / "solution").iterdir()}
+    wrong = right | {"aria.txt": right["aria.txt"].replace("0.05", "0.07")}
+    results = [grade("aria", files) for files in (right, wrong)]
+    assert results[0].score > results[1].score
+    assert visible_text(results[0]) == visible_text(results[1])
+
+
+def test_the_demo_sample_gets_its_mistakes_named(grade):
+    result = grade("aria", ROOT / "assignments/aria/samples/axes-by-position")
+    assert {"multiply-by-position", "earlier-evidence-forgotten"} <= mistakes(result)
+    assert scores(result)["network"] == 36
+    assert "pairing axes by position" in json.loads(visible_text(result))[2][2]["output"]
