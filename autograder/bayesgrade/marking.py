@@ -3,15 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from time import monotonic
-from typing import Any, get_args
+from typing import get_args
 lazy from bdb import BdbQuit
 lazy from traceback import format_exc
 
-from bayesgrade import records
 from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Submission
+from bayesgrade.questions.kind import load
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, QuestionResult, Result, Show, Verdict, Visibility
 from bayesgrade.sandbox.budget import Budget
@@ -44,7 +43,7 @@ def mark(
     # Done first, while the sandbox's server is still importing NumPy.
     for question in questions:
         with _noting_faults(question, faults):
-            _loaded(question)
+            load(question).decode()
     with _runner(suite, submission, host, budget, "") as runner:
         work = Work(suite, submission, runner)
         _announce([each for each in questions if each.id not in faults], work, hidden=False)
@@ -103,32 +102,22 @@ def _show(question: Question, work: Work) -> Show:
 
 def _announce(questions: Sequence[Question], work: Work, hidden: bool) -> None:
     """Queue a pass's calls, so that the worker makes later ones while we check earlier ones."""
-    for kind, public, key in map(_loaded, questions):
-        if hasattr(kind, "announce"):
-            kind.announce(public, key if hidden else None, work)
+    for loaded in map(load, questions):
+        if loaded.traits.announce:
+            loaded.traits.announce(loaded.public, loaded.key if hidden else None, work)
 
 
 def _practise(question: Question, work: Work) -> Practice:
-    kind, public, _ = _loaded(question)
-    practice: Practice = kind.practise(question, public, work)
-    return practice
+    loaded = load(question)
+    return loaded.kind.practise(question, loaded.public, work)
 
 
 def _judge(question: Question, work: Work) -> Verdict:
-    kind, public, key = _loaded(question)
-    verdict: Verdict = kind.judge(question, public, key, work)
+    loaded = load(question)
+    verdict = loaded.kind.judge(question, loaded.public, loaded.key, work)
     if not -1e-9 <= verdict.score <= question.marks + 1e-9:
         raise MarkerFault(f"a score of {verdict.score} is out of range")
     return replace(verdict, score=min(question.marks, round(verdict.score, 4)))
-
-
-def _loaded(question: Question) -> Any:
-    """Its kind, Public and Key. They are kept with it, so that a whole class reads them once."""
-    if "_loaded" not in vars(question):
-        kind = import_module(f"bayesgrade.questions.{question.kind}")
-        sides = records.load(kind.Public, question.public), records.load(kind.Key, question.key)
-        vars(question)["_loaded"] = kind, *sides
-    return vars(question)["_loaded"]
 
 
 @contextmanager

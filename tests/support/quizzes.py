@@ -4,12 +4,11 @@ import json
 import tempfile
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
-from bayesgrade import records
 from bayesgrade.authoring.compiling import compile_assignment
 from bayesgrade.intake.submission import Submission, Text
+from bayesgrade.questions.kind import load
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import read_suite, write_suite
@@ -127,10 +126,9 @@ class Quiz:
         handed_in = {name: Text(name, text) for name, text in texts.items()}
         work = Work(self.suite, Submission(texts=handed_in, attachments=attachments), None)
         question = self.suite.questions[-1]
-        kind = import_module(f"bayesgrade.questions.{question.kind}")
-        public, key = records.load(kind.Public, question.public), question.key
-        practice = kind.practise(question, public, work)
-        return Marked(practice, kind.judge(question, public, records.load(kind.Key, key), work))
+        loaded = load(question)
+        practice = loaded.kind.practise(question, loaded.public, work)
+        return Marked(practice, loaded.kind.judge(question, loaded.public, loaded.key, work))
 
 
 def quiz(kind, network="", built=None, model="", marks=6, **settings):

@@ -16,6 +16,7 @@ from bayesgrade.questions.code.trials import (
     run_groups,
     smallest,
 )
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -40,8 +41,11 @@ class Key:
     """Hidden cases, in groups with the same titles as the public ones."""
 
 
-def announce(public: Public, key: Key | None, work: Work) -> None:
+def _announce(public: Public, key: Key | None, work: Work) -> None:
     announce_groups(work, public.function, (key or public).groups)
+
+
+TRAITS = Traits[Public, Key](is_function=True, uses=lambda public: public.uses, announce=_announce)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

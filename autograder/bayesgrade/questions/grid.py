@@ -8,6 +8,7 @@ from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import PartlyRead, markable, practise_reading
 from bayesgrade.questions.answers.grids import ACTIONS, Entries, read_grid
+from bayesgrade.questions.kind import is_function
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Grid, Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -189,6 +190,6 @@ def _already_cost(hint: Hint, work: Work) -> str:
     for question in work.suite.questions:
         verdict = work.verdicts.get(question.id)
         is_charged = verdict and verdict.score < question.marks and hint.mistake in verdict.mistakes
-        if question.kind == "function" and is_charged:
+        if is_charged and is_function(question):
             return question.id
     return ""

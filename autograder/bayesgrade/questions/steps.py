@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.code.stand_ins import better_run, mend_first
 from bayesgrade.questions.code.tracing import Run, explain_run, hints_for, run_query
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.network import student_network
 from bayesgrade.questions.runs import Graded, graded_run, has_program, is_general, practice_run
 from bayesgrade.questions.work import Work
@@ -33,6 +34,9 @@ class Public:
 @dataclass(frozen=True)
 class Key:
     graded: Graded
+
+
+TRAITS = Traits[Public, Key](uses=lambda public: public.uses)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

@@ -14,6 +14,7 @@ from bayesgrade.questions.code.tracing import (
     run_queries,
 )
 from bayesgrade.questions.code.trials import is_costly
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -34,8 +35,11 @@ class Key:
     groups: Groups
 
 
-def announce(public: Public, key: Key | None, work: Work) -> None:
+def _announce(public: Public, key: Key | None, work: Work) -> None:
     announce_queries(work, (key or public).groups)
+
+
+TRAITS = Traits[Public, Key](uses=lambda public: public.uses, announce=_announce)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bayesgrade import records
 from bayesgrade.intake.submission import Code
+from bayesgrade.questions.kind import key_of
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Ranking, Verdict, Visibility
 from bayesgrade.suite import Question
@@ -55,7 +55,7 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
         return Practice("unread", (Note(work.submission.no_code, "marks"),))
     if question.key is None:
         return _without_tests(work, work.submission.code)
-    invigilator = _after_visible_tests(question, records.load(Key, question.key), work)
+    invigilator = _after_visible_tests(question, key_of(question, Key), work)
     checks = [
         invigilator.check(at) for at in invigilator.outcomes if not invigilator.key.tests[at].column
     ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bayesgrade.questions.answers import FILE, answer
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Excerpt, Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -17,6 +18,9 @@ class Public:
 @dataclass(frozen=True)
 class Key:
     """The model answer is in the printed key alone, where no report can reach it."""
+
+
+TRAITS = Traits[Public, Key](marked_by_person=True)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

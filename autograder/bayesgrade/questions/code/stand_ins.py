@@ -5,6 +5,7 @@ from functools import cache
 
 from bayesgrade.questions.code.comparing import raised_passes
 from bayesgrade.questions.code.trials import Trial
+from bayesgrade.questions.kind import functions_used, is_function
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
 from bayesgrade.traces.reader import has_block
@@ -32,9 +33,9 @@ def _stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
 
     An operation that carries no marks has no stand-in, or leaving it unwritten would be free.
     """
-    functions = [question for question in work.suite.questions if question.kind == "function"]
+    functions = [question for question in work.suite.questions if is_function(question)]
     lost = {
-        question.public["function"]
+        question.id
         for question in functions
         if question.id in work.verdicts and work.verdicts[question.id].score < question.marks
     }
@@ -42,7 +43,7 @@ def _stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
         return {}
     trials = {name: public_trials(work, name) for name in uses}
     prints = {name: any(has_block(t.outcome.printed, name) for t in trials[name]) for name in uses}
-    callers = (q.public["function"] for q in functions if q.public["uses"])
+    callers = (question.id for question in functions if functions_used(question))
     printed = [t.outcome.printed for caller in callers for t in public_trials(work, caller)]
     return {
         name: prints[name]

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 
-from bayesgrade import records
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.intake.names import listed
 from bayesgrade.precision import Precision
+from bayesgrade.questions.kind import Traits, key_of, load, public_of
 from bayesgrade.questions.network import feedback
 from bayesgrade.questions.network.marks import Finding, Slip, as_written, diagnose
 from bayesgrade.questions.network.reading import (
@@ -44,6 +44,9 @@ class Key:
     """For a network rebuilt in the order of `nodes`, every smallest set of parents."""
     slips: tuple[Slip, ...] = ()
     hints: dict[str, Hint] = field(default_factory=dict)
+
+
+TRAITS = Traits[Public, Key](model_network=lambda key: Network(key.nodes))
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
@@ -116,22 +119,27 @@ def student_network(work: Work, file: str) -> Network | None:
     """
 
     def compute() -> Network | None:
-        asking = (each for each in work.suite.questions if each.kind == "network")
-        question = next((each for each in asking if _public(each).file == file), None)
-        if question is None or file not in work.submission.texts:
-            return None
-        public = _public(question)
-        reading = _reading(public, work)
-        if public.free_names and reading.variables and question.key is not None:
-            variables, _ = _matched(public, records.load(Key, question.key), work)
-            reading = replace(reading, variables=variables)
-        network = reading.network
-        if network is None or find_cycle({v: node.parents for v, node in network.nodes.items()}):
-            return None
-        fits = all(network.nodes[v].states == each.states for v, each in public.variables.items())
-        return network if fits else None
+        for question in work.suite.questions:
+            if load(question).kind.Public is Public and public_of(question, Public).file == file:
+                return _complete_network(question, work)
+        return None
 
     return work.once(("student network", file), compute)
+
+
+def _complete_network(question: Question, work: Work) -> Network | None:
+    public = public_of(question, Public)
+    if public.file not in work.submission.texts:
+        return None
+    reading = _reading(public, work)
+    if public.free_names and reading.variables and question.key is not None:
+        variables, _ = _matched(public, key_of(question, Key), work)
+        reading = replace(reading, variables=variables)
+    network = reading.network
+    if network is None or find_cycle({v: node.parents for v, node in network.nodes.items()}):
+        return None
+    fits = all(network.nodes[v].states == each.states for v, each in public.variables.items())
+    return network if fits else None
 
 
 def _guessed_roots(findings: dict[str, Finding], asked: dict[str, Asked], key: Key) -> list[str]:
@@ -142,10 +150,6 @@ def _guessed_roots(findings: dict[str, Finding], asked: dict[str, Asked], key: K
     ):
         return []
     return [name for name, each in sought.items() if each.parents_right and each.share < 1]
-
-
-def _public(question: Question) -> Public:
-    return records.load(Public, question.public)
 
 
 def _reading(public: Public, work: Work) -> Reading:
