@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--html", type=Path, metavar="FILE", help="write the student's feedback page"
     )
+    parser.add_argument("--full", action="store_true", help="print a long report in full")
     whose = parser.add_mutually_exclusive_group()
     whose.add_argument(
         "--email",
@@ -45,7 +46,8 @@ def run(arguments: argparse.Namespace) -> None:
         _write(arguments.json, json.dumps(gradescope.results(result), allow_nan=False, indent=1))
     if arguments.html:
         _write(arguments.html, page(outline(result, "student")))
-    terminal.print_report(outline(result, "staff"))
+    see_more = "" if arguments.full else "This is a summary. Add --full to see every detail."
+    terminal.print_report(outline(result, "staff"), see_more)
 
 
 def _write(path: Path, text: str) -> None:

@@ -7,15 +7,15 @@ for its marks. Graded notes join that one, or get their own if they are shown at
 from collections.abc import Sequence
 from typing import get_args
 
-from bayesgrade.reports.outline import Section, deducted, marks, name, outline, worth
+from bayesgrade.reports.outline import NOT_MARKED, Section, deducted, marks, name, outline, worth
 from bayesgrade.reports.terminal import inert, note_lines
 from bayesgrade.result import Check, Note, QuestionResult, Result, Visibility
 from bayesgrade.values import Json
 
 MOST_CHARACTERS = 20_000
 OUR_FAULT = (
-    "The autograder failed, and that is not your fault: this score is not your mark. "
-    "Please tell the course staff, who can run it again."
+    "The autograder failed. This is not your fault, and this score is not your mark. "
+    "Please tell the course staff. They can run it again."
 )
 
 
@@ -30,8 +30,9 @@ def results(result: Result) -> Json:
     verdicts = [each.verdict for each in result.questions if each.verdict]
     leaderboard = [dict(vars(ranking)) for verdict in verdicts for ranking in verdict.rankings]
     faulty = any(each.verdict and each.verdict.status == "fault" for each in result.questions)
-    output = [OUR_FAULT] * faulty + [public.headline, public.mend]
-    output += [*public.notices, *public.footnotes]
+    output = [public.headline, public.advice, *public.notices, *public.footnotes]
+    if faulty:
+        output.insert(0, OUR_FAULT)
     return {
         **_frame("\n".join(inert(line) for line in output if line), faulty),
         "score": result.score,
@@ -42,7 +43,7 @@ def results(result: Result) -> Json:
 
 
 def fallback(message: str = OUR_FAULT) -> Json:
-    """What stands until marking has finished."""
+    """The results that Gradescope shows if marking never finishes."""
     return {**_frame(message, fault=True), "score": 0, "tests": []}
 
 
@@ -102,8 +103,7 @@ def _graded(question: QuestionResult) -> list[Json]:
             first["output"] = f"See the check of {question.id} above.\n{first['output']}".strip()
     else:
         # With a max_score, Gradescope would show marks that nobody has given yet as a zero.
-        waiting = "pending" if verdict.status == "pending" else "not marked, through our fault"
-        first["name"] += f" ({waiting}: {worth(question.marks)})"
+        first["name"] += f" ({NOT_MARKED[verdict.status]}: {worth(question.marks)})"
         first["extra_data"][verdict.status] = question.marks
     return entries
 

@@ -1,15 +1,17 @@
-"""The one design that every report follows: the score, what to mend next, then each question."""
+"""What every report holds: the score, what to fix next, and then each question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bayesgrade.result import Check, Grid, Note, QuestionResult, Result, Visibility
+from bayesgrade.wording import counted, listed
 
 Audience = Literal["practice", "student", "staff"]
 """A student before marks are published, a student after, or staff."""
 
 Mood = Literal["good", "partly", "bad", "neutral"]
 MOST_ROWS = 32
+NOT_MARKED = frozendict(pending="pending", fault="not marked because the autograder failed")
 
 _PRACTICE: dict[str, tuple[str, Mood]] = {
     "passed": ("passed", "good"),
@@ -28,13 +30,15 @@ class Section:
     mood: Mood
     notes: tuple[Note, ...]
 
+    @property
+    def wrong(self) -> bool:
+        return self.mood in ("bad", "partly")
+
 
 @dataclass(frozen=True)
 class Outline:
     title: str
     standing: str
-    mend: str
-    """The one thing to do next, or "" if nothing is known to be wrong."""
     notices: tuple[str, ...]
     sections: tuple[Section, ...]
     footnotes: tuple[str, ...]
@@ -43,21 +47,35 @@ class Outline:
     def headline(self) -> str:
         return f"{self.title}{'' if self.title.endswith(('?', '!')) else ':'} {self.standing}"
 
+    @property
+    def fix_next(self) -> str:
+        """The first wrong question, or "". A question comes after those that it depends on."""
+        return next((f"Fix next: {each.id}." for each in self.sections if each.wrong), "")
+
+    @property
+    def advice(self) -> str:
+        """`fix_next` with its reason, for a report in which that question may be far below."""
+        notes = next((each.notes for each in self.sections if each.wrong), ())
+        hints = [note.text for note in notes if note.reveals == "hint"]
+        # A note that ends in a colon only introduces the next.
+        first = [note.text for note in notes if not note.text.endswith(":")][:1]
+        reason = hints[-1:] or [text for text in first if len(text) < 200]
+        return " ".join([self.fix_next, *reason])
+
 
 def outline(result: Result, audience: Audience) -> Outline:
     sections: list[Section] = []
     first_said: dict[tuple[Note, ...], str] = {}
     for question in result.questions:
         section = _section(question, audience)
-        if section.mood in ("bad", "partly") and section.notes:
+        if section.wrong and section.notes:
             first = first_said.setdefault(section.notes, question.id)
             if first != question.id:
-                section = Section(*_heading(section), (Note(f"As for {first}."),))
+                section = replace(section, notes=(Note(f"The same problem as in {first}."),))
         sections.append(section)
     return Outline(
         result.title,
         _practice_standing(result) if audience == "practice" else _standing(result, audience),
-        _mend(sections),
         (*(each.reason for each in result.deductions), *result.notices),
         tuple(sections),
         {"practice": _not_checked(result), "student": (), "staff": result.staff}[audience],
@@ -69,7 +87,7 @@ def marks(number: float) -> str:
 
 
 def worth(number: float) -> str:
-    return f"{marks(number)} mark{'s' * (number != 1)}"
+    return counted(round(number, 2), "mark")
 
 
 def deducted(result: Result) -> str:
@@ -89,10 +107,6 @@ def shown_rows(grid: Grid) -> list[int | None]:
     end = min(len(grid.rows), start + MOST_ROWS)
     gaps: list[int | None] = [None]
     return [*gaps[:start], *range(start, end), *gaps[: len(grid.rows) - end]]
-
-
-def _heading(section: Section) -> tuple[str, str, str, Mood]:
-    return section.id, section.title, section.standing, section.mood
 
 
 def _section(question: QuestionResult, audience: Audience) -> Section:
@@ -117,8 +131,7 @@ def _section(question: QuestionResult, audience: Audience) -> Section:
     standing = f"{marks(verdict.score)}/{marks(question.marks)}"
     mood: Mood = "good" if verdict.score >= question.marks else "partly" if verdict.score else "bad"
     if verdict.status != "marked":
-        word = "pending" if verdict.status == "pending" else "not marked, through our fault"
-        standing, mood = f"{word} ({worth(question.marks)})", "neutral"
+        standing, mood = f"{NOT_MARKED[verdict.status]} ({worth(question.marks)})", "neutral"
     elif not question.marks:
         standing, mood = _PRACTICE[practice.status]
     return Section(question.id, question.title, standing, mood, notes)
@@ -149,25 +162,13 @@ def _standing(result: Result, audience: Audience) -> str:
     if pending := result.marks("pending"):
         parts.append(f"{marks(pending)} more pending, for a person to mark")
     if fault := result.marks("fault"):
-        parts.append(f"{marks(fault)} more not marked, through a fault of the autograder")
+        parts.append(f"{marks(fault)} more {NOT_MARKED['fault']}")
     return "; ".join(parts)
 
 
 def _practice_standing(result: Result) -> str:
     checked = [each.practice for each in result.questions if each.practice.status != "unchecked"]
     return f"{sum(not each.needs_work for each in checked)} of {len(checked)} checks pass"
-
-
-def _mend(sections: list[Section]) -> str:
-    """Questions come after those that they depend on, so the first one wrong is the one to mend."""
-    for section in sections:
-        if section.mood in ("bad", "partly"):
-            hints = [note.text for note in section.notes if note.reveals == "hint"]
-            # A note that ends in a colon only introduces the next.
-            first = [note.text for note in section.notes if not note.text.endswith(":")][:1]
-            reason = hints[-1:] or [text for text in first if len(text) < 200]
-            return " ".join([f"Mend next: {section.id}.", *reason])
-    return ""
 
 
 def _not_checked(result: Result) -> tuple[str, ...]:
@@ -178,9 +179,9 @@ def _not_checked(result: Result) -> tuple[str, ...]:
     ]
     notes = []
     if unknown:
-        ids = ", ".join(each.id for each in unknown)
+        ids = listed(each.id for each in unknown)
         total = worth(sum(each.marks for each in unknown))
         notes.append(f"Marking decides {total} that these checks cannot foretell: {ids}.")
     if any(each.practice.status in ("passed", "failed") for each in result.questions):
-        notes.append("Code earns its marks on hidden cases too, which these checks do not have.")
+        notes.append("Your code is also marked on hidden cases, which these checks do not run.")
     return tuple(notes)

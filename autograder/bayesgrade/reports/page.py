@@ -50,7 +50,7 @@ def fragment(outline: Outline) -> str:
         # The two extra classes keep a notebook from typesetting a student's dollar signs.
         '<div class="bayesgrade tex2jax_ignore mathjax_ignore">',
         f"<h1>{_text(outline.headline)}</h1>",
-        _paragraphs([outline.mend], "mend"),
+        _paragraphs([outline.advice], "mend"),
         _paragraphs([" ".join(outline.notices)], "aside"),
         *map(_section, outline.sections),
         _paragraphs(outline.footnotes, "aside"),

@@ -2,52 +2,126 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby, zip_longest
 from textwrap import wrap
 
-from bayesgrade.reports.outline import Outline, name, shown_rows
+from bayesgrade.reports.outline import Outline, Section, name, shown_rows
+from bayesgrade.reports.tables import text_table
 from bayesgrade.result import Excerpt, Grid, Note
 
-WIDTH = 100
+WIDTH, HEIGHT = 100, 40
+"""One screen, in characters and lines."""
 _COLOURS = {"good": "32", "partly": "33", "bad": "31", "neutral": "36", "bold": "1"}
 
+type _Paint = Callable[[str, str], str]
 
-def print_report(outline: Outline) -> None:
+
+def print_report(outline: Outline, see_more: str = "") -> None:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt"
-    encoding = sys.stdout.encoding or "utf-8"
     try:
-        print(render(outline, colour).encode(encoding, "replace").decode(encoding), flush=True)
+        print_text(render(outline, colour, see_more))
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would try again on its way out.
+        # The reader, such as `head`, has stopped. Python would write again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def render(outline: Outline, colour: bool = False) -> str:
+def print_text(text: str) -> None:
+    """A character that the terminal cannot show is printed as a question mark."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)
+
+
+def render(outline: Outline, colour: bool = False, see_more: str = "") -> str:
+    """`see_more` says how to get the full report. With it, a long report is summarised."""
+
     def paint(text: str, style: str) -> str:
         return f"\033[{_COLOURS[style]}m{inert(text)}\033[0m" if colour else inert(text)
 
-    lines = [paint(outline.headline, "bold"), *_wrapped(outline.mend)]
-    lines += _paragraphs(outline.notices)
+    top = [paint(outline.headline, "bold")]
+    if outline.fix_next:
+        top.append(inert(outline.fix_next))
+    notices, footnotes = _paragraphs(outline.notices), _paragraphs(outline.footnotes)
+    lines = [*top, *notices, *_full(outline.sections, paint), *footnotes]
+    if see_more and len(lines) > HEIGHT:
+        rest = _paragraphs([" ".join(outline.notices), *outline.footnotes, see_more])
+        lines = [*top, *_summary(outline.sections, paint), *rest]
+    if len(lines) > HEIGHT:
+        # The first lines have scrolled off the screen.
+        lines += ["", *top]
+    return "\n".join(lines)
+
+
+def _full(sections: Sequence[Section], paint: _Paint) -> list[str]:
+    """Every question in order. Neighbours that have the same notes share them."""
+    lines: list[str] = []
     spaced = True
-    for section in outline.sections:
-        lengthy = len(section.notes) > 1 or section.mood in ("bad", "partly")
-        lines += [""] * (spaced or lengthy)
-        lines.append(f"{paint(name(section), 'bold')}  {paint(section.standing, section.mood)}")
-        lines += [f"  {line}".rstrip() for line in note_lines(section.notes)]
+    for _, alike in groupby(sections, lambda each: (each.mood, each.notes or each.id)):
+        group = list(alike)
+        lengthy = len(group[0].notes) > 1 or group[0].wrong
+        if spaced or lengthy:
+            lines.append("")
+        lines += _block(group, group[0].notes, paint)
         spaced = lengthy
-    return "\n".join(lines + _paragraphs(outline.footnotes))
+    return lines
+
+
+def _summary(sections: Sequence[Section], paint: _Paint) -> list[str]:
+    """The first wrong question in full, the other wrong ones in words, and the rest as marks.
+
+    Questions that begin with the same hint have one cause, so they share a block of hints.
+    """
+    by_cause: dict[Note | str, list[Section]] = {}
+    for section in sections:
+        if section.wrong or (section.mood == "neutral" and section.notes):
+            hinted = section.notes and section.notes[0].reveals == "hint"
+            by_cause.setdefault(section.notes[0] if hinted else section.id, []).append(section)
+    first = next((each for each in sections if each.wrong), None)
+    lines: list[str] = []
+    for group in sorted(by_cause.values(), key=lambda group: not group[0].wrong):
+        if group[0] is first:
+            notes = list(first.notes)
+        elif len(group) == 1:
+            notes = [replace(note, exhibits=()) for note in group[0].notes]
+        else:
+            notes = []
+        hints = [note for each in group for note in each.notes if note.reveals == "hint"]
+        said = {note.text for note in notes}
+        notes += dict.fromkeys(Note(hint.text) for hint in hints if hint.text not in said)
+        lines += ["", *_block(group, notes, paint)]
+    shown = {each.id for group in by_cause.values() for each in group}
+    if rest := [each for each in sections if each.id not in shown]:
+        lines += ["", *_block(rest, (), paint)]
+    return lines
+
+
+def _block(group: Sequence[Section], notes: Sequence[Note], paint: _Paint) -> list[str]:
+    """The marks of one or more questions, and the notes about them."""
+    lines: list[str] = []
+    room = 0
+    for section in group:
+        title = name(section) if len(group) == 1 else section.id
+        heading = f"{paint(title, 'bold')}  {paint(section.standing, section.mood)}"
+        width = len(f"{title}  {section.standing},  ")
+        if width > room:
+            lines.append(heading)
+            room = WIDTH
+        else:
+            lines[-1] += f",  {heading}"
+        room -= width
+    return lines + [f"  {line}".rstrip() for line in note_lines(notes)]
 
 
 def note_lines(notes: Sequence[Note]) -> list[str]:
-    """All the sentences first, so that they read as one remark, and then what to look at."""
+    """All the sentences first, so that they read as one paragraph, and then the tables."""
     lines = [line for note in notes for line in _wrapped(note.text)]
     for note in notes:
         for is_grid, exhibits in groupby(note.exhibits, lambda each: isinstance(each, Grid)):
             blocks = [
                 _grid(each) if isinstance(each, Grid) else _excerpt(each) for each in exhibits
             ]
-            for block in _abreast(blocks) if is_grid else blocks:
+            for block in _side_by_side(blocks) if is_grid else blocks:
                 lines += ["", *(f"  {line}".rstrip() for line in block)]
     return lines
 
@@ -79,9 +153,8 @@ def _grid(grid: Grid) -> list[str]:
     for at in shown_rows(grid):
         cells = ("...",) if at is None else grid.rows[at]
         rows.append([inert(c) + ("*" if (at, i) in marked else " ") for i, c in enumerate(cells)])
-    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
-    lines = [" ".join(map(str.rjust, row, widths, strict=False)) for row in rows]
-    return [inert(grid.title)] * bool(grid.title) + lines
+    lines = text_table(rows, "right", gap=1)
+    return [inert(grid.title), *lines] if grid.title else lines
 
 
 def _excerpt(excerpt: Excerpt) -> list[str]:
@@ -93,14 +166,14 @@ def _excerpt(excerpt: Excerpt) -> list[str]:
     return lines
 
 
-def _abreast(blocks: list[list[str]]) -> list[list[str]]:
-    """Set tables side by side, as many as fit."""
-    shelves: list[list[str]] = []
+def _side_by_side(blocks: list[list[str]]) -> list[list[str]]:
+    """Put as many tables in each row as fit."""
+    rows: list[list[str]] = []
     for block in blocks:
-        width = max(map(len, shelves[-1]), default=0) + 4 if shelves else WIDTH
+        width = max(map(len, rows[-1]), default=0) + 4 if rows else WIDTH
         if width + max(map(len, block), default=0) > WIDTH - 4:
-            shelves.append(block)
+            rows.append(block)
         else:
-            pairs = zip_longest(shelves[-1], block, fillvalue="")
-            shelves[-1] = [left.ljust(width) + right for left, right in pairs]
-    return shelves
+            pairs = zip_longest(rows[-1], block, fillvalue="")
+            rows[-1] = [left.ljust(width) + right for left, right in pairs]
+    return rows

@@ -45,15 +45,61 @@ def test_each_part_is_shown_when_the_instructor_says():
     assert "<expected>" not in seen
 
 
-def test_the_score_comes_first_and_then_the_one_thing_to_mend():
-    lines = terminal.render(outline(Result("Quiz", (WRITTEN, WRONG)), "staff")).splitlines()
-    assert lines[:2] == ["Quiz: 1/4; 6 more pending, for a person to mark", "Mend next: q. <hint>"]
+def test_the_score_comes_first_and_then_the_one_thing_to_fix():
+    shown = outline(Result("Quiz", (WRITTEN, WRONG)), "staff")
+    score, fix, *rest = terminal.render(shown).splitlines()
+    assert "1/4" in score and "6" in score
+    assert fix == shown.fix_next and fix.endswith(" q.")
+    assert "".join(rest).count("<hint>") == 1
+    assert shown.advice == f"{fix} <hint>"
 
 
-def test_the_thing_to_mend_is_not_half_a_sentence():
+def test_the_thing_to_fix_is_not_half_a_sentence():
     notes = (Note("In the trace of f():", "input"), Note("Step 2 is wrong.", "expected"))
     result = Result("Quiz", (replace(WRONG, verdict=Verdict(1, notes)),))
-    assert outline(result, "staff").mend == "Mend next: q. Step 2 is wrong."
+    assert outline(result, "staff").advice.endswith("q. Step 2 is wrong.")
+
+
+def long_report():
+    """One wrong function, four questions that use it, an unrelated mistake and a right answer."""
+
+    def question(id, *hints):
+        table = Grid(("n",), tuple((f"{id}-row{n}",) for n in range(9)))
+        notes = (*(Note(each, "hint") for each in hints), Note(f"{id}-said", exhibits=(table,)))
+        return replace(WRONG, id=id, verdict=Verdict(1, notes))
+
+    users = [question(id, "<cause>") for id in "abc"] + [question("d", "<cause>", "<another>")]
+    right = replace(WRONG, id="right", verdict=Verdict(4))
+    questions = (right, question("f"), *users, question("z"), WRITTEN)
+    return outline(Result("Quiz", questions, ("<notice>",), ("<staff>",)), "staff")
+
+
+def test_a_summary_fits_one_screen_with_every_mark_and_each_cause_once():
+    report = long_report()
+    text = terminal.render(report, see_more="<more>")
+    assert len(text.splitlines()) <= terminal.HEIGHT
+    assert all(f"{each.id}  {each.standing}" in text for each in report.sections)
+    for part in ("f-row8", "<cause>", "<another>", "z-said", "<notice>", "<staff>", "<more>"):
+        assert text.count(part) == 1
+
+
+def test_the_full_report_and_the_page_leave_nothing_out():
+    report = long_report()
+    text = terminal.render(report)
+    for shown in (text, page.page(report)):
+        assert all(f"{id}-said" in shown and f"{id}-row8" in shown for id in "fabcdz")
+    assert text.splitlines()[-2:] == [report.headline, report.fix_next]
+
+
+def test_a_short_report_is_never_summarised():
+    report = outline(Result("Quiz", (WRITTEN, WRONG)), "staff")
+    assert terminal.render(report, see_more="<more>") == terminal.render(report)
+
+
+def test_a_cell_that_looks_like_a_number_stays_as_it_was_written():
+    cells = ("007", "1e3", "0.50", "True", "1,000", "nan")
+    grid = Grid(("1.10",), tuple((cell,) for cell in cells))
+    assert " ".join(terminal.note_lines([Note("", exhibits=(grid,))])).split() == ["1.10", *cells]
 
 
 def test_a_written_part_is_pending_and_not_a_zero_out_of_its_marks():
