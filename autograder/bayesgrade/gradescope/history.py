@@ -10,6 +10,8 @@ from bayesgrade.errors import MarkerFault
 from bayesgrade.suite import Course
 from bayesgrade.values import Json
 
+_time = datetime.fromisoformat
+
 
 @dataclass(frozen=True)
 class Earlier:
@@ -104,7 +106,3 @@ def _present(stored: Json) -> Json:
     if isinstance(stored, dict):
         return {key: _present(item) for key, item in stored.items() if item is not None}
     return [_present(item) for item in stored] if isinstance(stored, list) else stored
-
-
-def _time(text: str) -> datetime:
-    return datetime.fromisoformat(text.replace("Z", "+00:00"))
