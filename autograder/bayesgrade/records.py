@@ -91,16 +91,19 @@ def _untagged(record: object) -> Json:
     return stored
 
 
-@cache
 def _annotations(kind: object) -> dict[str, object]:
     return {field.name: field.type for field in fields(kind)} if is_dataclass(kind) else {}
 
 
-@cache
 def _holds(kind: object, wanted: object) -> bool:
-    """Whether the type `wanted` appears anywhere inside the type `kind`."""
+    return wanted in _types_in(kind)
+
+
+@cache
+def _types_in(kind: object) -> frozenset[object]:
+    """The type itself, and every type that appears anywhere inside it."""
     parts = _annotations(kind).values() or get_args(kind)
-    return kind is wanted or any(_holds(part, wanted) for part in parts)
+    return frozenset([kind]).union(*map(_types_in, parts))
 
 
 def _with_tables(data: Json) -> Json:
