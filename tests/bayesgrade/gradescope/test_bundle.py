@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
 import zipfile
@@ -16,11 +17,16 @@ pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux"),
     pytest.mark.xdist_group("bundle"),
 ]
+PYTHON = Path(sys._base_executable).resolve()
 
 
 def script(root, name):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"AUTOGRADER_DIR": str(root), "PATH": path}
+    if all(folder.stat().st_mode & stat.S_IXOTH for folder in PYTHON.parents):
+        # This Python will do. If setup.sh passes over it, it finds nothing to download.
+        (root / "downloads.json").write_text("{}")
+        environment["UV_PYTHON_DOWNLOADS_JSON_URL"] = (root / "downloads.json").as_uri()
     command = ["bash", str(root / "source" / name)]
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=280)
 
