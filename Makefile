@@ -1,15 +1,16 @@
-PYTHON ?= python3
-PYTHON310 ?= python3.10
 VENV ?= .venv
 BIN := $(VENV)/bin
 PINS := autograder/bayesgrade/gradescope/requirements.txt
+SOURCE := autograder reference student_template
+FUZZ_TARGETS ?= trace network answers replies
+FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint test-pinned bench
+.PHONY: demo test lint bench fuzz rebuild
 
 demo: $(VENV)/.product
-	$(BIN)/bayesgrade build aria -o build/demo
+	@$(BIN)/bayesgrade build aria -o build/demo
 	@echo
-	$(BIN)/bayesgrade grade build/demo/autograder.zip assignments/aria/samples/axes-by-position \
+	@$(BIN)/bayesgrade grade build/demo/autograder.zip assignments/aria/samples/axes-by-position \
 		--html build/demo/feedback.html
 	@echo
 	@echo "The student's view of this feedback is in build/demo/feedback.html."
@@ -23,30 +24,59 @@ lint: $(VENV)/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# On Python 3.10 with the pinned libraries, as in Gradescope's image.
-test-pinned: .venv-pinned/.tools
-	.venv-pinned/bin/pytest -q -n 2 --dist loadgroup
+bench: $(VENV)/.product .venv-peers/.installed .venv-pgmpy/.installed
+	$(BIN)/python -m benchmarks --peers .venv-peers --pgmpy .venv-pgmpy \
+		$(if $(NETWORKS),--networks $(NETWORKS))
 
-.venv-pinned/.tools: pyproject.toml $(PINS)
-	$(PYTHON310) -m venv .venv-pinned
-	.venv-pinned/bin/python -m pip install -q -c $(PINS) -e '.[test]'
-	.venv-pinned/bin/python -m compileall -q autograder reference student_template
-	touch $@
+# atheris runs on Python 3.14, so it fuzzes a copy of the source without 3.15's syntax.
+fuzz: $(VENV)/pyvenv.cfg .venv-fuzz/.installed
+	rm -rf build/fuzz
+	$(BIN)/python tests/support/backport/rewriting.py build/fuzz $(SOURCE) assignments
+	for target in $(FUZZ_TARGETS); do \
+		PYTHONUTF8=1 PYTHONPATH=tests/support/backport$(subst $() ,,$(SOURCE:%=:build/fuzz/%)) \
+		.venv-fuzz/bin/python tests/fuzz.py $$target -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
 
-bench: $(VENV)/.product .venv-peers/.installed
-	$(BIN)/python -m benchmarks --peers .venv-peers $(if $(NETWORKS),--networks $(NETWORKS))
-
-.venv-peers/.installed:
-	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install -q otter-grader ipykernel pyagrum pgmpy quantecon
-	touch $@
-
-$(VENV)/.product: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install -q -e .
-	$(BIN)/python -m compileall -q autograder reference student_template
-	touch $@
+# The libraries are held to the versions that Gradescope gets.
+$(VENV)/.product: $(VENV)/pyvenv.cfg pyproject.toml $(PINS)
+	$(BIN)/python -m pip install -q -c $(PINS) -e .
+	$(BIN)/python -m compileall -q $(SOURCE)
+	@touch $@
 
 $(VENV)/.tools: $(VENV)/.product
-	$(BIN)/python -m pip install -q -e '.[test,lint]'
-	touch $@
+	$(BIN)/python -m pip install -q -c $(PINS) -e '.[test,lint]'
+	@touch $@
+
+.venv-peers/.installed: .venv-peers/pyvenv.cfg
+	$(@D)/bin/python -m pip install -q otter-grader ipykernel pyagrum quantecon
+	@touch $@
+
+.venv-pgmpy/.installed: .venv-pgmpy/pyvenv.cfg
+	$(@D)/bin/python -m pip install -q 'pgmpy>=1.1'
+	@touch $@
+
+DEPENDENCIES := import sys, tomllib; \
+	print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")
+
+.venv-fuzz/.installed: .venv-fuzz/pyvenv.cfg pyproject.toml $(PINS)
+	$(@D)/bin/python -c '$(DEPENDENCIES)' < pyproject.toml > $(@D)/requirements.txt
+	$(@D)/bin/python -m pip install -q -c $(PINS) -r $(@D)/requirements.txt atheris
+	@touch $@
+
+# $(call having,VERSION,PROGRAMS) gives those of the programs that are that version of Python.
+having = $(foreach program,$(2),$(shell \
+	$(program) -V 2>/dev/null | grep -qF 'Python $(1).' && echo $(program)))
+python = $(or $(firstword $(call having,$(1),$(PYTHON) python$(1) python3)), \
+	$(error Install Python $(1), so that python$(1) or python3 runs it, and run make again))
+
+# $(call environment,FOLDER,VERSION) is the rule for one. It replaces one of another version.
+define environment
+$(1)/pyvenv.cfg: $(if $(call having,$(2),$(1)/bin/python),,rebuild)
+	$$(call python,$(2)) -m venv $$(if $$(wildcard $$@),--clear) $(1)
+endef
+
+$(eval $(call environment,$(VENV),3.15))
+$(eval $(call environment,.venv-peers,3.15))
+# pgmpy 1.1 and atheris have no build for 3.15.
+$(eval $(call environment,.venv-pgmpy,3.14))
+$(eval $(call environment,.venv-fuzz,3.14))

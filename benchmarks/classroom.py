@@ -153,8 +153,8 @@ def _cpu():
 
 
 def _show(label, cost):
-    cpu = f" each, {cost.cpu * 1000:.1f} ms of CPU" * bool(cost.cpu)
-    peaks = f", peaks {cost.memory:.0f} and {cost.others:.0f} MB" * bool(cost.memory)
+    cpu = f" each, {cost.cpu * 1000:.1f} ms of CPU" if cost.cpu else ""
+    peaks = f", peaks {cost.memory:.0f} and {cost.others:.0f} MB" if cost.memory else ""
     print(f"  {label}: {cost.wall * 1000:.1f} ms{cpu}{peaks}", flush=True)
     return cost
 

@@ -1,6 +1,7 @@
 """Time the engine and the BIF reader beside pyAgrum, pgmpy and quantecon.
 
-    python benchmarks/engine.py FOLDER [--peers PYTHON] [--seed N] [--only NAME ...]
+    python -m benchmarks.engine FOLDER [--peers PYTHON] [--pgmpy PYTHON] [--seed N]
+        [--only NAME ...]
 
 FOLDER holds BIF files, gzipped or not, in itself or in `bif/`. Each tool runs on each network in a
 process of its own, on one thread, bounded in time and memory, and is timed by CPU time. Queries
@@ -41,10 +42,10 @@ Times = dict[str, float]
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--peers", default=sys.executable, help="a Python that has the peers")
+    parser.add_argument("--peers", default=sys.executable, help="has pyAgrum and quantecon")
+    parser.add_argument("--pgmpy", help="a Python that has pgmpy, which is otherwise left out")
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--only", nargs="+", help="names of networks, and `mdp`")
-    parser.add_argument("--skip-pgmpy", action="store_true")
     parser.add_argument("--seconds", type=int, default=60, help="for one tool on one network")
     options = parser.parse_args()
     files = sorted([*options.folder.glob("*.bif*"), *options.folder.glob("bif/*.bif*")])
@@ -70,10 +71,10 @@ def compare_networks(files: list[Path], scratch: Path, options: argparse.Namespa
     }
     for file in files:
         job = network_job(file, scratch, random.Random(f"{options.seed} {name_of(file)}"))
-        ours = run("bayesgrade", job, options)
+        ours = run(sys.executable, ["ours"], job, options)
         rivals = {
-            "pyAgrum": [run(engine, job, options) for engine in AGRUM],
-            "pgmpy": [] if options.skip_pgmpy else [run("pgmpy", job, options)],
+            "pyAgrum": [run(options.peers, ["pyagrum", engine], job, options) for engine in AGRUM],
+            "pgmpy": [run(options.pgmpy, ["pgmpy"], job, options)] if options.pgmpy else [],
         }
         row = f"{name_of(file):11}"
         for measure in TARGETS:
@@ -104,9 +105,8 @@ def compare_sweeps(scratch: Path, options: argparse.Namespace) -> list[bool]:
         path = scratch / f"{kind}.npz"
         np.savez(path, **mdp_arrays(kind, np.random.default_rng(options.seed)))
         job = {"arrays": str(path), "gamma": 0.95, "epsilon": 1e-4}
-        ours, theirs = (
-            run(tool, job, options).get("sweeps") for tool in ("bayesgrade", "quantecon")
-        )
+        ours = run(sys.executable, ["ours"], job, options).get("sweeps")
+        theirs = run(options.peers, ["quantecon"], job, options).get("sweeps")
         if ours is None:
             raise SystemExit(f"bayesgrade did not finish the {kind} MDP")
         label = f"value iteration, {kind} MDP, {1000 * ours['seconds']:.0f} ms, against quantecon"
@@ -132,10 +132,12 @@ def verdict(label: str, value: float | None, target: float) -> bool:
     return word == "met"
 
 
-def run(tool: str, job: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
+def run(
+    python: str, words: list[str], job: dict[str, Any], options: argparse.Namespace
+) -> dict[str, Any]:
     """What the tool measured before it finished, failed or reached a limit."""
-    python = sys.executable if tool == "bayesgrade" else options.peers
-    command = [python, str(Path(__file__).with_name("engine_tools.py")), tool]
+    tool, *arguments = words
+    command = [python, "-m", f"benchmarks.tools.{tool}", *arguments]
     try:
         done = subprocess.run(
             command,

@@ -17,6 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from bayesgrade import shipped
 from bayesgrade.classroom.pool import cores
 from bayesgrade.lookup import load_suite, locate
@@ -113,8 +115,6 @@ def _check(function, case):
 
 def _spelt(value):
     if isinstance(value, Table):
-        import numpy as np
-
         return f"Factor({list(value.variables)}, {np.reshape(value.cells, value.shape).tolist()})"
     return f"[{', '.join(map(_spelt, value))}]" if isinstance(value, list) else repr(value)
 
@@ -224,7 +224,7 @@ def main(argv=()):
         require_agreement(folder / "marks", loop(gradescope_utils(folder, calls), submissions))
         if python:
             require_agreement(folder / "marks", loop(otter(folder, calls, python), submissions[:4]))
-    count, also = sum(map(len, calls.values())), " and otter-grader" * bool(python)
+    count, also = sum(map(len, calls.values())), " and otter-grader" if python else ""
     print(f"On {count} tests, bayesgrade agrees with gradescope-utils{also}.")
 
 

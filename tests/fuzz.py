@@ -1,6 +1,9 @@
-"""Coverage-guided fuzzing of our parsers, seeded with our own files. It needs atheris.
+"""Coverage-guided fuzzing of our parsers, seeded with our own files.
 
-python tests/fuzz.py trace|network|answers|replies [-max_total_time=60]
+    make fuzz [FUZZ_TARGETS="trace network answers replies"] [FUZZ_SECONDS=60]
+
+atheris has no build for Python 3.15. So this file runs on 3.14, with the copy of our source that
+`support/backport` makes. Confirm a finding on 3.15 before you fix it.
 """
 
 import sys
