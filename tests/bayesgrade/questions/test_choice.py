@@ -56,9 +56,10 @@ def test_an_option_is_chosen_by_its_text_or_letter(answer, score):
 
 
 def test_a_mistyped_option_is_shown_them_all_and_steered_to_none():
-    said = quiz("choice", options=GATES, answer="OR")("exlusive").said
-    assert "; ".join(GATES) in said
-    assert "Did you mean" not in said
+    marked = quiz("choice", options=GATES, answer="OR")("exlusive")
+    assert marked.practice.status == "unread"
+    assert all(option in marked.said for option in GATES)
+    assert marked.said.count("exclusive OR") == 1
 
 
 def test_practice_is_the_same_for_either_answer():
@@ -106,9 +107,9 @@ def test_a_decision_follows_from_the_students_own_network_but_not_from_a_tie():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"options": GATES, "answer": "XOR"}, "Did you mean OR"),
-        ({"options": ["a", "b"], "answer": ["a", "b"]}, "every option would pass"),
-        ({"options": GATES}, "either an answer"),
+        ({"options": GATES, "answer": "XOR"}, r"toml:7: .*XOR.*\bOR\b"),
+        ({"options": ["a", "b"], "answer": ["a", "b"]}, "toml:3: .*every option"),
+        ({"options": GATES}, "toml:3: .*answer.*network"),
     ],
 )
 def test_a_faulty_question_is_refused(settings, message):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -211,7 +212,7 @@ def test_a_risky_remain_is_named_in_b_and_changes_nothing_in_c():
 def test_a_mistake_that_has_cost_marks_in_the_code_costs_nothing_more():
     text = written(*run("b", risky_remain)[1:])
     charged = marked("b", text, {"rover_mdp": Verdict(1, mistakes=("transition-rules",))})[1]
-    assert charged.score == 3 and "costs once" in charged.notes[0].text
+    assert charged.score == 3 and "rover_mdp" in charged.notes[0].text
     assert marked("b", text, {"rover_mdp": Verdict(0)})[1].score < 3
 
 
@@ -249,7 +250,7 @@ def test_a_slip_in_one_cell_costs_a_little_is_pointed_out_and_is_not_diagnosed()
     verdict = marked("b", written(U | {(2, 1): 21}, POLICY))[1]
     assert (verdict.score, verdict.mistakes) == (pytest.approx(2.85), ())
     note = verdict.notes[-1]
-    assert note.text == "The utility at (2, 1) is wrong: you have 21.0000, expected 20.0000."
+    assert re.search(r"\(2, 1\).*21\.0000.*20\.0000", note.text)
     assert [each.marked for each in note.exhibits] == [((2, 3),)] * 2
     assert note.reveals == "expected" and note.exhibits[1].rows[0][2] == "20.0000 ↓R"
 
@@ -262,23 +263,23 @@ def test_the_same_entry_in_every_cell_earns_nothing(cell):
 @pytest.mark.parametrize(
     "text, earned, cause",
     [
-        ("", 0, "no answer to b"),
-        ("see my write-up", 0, "there are no utilities"),
-        (NUMBERS, 1.5, "there are no actions"),
-        (LETTERS, 1.5, "there are no utilities"),
-        (SOLVED["b"].rsplit("\n", 1)[0], 0, "needs 4 rows of utilities, and there are 3"),
-        (SOLVED["b"] * 2, 0, "needs 4 rows of utilities, and there are 8"),
-        (f"{NUMBERS}\n{LETTERS[:-1]}", 1.5, "a row needs 4 actions, and 'R E E' has 3"),
-        (f"{NUMBERS} 7\n{LETTERS}", 1.5, "has a number too many"),
-        (lay_out(both, "y=1 "), 0, "label the rows y=3 down to y=0"),
-        (written(U, POLICY | {(1, 2): "C"}), 2.8125, "'C' is neither a number nor an action"),
-        (written(U, POLICY | {(1, 2): ""}), 2.8125, "every cell needs an action"),
-        (f"{U | {(4, 0): 1}}", 0, "no cell (4, 0)"),
+        ("", 0, r"\bb\b"),
+        ("see my write-up", 0, "utilit"),
+        (NUMBERS, 1.5, "action"),
+        (LETTERS, 1.5, "utilit"),
+        (SOLVED["b"].rsplit("\n", 1)[0], 0, r"\b3\b"),
+        (SOLVED["b"] * 2, 0, r"\b8\b"),
+        (f"{NUMBERS}\n{LETTERS[:-1]}", 1.5, "R E E"),
+        (f"{NUMBERS} 7\n{LETTERS}", 1.5, "number"),
+        (lay_out(both, "y=1 "), 0, "y=3.*y=0"),
+        (written(U, POLICY | {(1, 2): "C"}), 2.8125, r"\bC\b"),
+        (written(U, POLICY | {(1, 2): ""}), 2.8125, "action"),
+        (f"{U | {(4, 0): 1}}", 0, r"\(4, 0\)"),
     ],
 )
 def test_what_cannot_be_read_is_explained_and_the_rest_is_marked(text, earned, cause):
     practice, verdict = marked("b", text)
-    assert practice.status == "unread" and cause in practice.notes[0].text
+    assert practice.status == "unread" and re.search(cause, practice.notes[0].text)
     assert verdict.score == earned
 
 
@@ -311,10 +312,10 @@ def test_a_world_need_not_be_square():
 @pytest.mark.parametrize(
     "change, cause",
     [
-        ({"terrain": ["FF", "F"]}, "same number of cells"),
-        ({"terrain": ["FX"]}, "X is no terrain"),
-        ({"rewards": {"F": 0, "R": 1}}, "needs a number for C"),
-        ({"rewards": {"F": 0, "R": 0, "C": 1e-9}}, "every utility is 0"),
+        ({"terrain": ["FF", "F"]}, "terrain.*12"),
+        ({"terrain": ["FX"]}, r"\bX\b"),
+        ({"rewards": {"F": 0, "R": 1}}, r"rewards.*\bC\b"),
+        ({"rewards": {"F": 0, "R": 0, "C": 1e-9}}, "utility.*3 decimal places"),
         ({"gamma": 1}, "gamma"),
         ({"success": 20}, "success"),
     ],

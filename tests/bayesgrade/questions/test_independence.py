@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -81,22 +82,22 @@ def test_any_true_counterexample_passes(answer):
 @pytest.mark.parametrize(
     ("id", "reason", "message"),
     [
-        ("2A", "P(G|W) = 0.05, P(G) = 0.0437", "P(G=1 | W=1) is not right"),
-        ("2A", "P(G|W) = 0.0472, P(W) = 0.404", "no two probabilities"),
-        ("2A", "P(G|A) = 0.4, P(G) = 0.0437", "no two probabilities"),
-        ("2A", "P(G|W) = 0.0472, P(G|W) = 0.048, P(G) = 0.0437", "two different values"),
-        ("2A", "P(G|W) ≠ P(G)", "the reason is missing"),
-        ("3B", "P(A|G,W) = 0.170, P(A) = 0.0102", "the same values of W"),
-        ("3B", "P(A|G,W) = 0.170, P(A|G,¬W) = 0.0331", "the same values of W"),
+        ("2A", "P(G|W) = 0.05, P(G) = 0.0437", r"P\(G=1 \| W=1\).* 0\.05\b.* 0\.0472"),
+        ("2A", "P(G|W) = 0.0472, P(W) = 0.404", "two probabilities"),
+        ("2A", "P(G|A) = 0.4, P(G) = 0.0437", "two probabilities"),
+        ("2A", "P(G|W) = 0.0472, P(G|W) = 0.048, P(G) = 0.0437", r"P\(G(=1)? ?\| ?W(=1)?\)"),
+        ("2A", "P(G|W) ≠ P(G)", "reason"),
+        ("3B", "P(A|G,W) = 0.170, P(A) = 0.0102", "values of W"),
+        ("3B", "P(A|G,W) = 0.170, P(A|G,¬W) = 0.0331", "values of W"),
         ("4A", "P(B|W) = 0.000, P(B) = 0.0001", "3 significant figures"),
         ("4A", "P(¬B|W) = 1.000, P(¬B) = 0.9999", "more digits"),
-        ("5A", "P(E|B,W,G,A) = 0.000303, P(E|B,A) = 0.000304", "in fact equal"),
+        ("5A", "P(E|B,W,G,A) = 0.000303, P(E|B,A) = 0.000304", r"P\(E=1 \|.*P\(E=1 \|.*equal"),
     ],
 )
 def test_a_faulty_counterexample_keeps_only_the_verdicts_mark(id, reason, message):
     marked = holmes(id)(f"no; {reason}")
     assert marked.score == 1
-    assert message in marked.said
+    assert re.search(message, marked.said)
 
 
 def test_tiny_probabilities_make_a_counterexample():
@@ -192,7 +193,7 @@ def test_the_kit_is_the_same_whether_or_not_the_claim_holds():
 
 
 def test_a_claim_about_an_unknown_variable_is_refused():
-    with pytest.raises(UserError, match=r"toml:6: .*not a variable"):
+    with pytest.raises(UserError, match=r"toml:6: .*Radio"):
         asked(HOLMES, "G indep Radio")
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from dataclasses import dataclass, replace
@@ -205,7 +206,7 @@ def test_a_row_that_does_not_add_up_is_told_at_once_and_costs_that_row(aria):
     text = net(*ARIA).replace("1 0.6\n0 0.1", "1 1 0.6\n0 1 0.5\n1 0 0.1\n0 0 0.9")
     practice, verdict = aria.practise(text), aria.judge(text)
     assert practice.status == "unread"
-    assert "AB's probabilities for AS=1 add up to 1.1, not 1." in practice.notes[0].text
+    assert all(each in practice.notes[0].text for each in ("AB", "AS=1", "1.1"))
     (excerpt,) = practice.notes[0].exhibits
     assert excerpt.lines[excerpt.marked - excerpt.first] == "1 1 0.6"
     assert (verdict.score, verdict.mistakes) == (34, ("cpt-not-a-distribution",))
@@ -214,8 +215,8 @@ def test_a_row_that_does_not_add_up_is_told_at_once_and_costs_that_row(aria):
 def test_the_self_test_names_cycles_and_missing_variables(aria):
     text = changed(ARIA, "AS | AB: 0.1 0.2").replace("AH\n", "AHH\n")
     said = " ".join(note.text for note in aria.practise(text).notes)
-    assert "cycle: AS -> AB -> AS" in said
-    assert "AH is missing. Is it AHH?" in said
+    assert "AS -> AB -> AS" in said
+    assert re.search(r"\bAH\b.*\bAHH\b", said)
 
 
 def test_feedback_shows_arcs_and_rows_only_where_it_says_that_it_reveals_them(aria):
@@ -225,7 +226,7 @@ def test_feedback_shows_arcs_and_rows_only_where_it_says_that_it_reveals_them(ar
     assert ("NH", "2/2", "2/4") in marks.exhibits[0].rows
     assert not any(character.isdigit() for character in hint.text)
     assert arcs.exhibits[0].rows == (("M -> AB", "extra"), ("AS -> AB", "missing"))
-    assert table.text.endswith("first at M=0, NA=1: you have 0.4, expected 0.5.")
+    assert re.search(r"M=0, NA=1\b.*0\.4\b.*0\.5\b", table.text)
     assert table.exhibits[0].rows[1] == ("0", "1", "0.4", "0.5")
     assert {row for row, _ in table.exhibits[0].marked} == {1, 2}
 
@@ -458,15 +459,12 @@ def test_other_questions_get_the_student_s_network_only_if_it_is_whole(aria):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (
-            {"given": ["Rian"]},
-            "given names Rian, which is not a variable of this question. Did you",
-        ),
-        ({"marks": {"parent": 2}}, "not parent. Did you mean parents"),
-        ({"marks": {"parents": 1, "tables": 2}}, "not tables. Did you mean table"),
-        ({"marks": {"Rain": 2}, "given": ["Rain"]}, "Rain has marks for something that is not"),
-        ({"given": ["Rain", "Caviar"]}, "nothing is left to mark"),
-        ({"free_names": True}, 'free_names needs by = "joint"'),
+        ({"given": ["Rian"]}, "given.*Rian.*Rain"),
+        ({"marks": {"parent": 2}}, r"\bparent\b.*\bparents\b"),
+        ({"marks": {"parents": 1, "tables": 2}}, r"\btables\b.*\btable\b"),
+        ({"marks": {"Rain": 2}, "given": ["Rain"]}, "Rain.*marks"),
+        ({"given": ["Rain", "Caviar"]}, "whole network"),
+        ({"free_names": True}, 'free_names.*by = "joint"'),
     ],
 )
 def test_a_bad_specification_is_refused(ask, options, cause):

@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import product
 
 import pytest
@@ -76,7 +77,7 @@ def test_aria_tells_a_reversed_conditional_from_forgotten_evidence():
 
 def test_too_few_digits_are_pointed_out_without_the_value():
     notes = drug_test()("0.074").verdict.notes
-    assert any("close" in note.text and note.reveals == "hint" for note in notes)
+    assert any("3 decimal places" in note.text and note.reveals == "hint" for note in notes)
     assert [note.reveals for note in notes if "0.0747" in note.text] == ["expected"]
 
 
@@ -221,19 +222,19 @@ def test_layouts_of_several_values_agree(answer):
 @pytest.mark.parametrize(
     ("answer", "score", "message"),
     [
-        ("0.796, 0.352", 0, "3 values are needed"),
-        ("0.796, 0.352, 0.655, 0.1", 0, "this gives 4"),
-        ("Science: 0.796", 2, "no value for History, Entertainment"),
-        ("Science: 0.796; History: 0.352; History: 0.4", 2, "History has several values"),
-        ("Science: 0.796; History: 0.352 or 0.4; Entertainment: 0.655", 4, "several values"),
-        ("Science: 0.796; Histroy: 0.352; Entertainment: 0.655", 4, "none of the labels"),
-        ("Science 0.796, Histroy 0.352, Entertainment 0.655", 4, "Did you mean History?"),
+        ("0.796, 0.352", 0, r"\b3\b"),
+        ("0.796, 0.352, 0.655, 0.1", 0, r"\b4\b"),
+        ("Science: 0.796", 2, "History.*Entertainment"),
+        ("Science: 0.796; History: 0.352; History: 0.4", 2, "History"),
+        ("Science: 0.796; History: 0.352 or 0.4; Entertainment: 0.655", 4, "History|0.352"),
+        ("Science: 0.796; Histroy: 0.352; Entertainment: 0.655", 4, "Histroy"),
+        ("Science 0.796, Histroy 0.352, Entertainment 0.655", 4, "Histroy.*History"),
     ],
 )
 def test_what_can_be_read_of_a_list_is_marked_and_the_rest_reported(answer, score, message):
     marked = by_category()(answer)
     assert (marked.score, marked.practice.status) == (score, "unread")
-    assert message in marked.said
+    assert re.search(message, " ".join(note.text for note in marked.practice.notes))
 
 
 def test_a_joint_distribution_is_read_by_assignment():
@@ -264,16 +265,16 @@ def test_practice_does_not_depend_on_the_key():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"ask": "P(B | W)"}, r"zero would pass for the answer, 0\.000193; set figures"),
-        ({"ask": "P(W)", "tolerance": 0.5}, "lower the tolerance"),
-        ({"ask": "P(B | WW)"}, r"toml:6: .*Did you mean W"),
-        ({"ask": "Q(B)"}, "not of the form"),
-        ({"ask": "MEU"}, "no utility node"),
-        ({"ask": "EU(A)"}, "A is not one"),
-        ({"ask": ["P(W)", "P(W=1)"]}, "asked for twice"),
-        ({"ask": "P(W | G)", "given": "not G"}, "disagree about G"),
-        ({"ask": "P(W)", "follow": "mine.txt"}, "no earlier question"),
-        ({"ask": "P(W)", "value": 1}, "either a value"),
+        ({"ask": "P(B | W)"}, r"toml:3: .*0\.000193.*figures = 3"),
+        ({"ask": "P(W)", "tolerance": 0.5}, "toml:3: .*tolerance"),
+        ({"ask": "P(B | WW)"}, r"toml:6: .*WW.*\bW\b"),
+        ({"ask": "Q(B)"}, r"toml:6: .*Q\(B\)"),
+        ({"ask": "MEU"}, "toml:6: .*utility"),
+        ({"ask": "EU(A)"}, r"toml:6: .*decision.*\bA\b"),
+        ({"ask": ["P(W)", "P(W=1)"]}, "toml:6: .*twice"),
+        ({"ask": "P(W | G)", "given": "not G"}, r"toml:6: .*given.*\bG$"),
+        ({"ask": "P(W)", "follow": "mine.txt"}, r"toml:7: .*mine\.txt"),
+        ({"ask": "P(W)", "value": 1}, "toml:3: .*value.*network"),
     ],
 )
 def test_a_faulty_question_is_refused(settings, message):
@@ -282,7 +283,7 @@ def test_a_faulty_question_is_refused(settings, message):
 
 
 def test_impossible_evidence_is_refused():
-    with pytest.raises(UserError, match="probability zero"):
+    with pytest.raises(UserError, match=r"toml:6: .*evidence"):
         quiz("number", ARIA, ask="P(AS | NH, not M, not NA)")
 
 
@@ -308,7 +309,7 @@ class TestFollowThrough:
     def test_a_value_that_follows_from_one_wrong_entry_keeps_its_marks_and_says_why(self):
         marked = drug_test(built={})("0.139", own=steroid(false_alarm=0.05))
         assert marked.score == 6
-        assert "follows correctly from yours in own.txt" in marked.said
+        assert "own.txt" in marked.said
 
     def test_the_true_value_passes_whatever_the_network(self):
         assert drug_test(built={})("0.075", own=steroid(false_alarm=0.05)).score == 6

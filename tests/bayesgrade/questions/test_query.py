@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -43,7 +44,9 @@ def test_two_queries_earn_nothing(joint):
 
 
 def test_an_unknown_variable_is_reported_with_its_line():
-    assert 'answers.txt, line 1: "AHH" is not a variable. Did you mean AH?' in aria()("P(AHH)").said
+    marked = aria()("P(AHH)")
+    assert marked.practice.status == "unread"
+    assert re.search(r"answers\.txt, line 1\b.*AHH.*\bAH\b", marked.said)
 
 
 def test_what_is_public_is_the_same_for_any_query():
@@ -59,5 +62,5 @@ def test_only_a_note_on_the_expected_value_holds_the_query():
 
 
 def test_an_instructors_typo_names_its_line():
-    with pytest.raises(UserError, match=r"assignment\.toml:6: .*Did you mean AS"):
+    with pytest.raises(UserError, match=r"assignment\.toml:6: .*ASS.*\bAS\b"):
         aria("P(ASS)")

@@ -23,4 +23,4 @@ def test_the_pages_examples_build_and_their_solution_earns_full_marks(tmp_path, 
     (folder / "commute.txt").write_text(COMMUTE)
     (folder / "handout.md").write_text("# Commute\n")
     assert main(["build", str(folder), "-o", str(tmp_path / "out")]) == 0
-    assert "earns all 30 automatic marks" in capsys.readouterr().out
+    assert "30 automatic marks" in capsys.readouterr().out

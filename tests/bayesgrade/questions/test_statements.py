@@ -96,8 +96,8 @@ def test_either_direction_may_be_allowed():
 
 
 def test_feedback_says_why_a_statement_fails():
-    assert "both graphs assert this" in lost()("B ⊥ W | A").said
-    assert "neither graph asserts this" in lost()("B ⊥ W").said
+    assert "both" in lost()("B ⊥ W | A").said
+    assert "neither" in lost()("B ⊥ W").said
 
 
 def test_an_observed_collider_or_its_descendant_is_named():

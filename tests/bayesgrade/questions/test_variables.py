@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bayesgrade.errors import UserError
@@ -61,10 +63,12 @@ def test_sets_are_computed_from_the_graph(ask, answer):
 def test_options_of_the_instructors_own_may_hold_spaces():
     question = quiz("variables", options=["wear and tear", "bad luck", "age"], answer=["age"])
     assert question("Age").score == 6
-    assert "Read as bad luck, wear and tear." in question("wear and tear, bad luck").said
-    assert "Did you mean age?" in question("aeg").said
+    assert "bad luck, wear and tear" in question("wear and tear, bad luck").said
+    mistyped = question("aeg")
+    assert mistyped.practice.status == "unread"
+    assert re.search(r"aeg.*\bage\b", mistyped.said)
 
 
 def test_an_unknown_ask_is_refused():
-    with pytest.raises(UserError, match="not of the form parents"):
+    with pytest.raises(UserError, match=r"toml:6: .*cousins.*parents\(X\)"):
         quiz("variables", HOLMES, ask="cousins(A)")

@@ -31,5 +31,5 @@ def test_an_attached_answer_has_no_line_in_answers_txt():
 
 
 def test_a_rubric_must_add_up():
-    with pytest.raises(UserError, match="adds up to 6, not 5"):
+    with pytest.raises(UserError, match=r"toml:6: .*\b6\b.*\b5\b"):
         quiz("written", marks=5, rubric=RUBRIC)
