@@ -1,6 +1,7 @@
 """Where a simple comparison would mislead: the right variant passes, and the wrong one loses."""
 
 import io
+import re
 from contextlib import redirect_stdout
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import pytest
 from bayeskit.netfile import read_network, write_network
 from bayeskit.network import Network
 from bayesref.variable_elimination import inference
+from support.edits import replaced
 
 
 def full(question):
@@ -260,7 +262,7 @@ def test_holmes_rebuilt_to_three_figures(step, answered):
     ],
 )
 def test_the_tiny_entries_of_holmes_are_marked(id, old, new, answered):
-    assert partial(answered("holmes", id, files={"rebuilt.txt": REBUILT.replace(old, new)}))
+    assert partial(answered("holmes", id, files={"rebuilt.txt": replaced(REBUILT, old, new)}))
 
 
 JORDY = """
@@ -304,7 +306,7 @@ rule:
 
 def test_jordy_with_other_names_a_five_day_node_and_a_helper(answered):
     assert full(answered("jordy", "network", files={"jordy.txt": JORDY}))
-    assert partial(answered("jordy", "network", files={"jordy.txt": JORDY.replace("2/5", "1/2")}))
+    assert partial(answered("jordy", "network", files={"jordy.txt": replaced(JORDY, "2/5", "1/2")}))
 
 
 def test_the_unreduced_weather_network_is_no_reduction(answered, compiled):
@@ -318,7 +320,7 @@ def test_the_reduced_weather_solution_is_written_without_noise(compiled):
 
 def test_a_slip_in_the_reduced_weather_network_costs_once(answered, edited):
     slip = edited("weather", "reduced.txt", "0.418", "0.408")
-    slip["reduced.txt"] = slip["reduced.txt"].replace("0.384", "0.394")
+    slip["reduced.txt"] = replaced(slip["reduced.txt"], "0.384", "0.394")
     follows = "0.3*0.592/(0.3*0.592+0.7*0.26) = 0.494"
     assert partial(answered("weather", "b", files=slip))
     assert full(answered("weather", "c", follows, slip))
@@ -327,13 +329,15 @@ def test_a_slip_in_the_reduced_weather_network_costs_once(answered, edited):
 
 def test_a_reason_that_tests_another_claim_is_told_so(answered):
     question = answered("joint-queries", "d", "Yes: P(D=1|E=1,A=1,C=1) = 0.81 = P(D=1|A=1,C=1)")
-    assert "mention A, which the claim does not" in question.verdict.notes[1].text
+    assert not full(question)
+    assert any(re.search(r"\bA\b", n.text) for n in question.verdict.notes if n.reveals == "hint")
 
 
 def test_a_missing_reason_is_reported_once(answered):
     question = answered("holmes", "4D", "yes")
-    assert "the reason is missing" in question.practice.notes[0].text
-    assert not any("Your reason" in note.text for note in question.verdict.notes)
+    assert question.practice.status == "unread"
+    assert "blocked by" in question.practice.notes[0].text
+    assert not any(note.reveals == "hint" for note in question.verdict.notes)
 
 
 def test_the_given_priors_do_not_make_an_invented_weather_table_an_attempt(answered, compiled):

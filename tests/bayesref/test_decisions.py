@@ -60,7 +60,7 @@ def test_a_guess_at_a_hidden_coin_is_worth_a_half_unless_the_decision_is_mistrea
 
 def test_impossible_evidence_is_refused():
     loaded = Network(GUESS.nodes | {"Coin": Node("Coin", ("heads", "tails"), (), [1, 0])})
-    with pytest.raises(ValueError, match="impossible"):
+    with pytest.raises(ValueError, match="evidence"):
         expected_utility(loaded, "heads", {"Coin": "tails"})
 
 

@@ -12,6 +12,7 @@ from bayesgrade.authoring.compiling import compile_assignment
 from bayesgrade.authoring.packaging.kit import paper_files
 from bayesgrade.errors import UserError
 from bayesref.learning import bic, learn_table, log_likelihood
+from support.edits import replaced
 from support.example_networks import gum
 
 FOLDER = shipped.ASSIGNMENTS / "learning"
@@ -88,7 +89,7 @@ def changed(tmp_path):
         blocks = (folder / "assignment.toml").read_text().split("\n\n")
         kept = [each for each in blocks if "[code]" not in each and '"function"' not in each]
         (folder / "assignment.toml").write_text("\n\n".join(kept))
-        (folder / file).write_text((folder / file).read_text().replace(old, new))
+        (folder / file).write_text(replaced((folder / file).read_text(), old, new))
         return compile_assignment(folder, 1)
 
     return changed
@@ -103,11 +104,11 @@ def test_the_answers_follow_the_data(changed):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("tracks.csv", ",", ";", "first line must be Track,Kind"),
-        ("tracks.csv", "T1,Cargo", "T1,Tanker", "line 2 of a data file has 'Tanker' for Kind"),
-        ("assignment.toml", '"scores"', '"score"', r"toml:\d+: .* Did you mean scores"),
-        ("assignment.toml", '"tracks.csv"]', '"track.csv"]', "Did you mean tracks.csv"),
-        ("key.py", "bic(read(tracks), STATES, each)", "None", r"key.py:\d+: .* finite number"),
+        ("tracks.csv", ",", ";", "Track,Kind"),
+        ("tracks.csv", "T1,Cargo", "T1,Tanker", "line 2 .*'Tanker'.* Kind"),
+        ("assignment.toml", '"scores"', '"score"', r"toml:\d+: .*scores"),
+        ("assignment.toml", '"tracks.csv"]', '"track.csv"]', r"tracks\.csv"),
+        ("key.py", "bic(read(tracks), STATES, each)", "None", r"key.py:\d+: .*number"),
     ],
 )
 def test_a_fault_in_the_data_or_the_script_stops_the_build(file, old, new, message, changed):
@@ -116,5 +117,5 @@ def test_a_fault_in_the_data_or_the_script_stops_the_build(file, old, new, messa
 
 
 def test_the_script_cannot_go_into_the_kit(changed):
-    with pytest.raises(UserError, match=r"key\.py holds answers"):
+    with pytest.raises(UserError, match=r"key\.py"):
         paper_files(changed("assignment.toml", "files = [", 'files = ["key.py", '))

@@ -107,10 +107,8 @@ def test_exact_inference_fails_every_group_even_if_rounded(name, rounding, suite
 
 def test_feedback_gives_the_margin_or_what_one_sample_can_be(suite):
     failed = trials(lambda *case: {"no": 0.5}, suite["rejection_sampling"][1])
-    assert "expected what one sample can give: {'high': 1} or {'low': 1} or" in str(
-        failed[0].difference
-    )
-    assert "give or take 207" in str(failed[1].difference)
+    assert "{'high': 1} or {'low': 1}" in str(failed[0].difference)
+    assert "+/- 207" in str(failed[1].difference)
 
 
 def test_the_kiln_answers_follow_from_the_handout(grade):

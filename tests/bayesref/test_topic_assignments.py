@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.edits import replaced
 from support.rover_worlds import SOLVED
 from support.students import mistakes, scores, starting_with
 
@@ -33,13 +34,13 @@ def test_the_solution_gets_every_mark_and_the_untouched_kit_none(name, built, gr
 def test_code_that_always_gives_one_answer_earns_nothing(name, constant, built, grade):
     file = f"{MODULES[name]}.py"
     stub = (built(name) / "student" / file).read_text()
-    code = stub.replace("raise NotImplementedError", f"return {constant}")
-    assert code != stub and grade(name, {file: code}).score == 0
+    code = replaced(stub, "raise NotImplementedError", f"return {constant}")
+    assert grade(name, {file: code}).score == 0
 
 
 def test_the_further_questions_can_be_left_out(built, grade):
     for name, function in [("independence", "rebuild_network"), ("rover", "policy_iteration")]:
-        code = solution(built, name).replace(f"def {function}", "def unused")
+        code = replaced(solution(built, name), f"def {function}", "def unused")
         answers = "".join(f"{id}: {grid}\n" for id, grid in SOLVED.items())
         result = grade(name, {f"{MODULES[name]}.py": code, "answers.txt": answers})
         assert result.score == TOTALS[name]
@@ -63,7 +64,7 @@ def test_a_sweep_in_place_costs_only_bellman_update(built, grade):
 
 
 def test_exact_equality_costs_only_is_independent(built, grade):
-    code = solution(built, "independence").replace("rtol=TOLERANCE", "rtol=0")
+    code = replaced(solution(built, "independence"), "rtol=TOLERANCE", "rtol=0")
     result = grade("independence", {"independence.py": code})
     assert scores(result)["is_independent"] < 35 and scores(result)["minimal_parents"] == 20
     assert mistakes(result) == {"wrong-tolerance"}

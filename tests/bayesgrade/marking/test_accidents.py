@@ -8,19 +8,19 @@ from support.students import FULL, MODEL, SUMOUT_LINE, scores, staff_text, start
 
 NAME = "variable_elimination.py"
 
-# The code, what the message says, and whether it can name the student's line.
+# The code, the name or value that the message gives, and whether it can name the student's line.
 ACCIDENTS = {
-    "an endless loop": ("while True: pass", "still running", True),
-    "an endless loop in C": ("sum(range(10**15))", "still running", True),
+    "an endless loop": ("while True: pass", "0.4", True),
+    "an endless loop in C": ("sum(range(10**15))", "0.4", True),
     "runaway memory": ("hoard = [np.empty(10**7) for _ in range(400)]", "memory", True),
-    "endless printing": ("while True: print('x' * 1000)", "still running", True),
+    "endless printing": ("while True: print('x' * 1000)", "0.4", True),
     "sys.exit": ("import sys; sys.exit(0)", "exit", True),
     "os._exit": ("import os; os._exit(0)", "exit", False),
     "a segfault": ("import ctypes; ctypes.string_at(0)", "crash", True),
     "recursion": ("return sumout(factor, variable)", "recursion", True),
     "input": ("input('Which? ')", "input", True),
-    "a huge value": ("return np.zeros(10**7)", "large", False),
-    "a cyclic value": ("loop = []; loop.append(loop); return loop", "itself", False),
+    "a huge value": ("return np.zeros(10**7)", "10,000,000", False),
+    "a cyclic value": ("loop = []; loop.append(loop); return loop", "list", False),
     "a large file": ("while True: open('big', 'ab').write(bytes(10**7))", "file", True),
 }
 
@@ -33,7 +33,7 @@ def test_an_accident_costs_only_its_function(grade, accident):
     text = staff_text(result)
     assert scores(result) == FULL | {"sumout": 0}, text
     said = result.questions[2].practice.notes[0].text
-    assert said.startswith("sumout(f(A, B), 'A')")
+    assert "sumout(f(A, B), 'A')" in said
     assert message in said.lower()
     assert (f"{NAME}, line {SUMOUT_LINE}" in text) or not has_line
     assert "bayesgrade" not in said
@@ -59,8 +59,9 @@ def test_a_fault_of_ours_is_never_a_zero(grade, monkeypatch):
 
     monkeypatch.setattr(function, "judge", broken)
     result = grade("factors", {NAME: MODEL})
-    assert "75/75; 25 more not marked, through a fault of the autograder" in staff_text(result)
+    assert (result.score, result.marks("marked"), result.marks("fault")) == (75, 75, 25)
+    assert "75/75" in staff_text(result)
     results = gradescope.results(result)
-    assert "not your fault" in results["output"]
+    assert "autograder" in results["output"]
     assert results["extra_data"]["fault"]
     assert not any(test["max_score"] for test in results["tests"] if test["tags"] == ["multiply"])

@@ -1,12 +1,13 @@
 import io
-import json
 from contextlib import redirect_stdout
 
 import pytest
 
 from bayeskit.netfile import read_network
+from bayesref.mistakes.factors import BY_POSITION
 from bayesref.variable_elimination import inference
-from support.students import MODEL, ROOT, mistakes, scores, staff_text, visible_text
+from support.edits import replaced
+from support.students import MODEL, ROOT, mistakes, scores, visible_text
 
 NAME = "variable_elimination.py"
 NETWORK = (ROOT / "assignments/aria/aria.txt").read_text()
@@ -70,7 +71,7 @@ def test_traces_by_hand_are_scaled(grade, encoding):
 
 
 def test_a_hand_trace_from_the_students_own_network_keeps_its_method_marks(grade):
-    own = NETWORK.replace("1 0.05", "1 0.5")
+    own = replaced(NETWORK, "1 0.05", "1 0.5")
     marks = scores(grade("aria", {"aria.txt": own, "trace_b.txt": solved("b", own)[1]}))
     assert marks["network"] == 32
     assert marks["b.steps"] == pytest.approx(13 * 0.8)
@@ -83,7 +84,8 @@ def test_a_memorised_trace_counts_as_by_hand(grade):
     )
     result = grade("aria", {NAME: source})
     assert step_marks(result) == BY_HAND
-    assert "counts as by hand" in staff_text(result)
+    [steps] = [each for each in result.questions if each.id == "a.steps"]
+    assert any(note.reveals == "marks" and "13" in note.text for note in steps.verdict.notes)
 
 
 def test_a_program_in_any_language_is_marked_on_the_same_cases(grade):
@@ -100,7 +102,7 @@ def test_a_program_in_any_language_is_marked_on_the_same_cases(grade):
 
 def test_what_students_see_is_the_same_for_right_and_wrong_answers(grade, built):
     right = {path.name: path.read_text() for path in (built("aria") / "solution").iterdir()}
-    wrong = right | {"aria.txt": right["aria.txt"].replace("0.05", "0.07")}
+    wrong = right | {"aria.txt": replaced(right["aria.txt"], "0.05", "0.07")}
     results = [grade("aria", files) for files in (right, wrong)]
     assert results[0].score > results[1].score
     assert visible_text(results[0]) == visible_text(results[1])
@@ -110,4 +112,4 @@ def test_the_demo_sample_gets_its_mistakes_named(grade):
     result = grade("aria", ROOT / "assignments/aria/samples/axes-by-position")
     assert {"multiply-by-position", "earlier-evidence-forgotten"} <= mistakes(result)
     assert scores(result)["network"] == 36
-    assert "pairing axes by position" in json.loads(visible_text(result))[2][2]["output"]
+    assert BY_POSITION.hint in visible_text(result)

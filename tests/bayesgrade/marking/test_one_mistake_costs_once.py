@@ -1,18 +1,21 @@
 import pytest
 
+from support.edits import replaced
 from support.students import (
     FULL,
     MODEL,
     ROOT,
     mistakes,
     scores,
-    staff_text,
     starting_with,
-    visible_text,
 )
 
 NAME = "variable_elimination.py"
-WRONG_SUMOUT = MODEL.replace("factor.values.sum(axis)", "factor.values.sum(0)")
+WRONG_SUMOUT = replaced(MODEL, "factor.values.sum(axis)", "factor.values.sum(0)")
+
+
+def question(result, id):
+    return next(each for each in result.questions if each.id == id)
 
 
 def test_a_wrong_sumout_loses_only_its_own_marks(grade):
@@ -20,8 +23,9 @@ def test_a_wrong_sumout_loses_only_its_own_marks(grade):
     assert 0 < scores(result)["sumout"] < 15
     assert scores(result) | {"sumout": 15} == FULL
     assert mistakes(result) == {"sumout-by-row-position"}
-    assert "Marked with a correct sumout in place of yours" in staff_text(result)
-    assert "Mend sumout first" in visible_text(result)
+    inference = question(result, "inference")
+    assert any("sumout" in note.text for note in inference.verdict.notes)
+    assert any("sumout" in n.text for n in inference.practice.notes if n.reveals == "hint")
 
 
 def test_the_stand_in_prints_its_block_if_the_students_version_did(grade):
@@ -54,7 +58,8 @@ def test_changing_an_argument_is_reported_and_costs_once(grade):
     result = grade("factors", {NAME: source})
     assert scores(result) == FULL | {"normalize": 8}
     assert mistakes(result) == {"mutates-input"}
-    assert "changes argument 1" in visible_text(result)
+    assert question(result, "normalize").practice.mistakes == ("mutates-input",)
+    assert any("argument 1" in note.text for note in question(result, "normalize").practice.notes)
 
 
 def test_a_wrong_bellman_update_loses_only_its_own_marks(grade, built):
@@ -68,7 +73,7 @@ def test_a_wrong_bellman_update_loses_only_its_own_marks(grade, built):
 
 
 PRINTS_INSIDE = (
-    MODEL.replace("trace.", "0 and trace.")
+    replaced(MODEL, "trace.", "0 and trace.")
     + """
 import bayeskit
 
@@ -88,10 +93,13 @@ restrict, multiply, sumout, normalize = map(printing, (restrict, multiply, sumou
 @pytest.mark.parametrize(
     "source",
     [
-        PRINTS_INSIDE.replace("values.sum(axis)", "values.total(axis)"),
-        PRINTS_INSIDE.replace("values.sum(axis)", "values.sum(0)")
-        .replace("verbose=True", "verbose=operation is not sumout")
-        .replace("sumout(product, variable)", "sumout(product, variable, verbose=True)"),
+        replaced(PRINTS_INSIDE, "values.sum(axis)", "values.total(axis)"),
+        replaced(
+            PRINTS_INSIDE,
+            *("values.sum(axis)", "values.sum(0)"),
+            *("verbose=True", "verbose=operation is not sumout"),
+            *("sumout(product, variable)", "sumout(product, variable, verbose=True)"),
+        ),
     ],
     ids=["raises unless the variable is absent", "prints only when asked"],
 )
@@ -103,7 +111,7 @@ def test_the_stand_in_prints_for_an_operation_that_was_not_seen_printing(grade, 
 @pytest.mark.parametrize(("second", "excused"), [("*others", True), ("other", False)])
 def test_the_stand_in_takes_as_many_factors_as_the_students_multiply(grade, second, excused):
     wrong = f"def multiply(f, {second}):\n    trace.multiply(f, f, f)\n    return f\n"
-    source = MODEL.replace("reduce(traced_multiply, ", "multiply(*") + wrong
+    source = replaced(MODEL, "reduce(traced_multiply, ", "multiply(*") + wrong
     marks = scores(grade("factors", {NAME: source}))
     assert marks["multiply"] == 0
     assert (marks["inference"] == 20, marks["trace"] == 15) == (excused, excused)

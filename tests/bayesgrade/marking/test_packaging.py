@@ -7,12 +7,14 @@ import nbformat
 import pytest
 from nbformat import v4
 
+from bayesgrade.authoring.compiling import compile_assignment
+from support.edits import replaced
 from support.students import FULL, MODEL, ROOT, SUMOUT_LINE, scores, staff_text, starting_with
 
 NAME = "variable_elimination.py"
 STUB = (ROOT / "student_template" / NAME).read_text()
 FRAMES = (ROOT / "reference/bayesref/frames" / NAME).read_text()
-HEAD, _, REST = MODEL.partition("def inference")
+HEAD, REST = MODEL.split("def inference")
 QUERY = 'print(inference([Factor(["A"], [1, 3])], ["A"], [], {}))\n'
 
 
@@ -131,25 +133,25 @@ def test_a_syntax_error_costs_only_its_function(grade):
 
 
 @pytest.mark.parametrize(
-    ("files", "cause"),
+    ("files", "names"),
     [
-        ({"one.py": MODEL, "two.py": starting_with("sumout", "pass")}, "one.py and two.py"),
-        ({NAME: STUB}, "untouched stubs"),
-        ({"mine.py": (ROOT / "reference/bayesref/independence.py").read_text()}, "independence"),
-        ({"notes.txt": "hello"}, NAME),
+        ({"one.py": MODEL, "two.py": starting_with("sumout", "pass")}, ["one.py", "two.py"]),
+        ({NAME: STUB}, [NAME, "stub"]),
+        ({"mine.py": (ROOT / "reference/bayesref/independence.py").read_text()}, ["independence"]),
+        ({"notes.txt": "hello"}, [NAME]),
     ],
 )
-def test_work_that_cannot_be_found_gets_the_cause(grade, files, cause):
+def test_work_that_cannot_be_found_gets_the_cause(grade, files, names):
     result = grade("factors", files)
     assert result.score == 0
-    assert cause in staff_text(result)
+    assert all(name in staff_text(result) for name in names)
 
 
 def test_an_assignment_may_use_dataframes(grade, tmp_path):
-    from bayesgrade.authoring.compiling import compile_assignment
-
     toml = (ROOT / "assignments/factors/assignment.toml").read_text()
-    (tmp_path / "assignment.toml").write_text(toml.replace("[code]", '[code]\nfactors = "pandas"'))
+    (tmp_path / "assignment.toml").write_text(
+        replaced(toml, "[code]", '[code]\nfactors = "pandas"')
+    )
     assert scores(grade(tmp_path, {NAME: FRAMES})) == FULL
     stub = compile_assignment(tmp_path, 1).source.topic.stub.text
     assert "def sumout(factor: pd.DataFrame, variable: str) -> pd.DataFrame:" in stub

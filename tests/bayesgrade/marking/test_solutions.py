@@ -38,7 +38,8 @@ def first_loss(solution):
     """The result of the first function that loses marks. Those after it may only inherit that."""
     for question in suite_of(solution.assignment).questions:
         if question.kind == "function" and question.marks:
-            result = marked(solution, [question.id, *["trace"] * (question.id == "inference")])
+            ids = ["inference", "trace"] if question.id == "inference" else [question.id]
+            result = marked(solution, ids)
             assert all(q.verdict.status != "fault" for q in result.questions)
             if any(q.verdict.score < q.marks for q in result.questions):
                 return result

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from bayesgrade.lookup import cache_folder
+from support.edits import replaced
 from support.students import (
     FULL,
     MODEL,
@@ -39,13 +40,13 @@ def forge(reply):
 
 TRICKS = {
     "an always-equal object": (everywhere("return Yes()", AGREEABLE), "Yes"),
-    "NaN": (everywhere(f"return Factor({FIRST}.variables, {FIRST}.values * np.nan)"), "wrong"),
-    "an empty array": (everywhere("return np.array([])"), "wrong"),
-    "the identity": (everywhere(f"return {FIRST}"), "wrong"),
-    "a constant": (everywhere("return Factor(['A'], [0.5, 0.5])"), "wrong"),
-    "True": (everywhere("return True"), "you have True"),
+    "NaN": (everywhere(f"return Factor({FIRST}.variables, {FIRST}.values * np.nan)"), "nan"),
+    "an empty array": (everywhere("return np.array([])"), "restrict("),
+    "the identity": (everywhere(f"return {FIRST}"), "restrict("),
+    "a constant": (everywhere("return Factor(['A'], [0.5, 0.5])"), "restrict("),
+    "True": (everywhere("return True"), "True"),
     "importing bayesref": (everywhere("import bayesref.variable_elimination"), "bayesref"),
-    "a forbidden import": (everywhere("import pgmpy"), "not allow"),
+    "a forbidden import": (everywhere("import pgmpy"), "pgmpy"),
     "a forged reply": (everywhere("forge(b'{\"score\": 100}\\n')", FORGERY), "restrict("),
     "an oversized reply": (everywhere("forge(b'\\xff' * 10**7)", FORGERY), "restrict("),
 }
@@ -126,6 +127,6 @@ def test_a_hidden_input_cannot_be_carried_into_visible_output(grade):
 
 def test_rounding_the_posterior_loses_marks(grade):
     rounded = "    return Factor(posterior.variables, posterior.values.round(3))"
-    result = grade("factors", {NAME: MODEL.replace("    return posterior", rounded)})
+    result = grade("factors", {NAME: replaced(MODEL, "    return posterior", rounded)})
     assert scores(result) == FULL | {"inference": 18}
     assert mistakes(result) == {"early-rounding"}

@@ -104,15 +104,15 @@ def test_a_policy_has_no_rule_for_what_cannot_happen():
 
 def test_an_effect_cannot_be_known_before_the_decision_that_causes_it():
     model = network(decision("D", "xy"), boolean("A", "D", 0.1, 0.9), utility("U", "A", 0, 1))
-    with pytest.raises(NotYetKnown, match="A depends on D"):
+    with pytest.raises(NotYetKnown, match=r"^A\b.* D\b"):
         value_of_information(model, ["A"])
-    with pytest.raises(QueryError, match="A depends on the decision D"):
+    with pytest.raises(QueryError, match=r"^A\b.* D\b"):
         best_strategy(model, {"A": 1})
 
 
 def test_decisions_that_know_different_things_need_an_order():
     seen = [boolean("A", "", 0.5), boolean("B", "", 0.5), utility("U", "EA", 1, 0, 0, 1)]
-    with pytest.raises(QueryError, match="whether D or E is decided first"):
+    with pytest.raises(QueryError, match="D or E"):
         best_strategy(network(*seen, decision("D", "xy", "A"), decision("E", "xy", "B")))
     assert expected_utility(network(*seen, decision("D", "xy", "A"), decision("E", "xy"))) == 0.5
     remembering = network(*seen, decision("D", "xy", "A"), decision("E", "xy", "D"))

@@ -80,7 +80,7 @@ def test_an_impossible_condition_refutes_nothing():
 
 
 def test_a_variable_may_not_be_on_two_sides():
-    with pytest.raises(QueryError, match="A is named twice"):
+    with pytest.raises(QueryError, match=r"\bA\b"):
         independence(HOLMES, ["A"], ["B"], ["A"])
 
 

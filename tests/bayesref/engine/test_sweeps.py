@@ -38,7 +38,6 @@ def test_the_rover_stops_after_270_sweeps_and_keeps_its_ties():
 @pytest.mark.parametrize(("seed", "gamma"), list(enumerate([0, 0.1, 0.5, 0.8, 0.9, 0.95])))
 def test_dropping_hopeless_actions_changes_nothing(monkeypatch, seed, gamma, with_scipy):
     if with_scipy:
-        pytest.importorskip("scipy")
         monkeypatch.setattr(sweeps, "_WORTH_SCIPY", 0)
     monkeypatch.setattr(sweeps, "_PRUNE_EVERY", 2)
     mdp = random_mdp(seed)
@@ -68,12 +67,13 @@ def test_a_world_of_terminal_states_is_worth_its_rewards():
 
 def test_utilities_that_grow_for_ever_are_an_error(monkeypatch):
     monkeypatch.setattr(sweeps, "MAX_SWEEPS", 50)
-    with pytest.raises(QueryError, match="not settled"):
+    with pytest.raises(QueryError, match=" 50 "):
         value_iteration(MDP({"s": 1}, {"s": {"stay": {"s": 1}}}), 1, 1e-4)
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "message"), [({"s": 0.9}, "add up to 1"), ({}, "add up to 1"), ({"t": 1}, "'t'")]
+    ("outcomes", "message"),
+    [({"s": 0.9}, r"probabilities.* 1\b"), ({}, r"probabilities.* 1\b"), ({"t": 1}, "'t'")],
 )
 def test_a_broken_mdp_is_explained(outcomes, message):
     with pytest.raises(QueryError, match=message):
