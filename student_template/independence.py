@@ -3,8 +3,8 @@
 Fill in each function, and run `python check.py` to test it. You may add functions of your own.
 
 A variable has two or three values, 0, 1 and perhaps 2: `factor.values.shape` tells you. No test
-has more than eight variables, so plain loops are fast enough. Leave the arguments as you found
-them, and do not round: probabilities are compared to 6 significant figures.
+has more than eight variables, so plain loops are fast enough. Do not change the arguments, and do
+not round: probabilities are compared to 6 significant figures.
 """
 
 from bayeskit import Factor
@@ -27,14 +27,15 @@ def is_independent(joint: Factor, xs: list[str], ys: list[str], given: list[str]
     """Whether the variables `xs`, taken together, are independent of `ys` given `given`.
 
     That is, whether P(x, y | z) = P(x | z) P(y | z) for all values x of `xs`, y of `ys` and z of
-    `given` with P(z) > 0. A z that cannot happen counts neither for nor against.
+    `given` with P(z) > 0. Ignore any z that cannot happen.
 
     The three lists share no variable. Only `given` may be empty, and `joint` may have variables
     that are in none of them.
 
-    `joint` carries rounding error, and its entries may be 0 or far below 1e-9. Count two
-    probabilities as equal when they differ by at most 1e-9 times the larger of them. No test is a
-    close call: where independence fails, the two sides differ somewhere by at least 1%.
+    `joint` has rounding errors, and its entries may be 0 or far below 1e-9. Count two
+    probabilities as equal when they differ by at most 1e-9 times the larger of them. Every test has
+    a clear answer: if independence does not hold, the two sides differ by at least 1% for some
+    values.
 
     >>> is_independent(Factor(["A", "B"], [[0.08, 0.12], [0.32, 0.48]]), ["A"], ["B"], [])
     True
@@ -45,11 +46,11 @@ def is_independent(joint: Factor, xs: list[str], ys: list[str], given: list[str]
 
 
 def minimal_parents(joint: Factor, variable: str, candidates: list[str]) -> list[str]:
-    """The fewest candidates given which `variable` is independent of the remaining candidates.
+    """A smallest set of candidates that, when given, makes `variable` independent of the rest.
 
-    These are the parents that `variable` needs when it joins a network that already holds
-    `candidates`. Independence means what it does in `is_independent`, and it always holds when no
-    candidate remains. `candidates` may be empty, and `joint` may have other variables too.
+    These are the parents that `variable` needs when you add it to a network that already has
+    `candidates`. Independence is defined as in `is_independent`. It always holds when the set has
+    all the candidates. `candidates` may be empty, and `joint` may have other variables too.
 
     List the parents in any order. If several sets are equally small, return any one of them.
 
@@ -67,10 +68,10 @@ def d_separated(
     """Whether observing `given` blocks every path between a node in `xs` and a node in `ys`.
 
     `parents` is a graph without directed cycles. It has an entry for every node, in no particular
-    order, and it may be in several pieces. The three lists share no node, and only `given` may
-    be empty.
+    order, and it may have parts that are not connected. The three lists share no node, and only
+    `given` may be empty.
 
-    A path may follow arcs in either direction. It is blocked at a node on the way if
+    A path may follow arcs in either direction. It is blocked at a node between its two ends if
     - the path's two arcs both point into the node, and neither the node nor any of its
       descendants is observed; or
     - they do not both point into it, and the node is observed.
@@ -83,7 +84,7 @@ def d_separated(
 
 
 def rebuild_network(factor_list: list[Factor], order: list[str]) -> list[Factor]:
-    """A further question: the same joint distribution, as a network built in another order.
+    """An extra question: the same joint distribution, as a network built in another order.
 
     `factor_list` is a network, as in `joint_distribution`, with no zero in any table. `order` lists
     each of its variables once. Return one factor for each variable, in that order: the probability

@@ -2,13 +2,13 @@
 
 Fill in each function, and run `python check.py` to test it. You may add functions of your own.
 
-- `rows` is a list of one or more cases, as `csv.DictReader` reads them from a file. Each gives the
-  name of every variable's state. It may have other columns too, which play no part.
-- `states` lists each variable's states, of which there are two or three. Some may never occur in
+- `rows` is a list of one or more cases, as `csv.DictReader` reads them from a file. Each row gives
+  the name of every variable's state. Ignore any other columns.
+- `states` lists the two or three states of each variable. Some may never occur in
   the rows. In a factor, a state is its position in this list.
 - A *structure* maps each variable to the list of its parents.
 
-Logarithms are natural. Leave the arguments as you found them, and do not round: numbers are
+Use natural logarithms (base e). Do not change the arguments, and do not round: numbers are
 compared to 3 decimal places. The examples use these data:
 
 >>> import csv
@@ -29,8 +29,9 @@ def learn_table(
 ) -> Factor:
     """P(variable | parents) by counting, as a factor over all of them, in any order.
 
-    `pseudo_count` is 0 or more, and is added to every count before normalizing. Where it is 0 and
-    no row has some setting of the parents, all states are equally likely for that setting.
+    `pseudo_count` is 0 or more, and is added to every count before normalizing. If it is 0 and some
+    combination of the parents' states is in no row, make all states equally likely for that
+    combination.
 
     >>> learn_table(rows, states, "Kite", ["Sky"], 0)
     Factor(['Kite', 'Sky'], [[1.0, 0.5, 0.5], [0.0, 0.5, 0.5]])
@@ -57,7 +58,7 @@ def log_likelihood(
 def anomaly_score(
     rows: list[dict[str, str]], states: dict[str, list[str]], tables: list[Factor]
 ) -> float:
-    """How surprising the rows of one track are: minus their log-likelihood, for each row.
+    """How surprising the rows of one track are: minus their average log-likelihood per row.
 
     >>> round(anomaly_score(rows, states, tables), 3)
     0.562
@@ -68,11 +69,11 @@ def anomaly_score(
 def bic(
     rows: list[dict[str, str]], states: dict[str, list[str]], structure: dict[str, list[str]]
 ) -> float:
-    """The structure's score L - (k / 2) ln N, for which higher is better.
+    """The structure's score L - (k / 2) ln N. Higher is better.
 
     L is the log-likelihood of the N rows, under tables learned from them with no pseudo-count.
-    k is the number of free parameters. Each table has one fewer than its variable has states, for
-    each setting of the parents, whether or not that setting occurs.
+    k is the number of free parameters. A variable with s states has s - 1 of them for each
+    combination of its parents' states, even for a combination that is in no row.
 
     >>> round(bic(rows, states, {"Sky": [], "Kite": ["Sky"]}), 3)
     -7.625

@@ -9,15 +9,16 @@ X(t-1) to X(t), and then something may be observed about X(t). Nothing is observ
 - `transitions[action][i][j]` is P(X(t) = j | X(t-1) = i, action).
 - `sensor[j][k]` is P(observation k | X(t) = j).
 - `actions` and `observations` have one item for each step, so item 0 belongs to step 1. An
-  observation of None means that nobody looked. The observations are always possible.
+  observation of None means that nothing was observed. The observations are always possible.
 
 All of these are plain lists and dicts, and any table may hold zeros. There are up to four states.
-A belief is a probability for each state, as a list or an array. Leave the arguments as you found
-them, and do not round: numbers are compared to 3 decimal places.
+A belief is a probability for each state, as a list or an array. Do not change the arguments, and do
+not round: numbers are compared to 3 decimal places.
 
-The examples use this machine, which is working (0) or worn (1), and is quiet (0) or rattles (1):
+The examples use this machine, which is working (0) or worn out (1). You observe that it is quiet
+(0) or noisy (1):
 
->>> transitions = {"run": [[0.5, 0.5], [0.0, 1.0]], "mend": [[1.0, 0.0], [0.75, 0.25]]}
+>>> transitions = {"run": [[0.5, 0.5], [0.0, 1.0]], "repair": [[1.0, 0.0], [0.75, 0.25]]}
 >>> sensor = [[0.75, 0.25], [0.25, 0.75]]
 """
 
@@ -27,7 +28,7 @@ def predict(
 ) -> list[float]:
     """The belief after all the actions, with nothing observed. There may be no actions.
 
-    >>> predict([1.0, 0.0], transitions, ["run", "mend"])
+    >>> predict([1.0, 0.0], transitions, ["run", "repair"])
     [0.875, 0.125]
     """
     raise NotImplementedError
@@ -60,7 +61,7 @@ def smoothing(
 ) -> list[list[float]]:
     """For each step t from 1, the belief about X(t) given every observation, earlier or later.
 
-    The runs are as long as those of `filtering`.
+    As in `filtering`, there are 1 to 200 steps.
 
     >>> smoothing([1.0, 0.0], transitions, sensor, ["run", "run"], [None, 1])
     [[0.4, 0.6], [0.1, 0.9]]

@@ -20,7 +20,7 @@ STRUCTURES = {
 
 
 def read(text):
-    """As students will, so a file that they could not use stops the build."""
+    """Reads the file as students will, so a file that they cannot use stops the build."""
     reader, columns = csv.DictReader(text.splitlines()), ["Track", *STATES]
     if any((reader.fieldnames or []).count(name) != 1 for name in columns):
         raise ValueError(f"a data file's first line must be {','.join(columns)}, with commas")

@@ -57,8 +57,8 @@ def maximum_expected_utility(network: Network, evidence: dict[str, str]) -> floa
 def observations(
     network: Network, variables: list[str], evidence: dict[str, str]
 ) -> Iterator[tuple[dict[str, str], float]]:
-    """Each thing that `variables` could turn out to be, with its probability given the evidence."""
-    # What is seen before the decision cannot depend on it, so any one action will do.
+    """Each possible observation of `variables`, with its probability given the evidence."""
+    # What is seen before the decision cannot depend on it, so any action gives the same result.
     decision = decision_node(network)
     known = evidence | {decision.name: decision.states[0]}
     total = probability(network, known)

@@ -84,7 +84,7 @@ def d_separated(
 
 
 def rebuild_network(factor_list: list[Factor], order: list[str]) -> list[Factor]:
-    """Add the variables in `order`, each with its table given minimal parents among the earlier.
+    """Add the variables in `order`, each with its table given its minimal parents before it.
 
     >>> rain, wet = Factor(["R"], [0.5, 0.5]), Factor(["W", "R"], [[0.8, 0.2], [0.2, 0.8]])
     >>> rebuild_network([rain, wet], ["W", "R"])

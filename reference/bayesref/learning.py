@@ -39,14 +39,14 @@ def log_likelihood(
 def anomaly_score(
     rows: list[dict[str, str]], states: dict[str, list[str]], tables: list[Factor]
 ) -> float:
-    """Averaged over the rows, or every long track would look odd."""
+    """An average over the rows, so that a track does not score higher for being long."""
     return -log_likelihood(rows, states, tables) / len(rows)
 
 
 def bic(
     rows: list[dict[str, str]], states: dict[str, list[str]], structure: dict[str, list[str]]
 ) -> float:
-    """The best fit that the structure allows, less (ln N) / 2 for each free parameter."""
+    """The best fit that the structure allows, minus (ln N) / 2 for each free parameter."""
     tables = [learn_table(rows, states, name, parents, 0) for name, parents in structure.items()]
     penalty = free_parameters(states, structure) * log(len(rows)) / 2
     return log_likelihood(rows, states, tables) - penalty
@@ -70,5 +70,5 @@ def free_parameters(states: dict[str, list[str]], structure: dict[str, list[str]
 def cell(
     row: dict[str, str], states: dict[str, list[str]], variables: tuple[str, ...]
 ) -> tuple[int, ...]:
-    """Where the row falls in a table over these variables."""
+    """The row's index in a table over these variables."""
     return tuple(states[name].index(row[name]) for name in variables)

@@ -11,8 +11,8 @@ def predict(
 ) -> list[float]:
     """P(X_t = j) = sum_i P(X_t-1 = i) P(j | i, action), once for each action.
 
-    >>> transitions = {"run": [[0.5, 0.5], [0.0, 1.0]], "mend": [[1.0, 0.0], [0.75, 0.25]]}
-    >>> predict([1.0, 0.0], transitions, ["run", "mend"])
+    >>> transitions = {"run": [[0.5, 0.5], [0.0, 1.0]], "repair": [[1.0, 0.0], [0.75, 0.25]]}
+    >>> predict([1.0, 0.0], transitions, ["run", "repair"])
     [0.875, 0.125]
     """
     belief = list(prior)
@@ -28,7 +28,7 @@ def filtering(
     actions: list[str],
     observations: list[int | None],
 ) -> list[list[float]]:
-    """The forward pass: predict one step, and then weigh each state by what was seen."""
+    """The forward pass: predict one step, and then weight each state by what was seen."""
     belief, beliefs = prior, []
     for action, seen in zip(actions, observations, strict=True):
         expected = predict(belief, transitions, [action])
@@ -55,7 +55,7 @@ def smoothing(
 
 
 def likelihood(sensor: list[list[float]], seen: int | None) -> list[float]:
-    """P(seen | state) for each state. Not looking favours none of them."""
+    """P(seen | state) for each state. With no observation, it is 1 for all of them."""
     return [1.0 if seen is None else row[seen] for row in sensor]
 
 

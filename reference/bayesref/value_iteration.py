@@ -89,7 +89,7 @@ def policy_iteration(mdp: MDP, gamma: float) -> dict[State, str]:
     while True:
         utilities = policy_evaluation(mdp, policy, gamma)
         best = {state: best_actions(mdp, state, utilities) for state in policy}
-        # An action that ties is kept, or the loop could swap equally good policies for ever.
+        # An action that ties is kept, or the loop could swap equally good policies forever.
         better = {state: best[state][0] for state in policy if policy[state] not in best[state]}
         if not better:
             return policy

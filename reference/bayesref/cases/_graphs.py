@@ -70,20 +70,22 @@ def open_above(random: Random, separated: bool) -> Case:
 
 
 def open_below(random: Random, separated: bool) -> Case:
-    """The effect decides, so a search that takes one route is wrong whichever way it sets out."""
+    """The effect decides, so a search that takes one route is wrong in either direction."""
     return disguised(random, "m>x>c m>y>c", "m" if separated else "mc")
 
 
 def detour(random: Random, separated: bool) -> Case:
     """The short route is blocked, so the long one decides."""
     sketch = f"x>m>y {random.choice(['x>a>b>y', 'a>x a>b>y', 'b>a>x b>y'])}"
-    return disguised(random, sketch, "m" + random.choice("ab") * separated)
+    blocker = random.choice("ab")
+    return disguised(random, sketch, "m" + blocker if separated else "m")
 
 
 def sets(random: Random, separated: bool) -> Case:
     """Only the last of one set can reach the last of the other."""
     sketch = f"x y {random.choice(['v>m>w', 'm>v m>w'])} {random.choice(['x>c y>c', 'c>x', 'y>c'])}"
-    return disguised(random, sketch, "m" if separated else "c" * ("x>c" not in sketch), "xv", "yw")
+    harmless = "" if "x>c" in sketch else "c"
+    return disguised(random, sketch, "m" if separated else harmless, "xv", "yw")
 
 
 def tangle(random: Random, separated: bool) -> Case:

@@ -66,7 +66,7 @@ def gap(joint: Factor, xs: Sequence[str], ys: Sequence[str], given: Sequence[str
 
 
 def scene(claim: Callable[[Random, bool], Claim], exact: bool = False, tiny: bool = False) -> Scene:
-    """Draws `claim` until it is no close call. Unless `tiny`, a gap shows at three decimals too."""
+    """Draws `claim` until its answer is clear. Unless `tiny`, a gap shows at three decimals too."""
 
     def draw(random: Random, holds: bool) -> tuple[object, ...]:
         while True:
@@ -128,7 +128,7 @@ def one_corner(random: Random, holds: bool) -> Claim:
 
 
 def parity(random: Random, sketch: str = "a>x b>x") -> Tables:
-    """x is the exclusive-or of the fair coins a and b, but for an occasional slip."""
+    """x is the exclusive-or of the fair coins a and b, with a little noise."""
     tables = network(random, sketch)
     slip = random.randint(1, 5) / 20
     tables["a"].values[:] = tables["b"].values[:] = 0.5

@@ -1,4 +1,4 @@
-"""Cases whose answer is True or False, and the names that generated variables go by."""
+"""Cases whose answer is True or False, and the names of generated variables."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -13,10 +13,10 @@ COIN_FLIPS = 4
 
 
 def yes_or_no(title: str, script: Sequence[tuple[Scene, bool]], weight: float = 1) -> Group:
-    """A group that plays its script, and then scenes from it whose answers a coin decides.
+    """A group with each case of the script, and then more of them with random answers.
 
-    The script makes sure of both answers and of each trap, whatever the seed. The build shuffles
-    the cases and the coin hides how many are True, so neither order nor counting helps a guess.
+    For any seed, the script covers both answers and each likely mistake. The build shuffles
+    the cases, and the number of True answers is random, so order and counting do not help a guess.
     """
 
     def draw(random: Random, n: int) -> tuple[object, ...]:

@@ -19,7 +19,7 @@ from bayesref.decisions import entry, worlds
 
 RISK = 1e-9
 FIGURES = 4
-"""To which the weight of a lone sample is compared."""
+"""The weight of a single sample is compared to this many significant figures."""
 
 Evidence = dict[str, str]
 
@@ -73,15 +73,15 @@ def margins(samples: list[Sample], n: int) -> dict[str, float]:
 
 
 def tallies(samples: list[Sample], n: int) -> Described:
-    """What n draws may give. One draw is held to what can happen, which no exact answer is."""
+    """What n draws may give. One draw must give a possible sample, so an exact answer fails."""
     if n == 1:
         ways = dict.fromkeys((e.state, e.weight) if e.weight else None for e in samples)
         listed = sorted(f"{{{way[0]!r}: {way[1]:.6g}}}" if way else "all zeros" for way in ways)
         options: list[object] = [Sparse({way[0]: way[1]} if way else {}) for way in ways]
-        return Described(OneOf(options), f"what one sample can give: {' or '.join(listed)}")
+        return Described(OneOf(options), f"a possible result of one sample: {' or '.join(listed)}")
     mean, margin = means(samples, n), margins(samples, n)
     parts = [
-        f"{state!r}: {mean[state]:.4g}" + f" give or take {margin[state]:.3g}" * (margin[state] > 0)
+        f"{state!r}: {mean[state]:.4g}" + (f" +/- {margin[state]:.3g}" if margin[state] > 0 else "")
         for state in mean
     ]
     near = {state: Near(mean[state], margin[state]) for state in mean}

@@ -39,9 +39,9 @@ class Scene:
     threes: str = ""
     """The chance nodes with three states."""
     tables: tuple[tuple[str, tuple[float, ...]], ...] = ()
-    """Tables that are not left to chance, by role."""
+    """Tables that are fixed instead of random, by role."""
     worthless: bool = False
-    """Whether what is asked has no bearing on the decision."""
+    """Whether the variables asked about do not affect the decision."""
 
 
 def staged(
@@ -82,7 +82,7 @@ def apart(values: Sequence[float]) -> bool:
 
 
 def appraisals(*scenes: Scene) -> Draw:
-    """The action matters and so does the evidence, and clairvoyance would do better."""
+    """The action matters and so does the evidence, and knowing the outcome would do better."""
 
     def draw(random: Random, n: int) -> Case:
         while True:

@@ -33,7 +33,7 @@ def networks(*sketches: str, threes: str = "") -> Draw:
 
 
 def gaps(joint: Factor, variable: str, candidates: Sequence[str]) -> dict[tuple[str, ...], float]:
-    """For each set of parents, smallest first: how far it is from screening off the others."""
+    """For each set of parents, smallest first: how far it is from making the others independent."""
     return {
         parents: gap(joint, [variable], sorted({*candidates} - {*parents}), parents)
         for size in range(len(candidates) + 1)
@@ -42,7 +42,7 @@ def gaps(joint: Factor, variable: str, candidates: Sequence[str]) -> dict[tuple[
 
 
 def is_clear(joint: Factor, variable: str, candidates: Sequence[str]) -> bool:
-    """No test is a close call, and a set with no parent to spare is also a smallest one."""
+    """Every test has a clear answer, and a set with no needless parent is also a smallest one."""
     found = gaps(joint, variable, candidates)
     enough = [{*parents} for parents, size in found.items() if size < NOISE]
     lean = [parents for parents in enough if not any(other < parents for other in enough)]
@@ -76,7 +76,7 @@ def sketched(sketch: str, threes: str = "") -> Callable[[Random], Tables]:
 
 
 def twins(random: Random, sketch: str) -> Tables:
-    """b is a copy of a, or its opposite, so either will do as a parent."""
+    """b is a copy of a, or its opposite, so either can be the parent."""
     tables = network(random, sketch)
     tables["b"].values[:] = np.eye(2)[:: random.choice([1, -1])]
     return tables

@@ -19,7 +19,7 @@ Draw = Callable[[Random, int], Case]
 STATES = {2: ("no", "yes"), 3: ("low", "mid", "high")}
 LABELS = ("ash", "birch", "cedar", "elm", "fir", "hazel", "larch", "oak", "pine", "yew")
 MARGIN = 0.05
-"""By how much a structure that does not tie with the best falls short of it."""
+"""By how much a structure that does not tie with the best scores below it."""
 
 
 def named(sketch: str, name: dict[str, str]) -> Structure:
@@ -38,7 +38,7 @@ def scene(random: Random, sketch: str, threes: str, count: int) -> tuple[Rows, S
 
 
 def families(pseudo_counts: tuple[float, ...], unseen: bool, *scenes: tuple[str, str, int]) -> Draw:
-    """The sketch's last variable is learned. Its counts are uneven, so no guess will do."""
+    """The sketch's last variable is learned. Its counts are uneven, so a guess fails."""
 
     def draw(random: Random, n: int) -> Case:
         while True:
@@ -68,7 +68,7 @@ def scored(random: Random, n: int) -> Case:
 
 
 def with_zeros(random: Random, n: int) -> Case:
-    """Tables learned from the rows themselves, which a column that is no variable numbers."""
+    """Tables learned from the rows themselves. An extra column numbers the rows."""
     while True:
         rows, states, structure = scene(random, "a>x", "x", 4 + n % 3)
         tables = [learn_table(rows, states, *family, 0) for family in structure.items()]
@@ -77,7 +77,7 @@ def with_zeros(random: Random, n: int) -> Case:
 
 
 def unlikely(random: Random, n: int) -> Case:
-    """Forty rows of probability below 1e-9 each, which together are beyond a float."""
+    """Forty rows of probability below 1e-9 each, whose product is too small for a float."""
     _, states = variables(random, "ab", "")
     small = {name: random.randint(1, 30) / 1e6 for name in states}
     rows = [{name: states[name][0] for name in states} for _ in range(40)]
@@ -97,12 +97,14 @@ def structures(unseen: bool, *scenes: tuple[str, str, int]) -> Draw:
 
 
 def contest(random: Random, n: int) -> Case:
-    """b follows a, and c is noise. The winner is by turns the empty graph and one with an arc."""
-    sketches = ["a b c", "a>b c", "b a>c", "a>b>c a>c", *["b>a c"] * (n % 3 == 2)]
+    """b follows a, and c is noise. In turn, the empty graph or one with an arc is best."""
+    sketches = ["a b c", "a>b c", "b a>c", "a>b>c a>c"]
+    if n % 3 == 2:
+        sketches.append("b>a c")
     while True:
         name, states = variables(random, "abc", "")
         rows = [{v: random.choice(states[v]) for v in states} for _ in range(10)]
-        for row in rows[: 8 * (n % 3 > 0)]:
+        for row in rows[:8] if n % 3 else []:
             row[name["b"]] = states[name["b"]][states[name["a"]].index(row[name["a"]])]
         labelled = zip(
             random.sample(LABELS, len(sketches)), shuffled(random, sketches), strict=True

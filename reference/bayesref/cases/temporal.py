@@ -15,9 +15,10 @@ LONGEST = 200
 
 def rows(random: Random, count: int, size: int, zeros: bool = False) -> Table:
     """No two are alike, so that the state always matters. With `zeros`, each has one."""
+    padding = [0.0] if zeros else []
     while True:
-        table = [distribution(random, size - zeros) for _ in range(count)]
-        table = [random.sample(row + [0.0] * zeros, size) for row in table]
+        table = [distribution(random, size - len(padding)) for _ in range(count)]
+        table = [random.sample(row + padding, size) for row in table]
         firsts = sorted(row[0] for row in table)
         if count == 1 or firsts[-1] - firsts[0] > 0.3:
             return table
@@ -43,7 +44,8 @@ def several_steps(random: Random, n: int) -> tuple[object, ...]:
 
 def watched(shortest: int, gaps: bool = False, zeros: bool = False) -> Draw:
     def draw(random: Random, n: int) -> Run:
-        size, steps = 2 + zeros + n % (3 - zeros), shortest + n % 3
+        size = 3 + n % 2 if zeros else 2 + n % 3
+        steps = shortest + n % 3
         while True:
             prior, transitions, actions = chain(random, size, steps, min(steps, 2), zeros)
             sensor = rows(random, size, 3 if zeros or n % 3 else 2, zeros)

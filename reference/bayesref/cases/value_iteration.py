@@ -65,7 +65,7 @@ def world(
     ends = random.sample(states, terminals)
 
     def choices() -> dict[str, dict[State, float]]:
-        # Distinct outcomes while they last, so that judging by one outcome never meets a tie.
+        # Outcomes differ where possible, so that judging by one outcome never gives a tie.
         targets = cycle(shuffled(random, states))
         return {
             name: {next(targets): chance for chance in distribution(random, outcomes, 10)}

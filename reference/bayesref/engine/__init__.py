@@ -2,7 +2,7 @@
 
 Evidence maps a variable to a state's name (a `str`) or its index (an `int`). A distribution comes
 back as a `Factor`, whose axes follow the query and whose indices follow each node's `states`.
-A question that has no answer raises `QueryError`, whose message is fit to show to a user.
+A question that has no answer raises `QueryError`, whose message can be shown to a user.
 
 >>> from bayeskit import Network, Node
 >>> network = Network({

@@ -80,7 +80,7 @@ def value_of_information(
         for cause in ancestors(network, [name]):
             if cause in open_decisions and cause in timeline[place:]:
                 raise NotYetKnown(
-                    f"{name} depends on {cause}, so cannot be known before {decision}"
+                    f"{name} depends on {cause}, so it cannot be known before {decision}"
                 )
     informed = list(dict.fromkeys([*timeline[:place], *news, *timeline[place:]]))
     before, after = (_solve(network, line, observed) for line in (timeline, informed))
@@ -89,7 +89,7 @@ def value_of_information(
 
 
 def decided_by_chance(network: Network) -> Network:
-    """Each decision taken by a fair die, which weighs every option alike."""
+    """The network with each decision made at random, with all options equally likely."""
     nodes = dict(network.nodes)
     for name, node in network.nodes.items():
         if node.kind == "decision":
@@ -99,7 +99,7 @@ def decided_by_chance(network: Network) -> Network:
 
 
 def _timeline(network: Network, observed: dict[str, int]) -> list[str]:
-    """The open decisions and what is learnt between them, in order of time."""
+    """The open decisions and what is observed between them, in order of time."""
     nodes = network.nodes
     informed = Network({name: replace(node, kind="chance") for name, node in nodes.items()})
     decisions = [name for name, node in nodes.items() if node.kind == "decision"]
@@ -125,7 +125,7 @@ def _timeline(network: Network, observed: dict[str, int]) -> list[str]:
 
 
 def _solve(network: Network, timeline: list[str], observed: dict[str, int]) -> Strategy:
-    """Roll back the decision tree: average over what is learnt, and maximise over decisions."""
+    """Roll back the decision tree: average over what is observed, and maximise over decisions."""
     nodes = network.nodes
     weights, worth, stakes = _outcomes(network, timeline, observed)
     policies = {}
@@ -154,7 +154,7 @@ def _solve(network: Network, timeline: list[str], observed: dict[str, int]) -> S
 def _outcomes(
     network: Network, timeline: list[str], observed: dict[str, int]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
-    """For each course of events: its weight, and that times its mean and mean absolute utility."""
+    """For each outcome: its weight, and that times its mean and mean absolute utility."""
     utilities = [node for node in network.nodes.values() if node.kind == "utility"]
     if not utilities:
         raise QueryError("the network has no utility node")

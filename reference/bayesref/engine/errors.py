@@ -4,7 +4,7 @@ MEMORY_LIMIT = 4 * 2**30
 
 
 class QueryError(ValueError):
-    """The question does not fit the model. The message is fit to show to a user."""
+    """The question does not fit the model. The message can be shown to a user."""
 
 
 class ImpossibleEvidence(QueryError):
@@ -16,7 +16,7 @@ class ImpossibleEvidence(QueryError):
 
 
 class NotYetKnown(QueryError):
-    """A variable cannot be learnt before a decision that it depends on."""
+    """A variable cannot be observed before a decision that it depends on."""
 
 
 class TooLarge(QueryError):

@@ -21,7 +21,7 @@ def ancestors(network: Network, names: Iterable[str], cut: Iterable[str] = ()) -
 
 
 def requisite(network: Network, query: Sequence[str], observed: Collection[str]) -> list[str]:
-    """The variables whose tables bear on `query`, outwards from it."""
+    """The variables whose tables affect `query`, nearest first."""
     nodes, ancestral = network.nodes, [*query, *observed]
     children: dict[str, list[str]] = {name: [] for name in ancestral}
     for name in ancestral:
@@ -62,7 +62,9 @@ def descendants(network: Network, names: Iterable[str]) -> set[str]:
 
 def _arcs(network: Network) -> tuple[dict[str, tuple[str, ...]], dict[str, list[str]]]:
     """Parents and children, by the arcs into chance variables alone."""
-    parents = {v: node.parents * (node.kind == "chance") for v, node in network.nodes.items()}
+    parents = {
+        v: node.parents if node.kind == "chance" else () for v, node in network.nodes.items()
+    }
     children: dict[str, list[str]] = {name: [] for name in parents}
     for name, its_parents in parents.items():
         for parent in its_parents:

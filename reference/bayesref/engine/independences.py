@@ -87,7 +87,7 @@ def minimal_parents(network: Network, name: str, candidates: Sequence[str]) -> l
         rest = [other for other in candidates if other not in parents]
         return independence(network, [name], rest, list(parents)).holds
 
-    # One that matters even given all the others is in every answer. Zeros can call for more.
+    # One that matters even given all the others is in every answer. With zeros, more may be needed.
     needed = [one for one in candidates if not screens([v for v in candidates if v != one])]
     spare = [other for other in candidates if other not in needed]
     for size in range(len(spare)):
@@ -100,7 +100,7 @@ def minimal_parents(network: Network, name: str, candidates: Sequence[str]) -> l
 def smallest_parent_sets(
     network: Network, name: str, candidates: Sequence[str]
 ) -> tuple[tuple[str, ...], ...]:
-    """Every set that would do as well as `minimal_parents`. Only zeros allow more than one."""
+    """Every set that is as good as `minimal_parents`. Only zeros allow more than one."""
     return tuple(
         parents
         for parents in combinations(candidates, len(minimal_parents(network, name, candidates)))

@@ -112,7 +112,7 @@ class Engine:
         network, nodes, provisional = self.network, self.network.nodes, False
         if observed and query:
             names = requisite(network, variables(network, query), observed)
-            # Evidence that has no bearing on the query must still be possible.
+            # Evidence that does not affect the query must still be possible.
             others = set(observed).difference(names)
             if doubtful := [v for v in observed if v in others and 0.0 in nodes[v].table]:
                 provisional = not reused and surely_possible(network, doubtful, observed)

@@ -23,7 +23,7 @@ def elimination_order(
     """An order for the variables that are not `kept`, and the entries that its steps visit.
 
     `sizes` is in alphabetical order, with `kept` first.
-    The quickest heuristic comes first, and slower ones only while they could repay their time.
+    The quickest heuristic comes first. Slower ones run only if they could save time overall.
     The order is incomplete if the count is `HOPELESS` or more.
     """
     if len(sizes) <= _MOST_EASY and (found := _last_first(scopes, sizes, kept)):
@@ -109,7 +109,7 @@ def _lightest_first(graph: Graph, sizes: dict[str, int], kept: str) -> tuple[lis
 def _least_fill_first(
     graph: Graph, sizes: dict[str, int], kept: str, limit: int, attempt: int
 ) -> tuple[list[Bucket], int] | None:
-    """Weighted min-fill, shaken a little after the first attempt. None if it reaches `limit`."""
+    """Weighted min-fill, with random noise after the first attempt. None if it reaches `limit`."""
     size, random = sizes.__getitem__, Random(attempt)
     shake = {v: 1 + random.random() * (attempt > 0) for v in sizes}
 

@@ -39,7 +39,7 @@ class Plan:
     spent: dict[int, list[int]]
     tabulated: Plan | None = None
     posteriors: Table | None = None
-    """If no step is left: the answer for each state of the evidence, or NaN if it is too faint."""
+    """If no step is left: the answer for each state of the evidence, or NaN if it is too small."""
     provisional: bool = False
     """Whether it holds only for the states that the evidence had when it was made."""
 
@@ -123,7 +123,7 @@ class Draft:
 
 
 def _scaled(node: Node, shape: list[int]) -> Array:
-    """Rows that were typed as 0.33, 0.33, 0.33 stand for distributions all the same."""
+    """Rows that were typed as 0.33, 0.33, 0.33 still count as distributions."""
     values = np.array(node.table, float).reshape(shape)
     totals = values.sum(-1, keepdims=True)
     return np.asarray(np.divide(values, totals, out=values, where=totals > 0))

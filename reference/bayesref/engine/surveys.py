@@ -1,8 +1,8 @@
 """Plans for every marginal at once.
 
 One backward pass shares all the work, but it must take in every table. A leaf that is not observed
-matters only to itself, so where many leaves tangle the graph, a pass for each group of them is far
-cheaper.
+matters only to itself, so where many leaves make the graph dense, a pass for each group of them is
+far cheaper.
 """
 
 from collections.abc import Collection

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.util import find_spec
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,7 +123,7 @@ def sparse_value_iteration(mdp: SparseMDP, gamma: float, epsilon: float) -> Swee
         values, top = choices.values(utilities)
         updated = gamma * top
         updated += mdp.rewards
-        # One state that is still moving is enough to go on, and saves looking at the others.
+        # If one state is still changing, the sweeps go on, so the others need no check.
         if sweep % _PRUNE_EVERY and abs(updated[restless] - utilities[restless]) >= bound:
             utilities = updated
             continue
@@ -143,7 +142,7 @@ def sparse_value_iteration(mdp: SparseMDP, gamma: float, epsilon: float) -> Swee
             if choices.share_within(values, top, reach) < _MOST_KEPT:
                 choices = _Choices(mdp, choices.within(values, top, reach), rows_of)
         utilities = updated
-    raise QueryError(f"the utilities have not settled after {MAX_SWEEPS:,} sweeps")
+    raise QueryError(f"the utilities still change after {MAX_SWEEPS:,} sweeps: use a smaller gamma")
 
 
 class _Choices:
@@ -196,7 +195,7 @@ class _Choices:
 def _transitions(mdp: SparseMDP) -> Callable[[Indices], _Product]:
     """From some choices to multiplication by their rows. The row after the last is empty."""
     starts = np.append(mdp.starts, mdp.starts[-1])
-    if len(mdp.targets) > _WORTH_SCIPY and find_spec("scipy"):
+    if len(mdp.targets) > _WORTH_SCIPY:
         shape = len(starts) - 1, len(mdp.rewards)
         matrix = csr_matrix((mdp.probabilities, mdp.targets, starts), shape)
         return lambda choices: matrix[choices].dot

@@ -1,4 +1,4 @@
-"""The catalogue of mistakes, as running code. It serves diagnosis, case selection and the audit.
+"""Known mistakes, as code that runs. They are used to give hints, choose cases and audit.
 
 `mistakes.<module>` goes with the model solution `bayesref.<module>`, and defines
 
@@ -15,7 +15,7 @@ from dataclasses import dataclass
 class Mistake:
     id: str
     finding: str
-    """A sentence on what the result looks like: "Your result is what comes of ..."."""
+    """What the student seems to have done: "It looks like you match axes by position." """
     hint: str
     """A question to think about, which gives away no code and no graded answer."""
 
@@ -27,15 +27,16 @@ class Variation:
     mistake: Mistake
     function: str
     wrong: Callable[..., object]
-    """Takes the function's place. It may raise, print, or change its arguments."""
+    """Replaces the function. It may raise, print, or change its arguments."""
     exposed_by: Callable[..., bool] | None = None
     """For a mistake that is defined by a kind of input: whether these arguments are of that kind.
 
-    It is then also named when a student fails on that kind of input alone, in whatever way.
+    The mistake is then also reported when a student's code fails on only that kind of input.
     """
     changes_value: bool = True
     """False if it returns the right value, and shows only in its steps or its arguments."""
     likely: Callable[..., object] | None = None
-    """Where results are random: given the arguments, the form of `cases` that `wrong` all but
-    surely fits, or None if there is no telling. A build records this, and does not run `wrong`.
+    """For random results. Takes the arguments, and returns an expected value (see `cases`) that
+    `wrong` almost always matches, or None if there is none. A build stores this value, and does
+    not run `wrong`.
     """

@@ -1,4 +1,4 @@
-"""Mistakes in worked answers: what each one makes of a query, a decision or a graph."""
+"""Mistakes in worked answers: how each one changes a query, a decision or a graph."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -23,21 +23,21 @@ from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
 
 CONDITIONAL_REVERSED = replace(
     networks.CONDITIONAL_REVERSED,
-    finding="Your answer is what comes of swapping the two sides of the bar.",
+    finding="It looks like you swapped the two sides of the | in P(... | ...).",
 )
 EARLIER_EVIDENCE_FORGOTTEN = Mistake(
     "earlier-evidence-forgotten",
-    "Your answer is what comes of conditioning on only part of the evidence.",
+    "It looks like you use only part of the evidence.",
     "What else is still known at this point in the story?",
 )
 UNNORMALISED = Mistake(
     "unnormalised-value",
-    "Your answer is the probability of the event and the evidence together.",
-    "Once the evidence is known, what must the remaining possibilities add up to?",
+    "Your answer is the joint probability of the event and the evidence.",
+    "When the evidence is known, what must the remaining probabilities add up to?",
 )
 BASE_RATE_IGNORED = Mistake(
     "base-rate-ignored",
-    "Your answer is what comes of taking each cause's states to be equally likely at the start.",
+    "It looks like you assume that all states of each cause are equally likely at the start.",
     "Before anything is observed, how common is each cause?",
 )
 COMPLEMENT = replace(
@@ -47,18 +47,18 @@ COMPLEMENT = replace(
 )
 PERCENTAGE_SLIP = replace(
     networks.PERCENTAGE_SLIP,
-    finding="Your digits are right, but out by a factor of 100.",
-    hint="Is your number a probability or a percentage, and does it say so?",
+    finding="Your digits are right, but your number is 100 times too large or too small.",
+    hint="Is your number a probability or a percentage? A percentage needs a % sign.",
 )
 EVERY_ENTRY_COUNTED = Mistake(
     "every-entry-counted",
-    "Your answer counts every entry of every table.",
-    "Once the rest of a row is chosen, how free is its last number?",
+    "It looks like you count every entry of every table.",
+    "If you know the other numbers in a row, can you still choose the last one?",
 )
 JOINT_TABLE_COUNTED = Mistake(
     "joint-table-counted",
-    "Your answer is the size of the full joint distribution.",
-    "Which variables does each of the network's own tables mention?",
+    "It looks like you count the numbers in the full joint distribution.",
+    "Which variables are in each of the network's own tables?",
 )
 
 
@@ -76,7 +76,7 @@ def forgotten_evidence(query: Query) -> Iterator[tuple[Mistake, Query]]:
 
 
 def misread_queries(query: Query, states: States) -> Iterator[tuple[Mistake, Query]]:
-    """The other queries that students answer in this one's place."""
+    """Other queries that students answer by mistake instead of this one."""
     asked, given = query.asked, query.given
     if not given:
         return
@@ -122,7 +122,7 @@ def misjudged_information(network: Network, query: Query) -> Iterator[tuple[Mist
 def misjudged_utilities(
     network: Network, evidence: dict[str, int]
 ) -> Iterator[tuple[Mistake, float]]:
-    """Wrong maximum expected utilities: the decisions summed out, or taken knowing everything."""
+    """Wrong maximum expected utilities: the decisions summed out, or made knowing everything."""
     nodes = network.nodes
     free = [name for name in nodes if nodes[name].kind == "decision" and name not in evidence]
     if not free:

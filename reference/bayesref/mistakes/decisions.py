@@ -26,52 +26,52 @@ from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
 VOI_NO_BASELINE = Mistake(
     "voi-no-baseline",
     "Your answer is the whole expected utility of deciding with the information.",
-    "What could you already expect without asking?",
+    "What utility can you already expect without the information?",
 )
 VOI_NO_NEW_DECISION = Mistake(
     "voi-no-new-decision",
-    "Your answer is what comes of taking the same action whatever is observed.",
-    "Is there any answer that would change your mind?",
+    "It looks like you take the same action, no matter what is observed.",
+    "Could some observation change your decision?",
 )
 VOI_WRONG_WEIGHTS = Mistake(
     "voi-wrong-weights",
-    "Your answer is what comes of not weighting each observation by its present probability.",
-    "Before you ask, and given what you already know, how likely is each answer?",
+    "It looks like you do not weight each observation by its current probability.",
+    "Given what you already know, how likely is each possible observation?",
 )
 VOI_ADDED_UP = Mistake(
     "voi-added-up",
-    "Your answer is the sum of what each variable would be worth alone.",
-    "Could two clues be useless alone and decisive together, or each repeat the other?",
+    "It looks like you add up the value that each variable has alone.",
+    "Can two variables be useless alone but useful together? Can they tell you the same thing?",
 )
 IMPOSSIBLE_OBSERVATION = Mistake(
     "impossible-observation",
-    "Your code goes wrong just when some observation has probability 0.",
-    "What do you divide by there, and how much should that observation count?",
+    "Your code fails only when some observation has probability 0.",
+    "What do you divide by in that case? How much should that observation count?",
 )
 DECISION_AS_CHANCE = Mistake(
     "decision-as-chance",
-    "Your answer is what comes of summing over the decision, or of taking it knowing the outcome.",
+    "It looks like you sum over the decision, or decide as if you already knew the outcome.",
     "Who sets this variable, and what do they know at that moment?",
 )
 WEIGHTS_NOT_NORMALIZED = Mistake(
     "weights-not-normalized",
-    "Your answer is the expected utility times the probability of the evidence.",
-    "Once the evidence is known, what must the remaining possibilities add up to?",
+    "Your answer is the expected utility multiplied by the probability of the evidence.",
+    "When the evidence is known, what must the remaining probabilities add up to?",
 )
 ONE_UTILITY_NODE = Mistake(
     "one-utility-node",
-    "Your answer counts only one of the utility nodes.",
-    "If a network has a cost and a benefit, what is an outcome worth?",
+    "It looks like you use only one of the utility nodes.",
+    "If a network has a cost and a benefit, what is the utility of an outcome?",
 )
 LIKELIEST_WORLD = Mistake(
     "likeliest-world",
-    "Your action is the best one for the single likeliest outcome.",
-    "Can an unlikely outcome matter, if enough is at stake?",
+    "It looks like you choose the best action for the most likely outcome only.",
+    "Can an unlikely outcome matter, if its gain or loss is very large?",
 )
 UTILITY_FOR_ACTION = Mistake(
     "utility-for-action",
-    "You return how good the best action is, and not which action it is.",
-    "What does the caller need in order to act?",
+    "You return the expected utility of the best action, not the action itself.",
+    "What does the caller need to know in order to act?",
 )
 
 Evidence = dict[str, str]
@@ -141,7 +141,7 @@ def no_baseline(network: Network, variables: list[str], evidence: Evidence) -> f
 
 
 def same_action(network: Network, variables: list[str], evidence: Evidence) -> float:
-    """One action's expected utility, averaged over the observations, is what it was before."""
+    """One action's expected utility, averaged over the observations, does not change."""
     return 0.0
 
 

@@ -11,87 +11,88 @@ from bayesref.variable_elimination import inference, multiply, normalize, restri
 
 KEEPS_VARIABLE = Mistake(
     "restrict-keeps-variable",
-    "Your result has the right rows, and still has the restricted variable.",
-    "Once a variable is fixed, does the result still depend on it?",
+    "Your result has the right rows, but it still has the restricted variable.",
+    "After a variable is set to one value, does the result still depend on it?",
 )
 WRONG_VALUE = Mistake(
     "restrict-wrong-value",
-    "Your result holds the rows of another value of the variable.",
-    "Look up one surviving number in the original table. Which value does it belong to?",
+    "It looks like you keep the rows for a different value of the variable.",
+    "Find one number of your result in the original table. Which value does it belong to?",
 )
 WRONG_AXIS = Mistake(
     "restrict-wrong-axis",
-    "Your result is what comes of fixing the same axis whichever variable is named.",
-    "Where in this factor is the variable that you were given?",
+    "It looks like you always restrict the same axis, no matter which variable you are given.",
+    "Where is the given variable in this factor?",
 )
 MUTATES_INPUT = Mistake(
     "mutates-input",
-    "The function edits what it was given.",
-    "Print the input before and after. Could you use it in a second query?",
+    "Your function changes one of its arguments.",
+    "Print the input before and after the call. Could you use it again in a second query?",
 )
 BY_POSITION = Mistake(
     "multiply-by-position",
-    "Your result is what comes of pairing axes by position.",
+    "It looks like you match axes by position instead of by variable name.",
     "Does listing the variables in another order change what a factor means?",
 )
 NOTHING_SHARED = Mistake(
     "multiply-nothing-shared",
-    "Your code fails just when the factors share no variable.",
-    "With nothing to agree on, which pairs of rows are compatible?",
+    "Your code fails only when the factors share no variable.",
+    "If no variable is shared, which pairs of rows match?",
 )
 NESTED_ONLY = Mistake(
     "multiply-nested-only",
     "Your code works only when one factor has all the variables of the other.",
-    "List the product's variables first. How many rows should it have?",
+    "List the variables of the product first. How many rows should it have?",
 )
 CONSTANT_FACTOR = Mistake(
     "constant-factor",
-    "Your code fails just when a factor has no variables.",
-    "Fixing a factor's only variable leaves one number. Is that still a factor, for every step?",
+    "Your code fails only when a factor has no variables.",
+    "If you restrict a factor's only variable, one number is left. "
+    "Does every step still treat that as a factor?",
 )
 LAST_VARIABLE = Mistake(
     "sumout-last-variable",
-    "Your code fails just when no variable would remain.",
-    "What is left when everything has been added up?",
+    "Your code fails only when the result would have no variables.",
+    "What is left after you add up all the entries?",
 )
 BY_ROW_POSITION = Mistake(
     "sumout-by-row-position",
-    "Your result is what comes of adding rows by where they sit in the table.",
-    "What must two rows have in common to be added?",
+    "It looks like you choose the rows to add by their position in the table.",
+    "What must be the same in two rows for you to add them?",
 )
 NOT_A_SUM = Mistake(
     "sumout-not-a-sum",
-    "You gather the right rows, and do something else than add them.",
-    "If an event can happen in two exclusive ways, how likely is it?",
+    "You combine the right rows, but you do not add them.",
+    "An event can happen in two ways, but never in both at once. How likely is it?",
 )
 SUMOUT_KEEPS_VARIABLE = Mistake(
     "sumout-keeps-variable",
-    "Your sums are right, and the result still has the variable.",
-    "After adding over all its values, what is left to say about a variable?",
+    "Your sums are right, but the result still has the variable.",
+    "After you add over all values of a variable, does the result still depend on it?",
 )
 TWO_ROWS = Mistake(
     "normalize-two-rows",
     "Your code works only for a factor with exactly two entries.",
-    "Add up every entry of your result.",
+    "Add up all the entries of your result. What do you get?",
 )
 WRONG_TOTAL = Mistake(
     "normalize-wrong-total",
-    "You divide by something other than the total of the whole table.",
-    "Add up every entry of your result.",
+    "It looks like you divide by something that is not the total of the whole table.",
+    "Add up all the entries of your result. What do you get?",
 )
 EARLY_ROUNDING = Mistake(
     "early-rounding",
-    "Your code fails just when the numbers are tiny.",
-    "Tiny numbers can still have an important ratio. Where do you lose digits?",
+    "Your code fails only when the numbers are very small.",
+    "The ratio of two very small numbers can still matter. Where do you lose digits?",
 )
 BOOLEAN_ONLY = Mistake(
     "boolean-only",
-    "Your code fails just when a variable has more than two states.",
-    "Where does your code learn how many values a variable has?",
+    "Your code fails only when a variable has more than two states.",
+    "How does your code find out how many values a variable has?",
 )
 NAMES_AS_LETTERS = Mistake(
     "names-as-letters",
-    "Your code fails just when a variable's name is longer than one letter.",
+    "Your code fails only when a variable's name is longer than one letter.",
     "Do you join names into one string, or look for one name inside another?",
 )
 

@@ -33,53 +33,55 @@ __all__ = [
 
 ONE_ASSIGNMENT_PROVES_IT = Mistake(
     "one-assignment-proves-it",
-    "Your answer is what comes of accepting independence when only some assignments agree.",
-    "One case can disprove the claim. How many does it take to prove it?",
+    "It looks like you accept independence when it holds for only some assignments.",
+    "One case can show that the claim is false. "
+    "How many cases do you need to show that it is true?",
 )
 PAIRWISE_FOR_JOINT = Mistake(
     "pairwise-for-joint",
-    "Your answer is what comes of testing the variables of a set one at a time.",
-    "Could two clues be useless alone and decisive together?",
+    "It looks like you test the variables of a set one at a time.",
+    "Can two variables tell you nothing alone, but tell you something together?",
 )
 WRONG_TOLERANCE = Mistake(
     "wrong-tolerance",
-    "Your answer is what comes of demanding exact equality, or of ignoring every small gap.",
-    "Is the gap small compared with the probabilities themselves?",
+    "It looks like you test for exact equality, or ignore every small difference.",
+    "Is the difference small compared with the probabilities themselves?",
 )
 EXCLUSIVE_MEANS_INDEPENDENT = Mistake(
     "exclusive-means-independent",
-    "Your answer is what comes of calling events independent when they cannot happen together.",
-    "If one happened, what have you learned about the other?",
+    "It looks like you treat events as independent when they cannot happen together.",
+    "If one of them happened, what do you now know about the other?",
 )
 CONDITION_IGNORED = Mistake(
     "condition-ignored",
-    "Your answer is the one for nothing being given.",
-    "Can learning a third variable make two others related, or unrelated?",
+    "It looks like you ignore the given variables.",
+    "Can observing a third variable make two others dependent, or independent?",
 )
 CONDITION_NOT_DIVIDED = Mistake(
     "condition-not-divided",
-    "You never find independence once something is given, as if a term were not conditioned on it.",
-    "Once z is fixed, what does each of the tables that you compare add up to?",
+    "You never find independence when something is given. "
+    "Maybe one of your terms is not conditioned on it.",
+    "For one value of z, what does each table that you compare add up to?",
 )
 IMPOSSIBLE_CONDITION = Mistake(
     "impossible-condition",
-    "Your code goes wrong just when some condition has probability 0.",
-    "What do you divide by there, and should a case that cannot happen count either way?",
+    "Your code fails only when some condition has probability 0.",
+    "What do you divide by in that case? Should a case that cannot happen affect the answer?",
 )
 PARENTS_NOT_MINIMAL = Mistake(
     "parents-not-minimal",
-    "Your parents are enough, but fewer would do.",
-    "Once the other parents are known, does each one still tell you something?",
+    "Your parents are enough, but a smaller set is also enough.",
+    "When the other parents are known, does each parent still tell you something?",
 )
 PARENTS_DROPPED_TOGETHER = Mistake(
     "parents-dropped-together",
-    "Your answer is what comes of dropping at once every candidate that others can replace.",
-    "If two candidates carry the same news, can you do without both?",
+    "It looks like you remove, all at once, every candidate that other candidates can replace.",
+    "If two candidates give the same information, can you remove both?",
 )
 JOINT_FOR_CONDITIONAL = Mistake(
     "joint-for-conditional",
-    "Your tables hold the probability of a variable and its parents together.",
-    "Hold the parents fixed. What must the child's probabilities add up to?",
+    "Your tables hold the joint probability of a variable and its parents.",
+    "Choose one value for each parent. What must the child's probabilities add up to?",
 )
 
 Names = list[str]
@@ -136,7 +138,7 @@ def absolutely_close(joint: Factor, xs: Names, ys: Names, given: Names) -> bool:
 
 
 def conditionals_close(joint: Factor, xs: Names, ys: Names, given: Names) -> bool:
-    """An absolute tolerance between P(x | y, z) and P(x | z), which sees a rare y but no rare x."""
+    """Compares P(x | y, z) and P(x | z) with an absolute tolerance, which fails for a rare x."""
     scale = sides(joint, ys, [], given)[0].clip(1e-100)
     together, apart = sides(joint, xs, ys, given)
     return np.allclose(together / scale, apart / scale)

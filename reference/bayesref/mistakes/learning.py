@@ -21,68 +21,70 @@ from bayesref.mistakes import Mistake, Variation
 
 COUNTS_WRONGLY_NORMALIZED = Mistake(
     "counts-wrongly-normalized",
-    "Your table holds the counts undivided, or divided by the wrong total.",
+    "It looks like you do not divide the counts, or divide them by the wrong total.",
     "Which entries of a conditional table must add up to 1?",
 )
 PSEUDO_COUNT_IGNORED = Mistake(
     "pseudo-count-ignored",
-    "Your table is the one for a pseudo-count of 0, or of 1, whatever is asked for.",
-    "Change the pseudo-count. Does your table move?",
+    "It looks like you always use a pseudo-count of 0, or always 1, instead of the given one.",
+    "Try a different pseudo-count. Does your table change?",
 )
 PSEUDO_COUNT_TOTAL = Mistake(
     "pseudo-count-total",
-    "Your table adds the pseudo-count to each count, but the wrong amount to their total.",
-    "If every state gains some imagined cases, how many does the setting gain?",
+    "It looks like you add the pseudo-count to each count, but add the wrong amount to the total.",
+    "If the count of every state grows, how much does their total grow?",
 )
 UNSEEN_SETTING = Mistake(
     "unseen-setting",
-    "Your code goes wrong just when a setting of the parents has no count at all.",
-    "What do you divide by there, and what does the docstring ask for?",
+    "Your code fails only when some combination of the parents' states has a total count of 0.",
+    "What do you divide by in that case? What does the docstring ask for?",
 )
 LOGARITHM_BASE = Mistake(
     "logarithm-base",
-    "Your answer is what comes of logarithms to base 2 or 10.",
+    "It looks like you use logarithms with base 2 or base 10.",
     "Which logarithm does the docstring ask for?",
 )
 LOG_OF_SUM = Mistake(
     "log-of-sum",
-    "Your answer is what comes of adding the rows' probabilities.",
-    "How do the probabilities of independent cases combine, and what does a logarithm make of it?",
+    "It looks like you add the probabilities of the rows.",
+    "How do you combine the probabilities of independent cases? What is the logarithm of that?",
 )
 PRODUCT_UNDERFLOWS = Mistake(
     "product-underflows",
-    "Your code goes wrong just when the rows' probability is too small for a float.",
-    "Do you need the product itself in order to get its logarithm?",
+    "Your code fails only when the probability of all the rows together is too small for a float.",
+    "Do you need the product itself to get its logarithm?",
 )
 TOTAL_FOR_AVERAGE = Mistake(
     "total-for-average",
-    "Your score is for the whole track, and not for each row.",
-    "Should an ordinary voyage look stranger just for being longer?",
+    "Your score is the total for the whole track, not the average per row.",
+    "Should a normal track get a higher score only because it is longer?",
 )
 SCORE_SIGN = Mistake(
     "score-sign",
-    "Your answer is what comes of taking the score the other way up.",
-    "By the docstring, what does a higher score mean?",
+    "It looks like you use the score with the opposite sign.",
+    "Read the docstring again. What does a higher score mean?",
 )
 PARAMETERS_MISCOUNTED = Mistake(
     "parameters-miscounted",
-    "Your penalty counts every entry of the tables, or leaves out settings that never occur.",
-    "How many numbers must you be told before you can fill in the rest of a table?",
+    "Your penalty counts every entry of the tables, "
+    "or it skips combinations of the parents' states that never occur.",
+    "How many numbers of a table do you need before you can calculate the rest?",
 )
 PENALTY_FORMULA = Mistake(
     "penalty-formula",
-    "Your score has the right fit and the right parameters, but charges the wrong amount for each.",
-    "By the docstring, what does one more free parameter cost?",
+    "Your log-likelihood and your number of parameters are right, "
+    "but the penalty for each parameter is wrong.",
+    "Read the docstring again. What does one more free parameter cost?",
 )
 FIT_ALONE = Mistake(
     "fit-alone",
-    "Your answer is what comes of judging by the log-likelihood alone.",
-    "Can adding an arc ever make the fit worse?",
+    "It looks like you use only the log-likelihood.",
+    "Can adding an arc ever make the log-likelihood lower?",
 )
 SMOOTHED_FIT = Mistake(
     "smoothed-fit",
-    "Your score is what comes of learning the tables with a pseudo-count of 1.",
-    "Which tables make the rows as likely as the structure allows?",
+    "It looks like you learn the tables with a pseudo-count of 1.",
+    "For this structure, which tables make the rows most likely?",
 )
 
 Rows = list[dict[str, str]]

@@ -1,4 +1,4 @@
-"""Mistakes in building a network: what each one makes of the model's nodes."""
+"""Mistakes in building a network: how each one changes the nodes of the right network."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,47 +17,48 @@ from bayesref.mistakes import Mistake
 NOT_A_DISTRIBUTION = Mistake(
     "cpt-not-a-distribution",
     "Some of your probabilities do not form a distribution.",
-    "Hold the parents fixed. What must the child's probabilities add up to?",
+    "Choose one value for each parent. What must the child's probabilities add up to?",
 )
 WRONG_CELL = Mistake(
     "cpt-wrong-cell",
-    "Your numbers are the story's, but some are not in the rows where they belong.",
-    "Read one row aloud. Which sentence did it come from?",
+    "Your numbers come from the story, but some of them are in the wrong rows.",
+    "Say in words what one row means. Which sentence of the story gives that number?",
 )
 CONDITIONAL_REVERSED = Mistake(
     "conditional-reversed",
-    "What you wrote is what comes of swapping a cause and its effect.",
-    "Which thing is known, and which is being asked about?",
+    "It looks like you swapped a cause and its effect.",
+    "Which thing is known, and which thing are you asked about?",
 )
 DEPENDENCE_DROPPED = Mistake(
     "dependence-dropped",
-    "You have left out something that it depends on directly.",
-    "Can one cause reach this effect by two routes, or does it have another cause?",
+    "You left out something that this variable depends on directly.",
+    "Can one cause reach this effect by two paths? Does the effect have another cause?",
 )
 INDIRECT_CAUSE = Mistake(
     "indirect-cause-as-parent",
-    "One of your parents has its effect only through other variables.",
-    "Once the other parents are known, does each parent still tell you anything?",
+    "One of the parents that you list has its effect only through other variables.",
+    "When the other parents are known, does each parent still tell you something?",
 )
 REORDER_BY_FLIPPING = Mistake(
     "reorder-by-flipping",
-    "Your arcs are what comes of turning the old ones round to fit the new order.",
-    "Among the variables added so far, which still tell you something about the new one?",
+    "It looks like you only reversed old arcs to fit the new order.",
+    "Which of the variables added so far still tell you something about the new one?",
 )
 PERCENTAGE_SLIP = Mistake(
     "percentage-slip",
-    "Your table is out by a factor of 100.",
-    "Is the story's figure a percentage or a probability?",
+    "Your table has numbers that are 100 times too large or too small.",
+    "Is the number in the story a percentage or a probability?",
 )
 COMPLEMENT = Mistake(
     "complement",
     "Your table gives the probabilities of the opposite state.",
-    "Is the story's figure the chance that this happens, or that it does not?",
+    "Is the number in the story the probability that this happens, or that it does not happen?",
 )
 TOO_FEW_FIGURES = Mistake(
     "too-few-figures",
-    "Your table is the right one, rounded too coarsely.",
-    "How many significant figures are asked for? A fraction needs no rounding at all.",
+    "Your table is the right one, but it is rounded too much.",
+    "How many significant figures are you asked for? "
+    "If you write a fraction, you do not need to round.",
 )
 MISTAKES = (
     NOT_A_DISTRIBUTION,
@@ -72,7 +73,7 @@ MISTAKES = (
 )
 
 FEW_ROWS = 8
-"""Slips in single rows are listed for tables up to this long."""
+"""Errors in single rows are listed for tables up to this long."""
 MOST_ENTRIES = 512
 
 Array = NDArray[np.float64]
@@ -155,7 +156,7 @@ def _tables(network: Network, node: Node, table: Array) -> Iterator[tuple[Mistak
         if abs(over_parents.sum(1) - 1).max() > 0.05:
             yield NOT_A_DISTRIBUTION, over_parents
     if len(node.parents) == 1 and _alike(node, network.nodes[node.parents[0]]):
-        with suppress(QueryError):  # What depends on a decision has no reverse.
+        with suppress(QueryError):  # What depends on a decision cannot be reversed.
             yield CONDITIONAL_REVERSED, conditional(network, node.parents, [node.name]).values.T
     if len(node.states) != 2:
         for decimals in (3, 2):
@@ -190,7 +191,7 @@ def _misplaced(network: Network, node: Node, table: Array) -> Iterator[Array]:
 
 
 def _chances(chances: Array) -> Iterator[tuple[Mistake, Array]]:
-    """Slips in the one column that is written for a two-state variable."""
+    """Errors in the one column that is written for a two-state variable."""
     uncertain = (chances > 0) & (chances < 1)
     single = list(np.diag(uncertain)) if len(chances) <= FEW_ROWS else []
     for scale in (0.01, 100):

@@ -8,29 +8,30 @@ from bayesref.mistakes import Mistake, Variation
 
 COLLIDER_RULE = Mistake(
     "collider-rule",
-    "Your answer is what comes of a wrong rule for a node where two arcs meet head to head.",
-    "You know that the effect happened, or see a sign of it, and then learn one cause. "
-    "What happens to the other?",
+    "It looks like you use a wrong rule for a collider, "
+    "a node where both arcs of the path point in.",
+    "You know that an effect happened, or you see a sign of it. Then you learn about one cause. "
+    "Does your belief in the other cause change?",
 )
 ONE_PATH_ONLY = Mistake(
     "one-path-only",
-    "Your answer is what comes of finding one blocked path and stopping there.",
-    "Have you listed every route between them?",
+    "It looks like you stop after you find one blocked path.",
+    "Have you listed every path between them?",
 )
 DIRECTED_PATHS_ONLY = Mistake(
     "directed-paths-only",
-    "Your answer is what comes of following arcs only in the way that they point.",
+    "It looks like you follow arcs only in the direction that they point.",
     "Can an effect tell you something about its cause, and so about another effect?",
 )
 FIRST_OF_EACH_SET = Mistake(
     "first-of-each-set",
-    "Your answer is what comes of looking at only one node of a set.",
-    "For two sets to be separated, which pairs of their nodes have to be?",
+    "It looks like you check only one node of a set.",
+    "For two sets to be separated, which pairs of nodes must be separated?",
 )
 ANSWER_INVERTED = Mistake(
     "connected-for-separated",
     "Every answer is the opposite of the right one.",
-    "Does True mean that some path is open, or that none is?",
+    "Does True mean that some path is open, or that no path is open?",
 )
 
 Names = list[str]

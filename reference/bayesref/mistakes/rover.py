@@ -11,13 +11,13 @@ from bayesref.value_iteration import BROKEN, MOVES, rover_mdp
 
 TRANSITION_RULES = Mistake(
     "transition-rules",
-    "Your result is what comes of letting the rover move by other rules than those stated.",
-    "List one cell's legal actions and outcomes, and compare with the rules. "
-    "Whose terrain matters, and is remaining a move?",
+    "It looks like your rover does not move by the given rules.",
+    "List the actions and outcomes of one cell, and compare them with the rules. "
+    "Which cell's terrain matters? Is remaining in a cell a move?",
 )
 GRID_COORDINATES = Mistake(
     "grid-coordinates",
-    "Your result is what comes of swapping x and y, or of turning the vertical axis over.",
+    "It looks like you swap x and y, or count y in the wrong direction.",
     "Where is (0, 0), and which coordinate does North change?",
 )
 
@@ -148,4 +148,4 @@ PRINTOUTS = tuple(
     Variation(GRID_COORDINATES, "rover_mdp", partial(columns_as_rows, top_first))
     for top_first in (False, True)
 )
-"""Ways of laying out a right solution wrongly, which only a written grid can show."""
+"""Wrong layouts of a right solution. They can happen only in a written grid."""

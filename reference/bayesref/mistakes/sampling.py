@@ -1,4 +1,4 @@
-"""Mistakes in sampling. Most are given as what one wrong sample can be, and drawn from that."""
+"""Mistakes in sampling. Most list every possible wrong sample, and draw from that list."""
 
 import random
 from collections.abc import Callable
@@ -26,63 +26,64 @@ from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
 
 EXACT_FOR_SAMPLED = Mistake(
     "exact-for-sampled",
-    "Your result is the exact average tally, with no trace of chance.",
-    "After a single sample, how many states can have anything to their name?",
+    "Your result is exactly the average tally, with nothing random in it.",
+    "After one sample, how many states can have a number above 0?",
 )
 TALLY_NORMALIZED = Mistake(
     "tally-normalized",
-    "Your result looks like the tally divided by its total, or by n.",
-    "What does the docstring ask for, and which function does the dividing?",
+    "It looks like you divide the tally by its total, or by n.",
+    "What does the docstring ask for? Which function should divide?",
 )
 OTHER_SAMPLER = Mistake(
     "other-sampler",
-    "Your result is what the other of the two samplers would give.",
-    "Which method throws samples away, and which gives them weights?",
+    "It looks like you use the other sampling method here.",
+    "Which method drops samples, and which method gives them weights?",
 )
 EVIDENCE_FORCED = Mistake(
     "evidence-forced",
-    "Your result is what comes of fixing the evidence and counting every sample in full.",
-    "If you set an effect by hand, what do its causes learn from it?",
+    "It looks like you set the evidence variables to their observed states, "
+    "and then count every sample as 1.",
+    "If you set an effect yourself, does that change how its causes are sampled?",
 )
 SAMPLES_UNTIL_KEPT = Mistake(
     "samples-until-kept",
-    "Your result is what comes of drawing until n samples have been kept.",
-    "Is a dropped sample one of the n?",
+    "It looks like you draw samples until you have kept n of them.",
+    "Does a dropped sample count as one of the n?",
 )
 PART_OF_EVIDENCE = Mistake(
     "part-of-evidence",
-    "Your result is what comes of letting one observed variable speak for all of them.",
-    "With two observations, what happens to the first when your loop reaches the second?",
+    "It looks like you let one observed variable decide for all of them.",
+    "With two observations, what happens to the first one when your loop reaches the second?",
 )
 PARENTS_SWAPPED = Mistake(
     "parents-swapped",
-    "Your result is what comes of looking up a table with its parents in reverse order.",
-    "In a table with two parents, which axis belongs to which?",
+    "It looks like you read a table with its parents in reverse order.",
+    "In a table with two parents, which axis belongs to which parent?",
 )
 ONE_RANDOM_NUMBER = Mistake(
     "one-random-number",
-    "Your result is what comes of using one random number for every variable of a sample.",
-    "Could two fair coins in your sample ever land differently?",
+    "It looks like you use the same random number for every variable of a sample.",
+    "If you sampled two fair coins this way, could they ever give different results?",
 )
 WEIGHTS_ADDED = Mistake(
     "weights-added",
-    "Your result is what comes of adding the observations' probabilities to make a weight.",
-    "Should a second observation make a sample's evidence more likely, or less?",
+    "It looks like you add the probabilities of the observations to get a weight.",
+    "Should a second observation make the evidence more likely, or less likely?",
 )
 WEIGHT_OF_EVERYTHING = Mistake(
     "weight-of-everything",
-    "Your result is what comes of weighting by the sampled variables as well as the observed.",
-    "A likely state is already drawn more often. Should it also count for more?",
+    "It looks like your weight includes the sampled variables as well as the observed ones.",
+    "A likely state is already drawn more often. Should it also get a larger weight?",
 )
 EVIDENCE_NOT_FIXED = Mistake(
     "evidence-not-fixed",
-    "Your result is what comes of weighting by the evidence, but sampling it all the same.",
-    "Which state of an observed variable do its children see?",
+    "It looks like you weight by the evidence, but still sample the evidence variables.",
+    "Which state of an observed variable do you use for its children?",
 )
 NO_SAMPLES_LEFT = Mistake(
     "no-samples-left",
-    "Your code goes wrong just when the tally's total is 0.",
-    "What can be said when no sample counts, and how does the docstring ask you to say it?",
+    "Your code fails only when the total of the tally is 0.",
+    "What can you estimate when no sample counts? What does the docstring ask you to do then?",
 )
 
 Method = Callable[[Network, str, Evidence], list[Sample]]

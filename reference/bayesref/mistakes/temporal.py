@@ -9,58 +9,58 @@ from bayesref.temporal import dot, filtering, likelihood, normalized, predict, s
 
 TRANSITION_TRANSPOSED = Mistake(
     "transition-transposed",
-    "Your result is what comes of using the transition table the wrong way round.",
-    "Which index is the earlier state, and which of the two are you summing over here?",
+    "It looks like you swap the rows and columns of the transition table.",
+    "Which index is the earlier state? Which index do you sum over here?",
 )
 ONE_ACTION_ONLY = Mistake(
     "one-action-only",
-    "Your result is what comes of using only one of the actions.",
-    "What does each step start from, and whose table does it use?",
+    "It looks like you use only one of the actions.",
+    "Which belief does each step start from? Which action's table does it use?",
 )
 OBSERVED_BEFORE_MOVING = Mistake(
     "observed-before-moving",
-    "Your result is what comes of weighing by each observation before that step's transition.",
+    "It looks like you use each observation before the transition of its step.",
     "Is the first observation about X(0) or X(1)?",
 )
 NO_TRANSITION = Mistake(
     "no-transition",
-    "Your result is what comes of leaving out the transition, in some steps or in all.",
-    "Does time stand still when nobody looks?",
+    "It looks like you skip the transition in some steps, or in all steps.",
+    "Can the state change in a step with no observation?",
 )
 BELIEF_NOT_NORMALIZED = Mistake(
     "belief-not-normalized",
-    "Your result is the probability of each state together with the observations.",
+    "Your result is the joint probability of each state and the observations.",
     "What should a belief add up to?",
 )
 ZERO_FOR_NONE = Mistake(
     "zero-for-none",
-    "Your result is what comes of treating observation 0 and None alike.",
-    "Is seeing the first kind of thing the same as not looking? What does `if 0:` do?",
+    "It looks like you treat observation 0 and None as the same thing.",
+    "Is observation 0 the same as no observation? What does `if 0:` do?",
 )
 PRIOR_INCLUDED = Mistake(
     "prior-included",
-    "Your list has one belief too many: it starts at X(0).",
-    "Which step does the first belief that you return belong to?",
+    "Your list has one extra belief: it starts at X(0).",
+    "Which step should the first belief in your list be for?",
 )
 LONG_RUN_UNDERFLOW = Mistake(
     "long-run-underflow",
-    "Your code goes wrong just on long runs.",
-    "What does a float make of hundreds of small probabilities multiplied together?",
+    "Your code fails only when there are many steps.",
+    "What happens to a float when you multiply hundreds of small probabilities?",
 )
 FILTERED_FOR_SMOOTHED = Mistake(
     "filtered-for-smoothed",
-    "Your result uses only the observations up to each step.",
+    "It looks like you use only the observations up to each step.",
     "Can what you see tomorrow change what you believe about today?",
 )
 OBSERVATION_TWICE = Mistake(
     "observation-twice",
-    "Your result is what comes of counting a step's observation in both of its messages.",
-    "Which observations does the forward message cover, and which are left for the backward one?",
+    "It looks like you use a step's observation in both its forward and its backward message.",
+    "Which observations does the forward message include? Which are left for the backward message?",
 )
 BACKWARD_OFF_BY_ONE = Mistake(
     "backward-off-by-one",
-    "Your result is what comes of a backward pass whose actions or observations are a step out.",
-    "Which action and which observation lie between X(t) and X(t+1)?",
+    "It looks like the actions or observations in your backward pass are shifted by one step.",
+    "Which action and which observation are between X(t) and X(t+1)?",
 )
 
 Belief = list[float]

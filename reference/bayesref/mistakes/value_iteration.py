@@ -1,4 +1,4 @@
-"""Mistakes in sweeps, in when to stop, and in reading off a policy."""
+"""Mistakes in sweeps, in when to stop, and in choosing a policy."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,57 +25,57 @@ __all__ = [
 
 IN_PLACE_SWEEP = Mistake(
     "in-place-sweep",
-    "Your result is what comes of using a state's new utility later in the same sweep.",
-    "Should the order you visit states in change one sweep's result?",
+    "It looks like you use a state's new utility later in the same sweep.",
+    "Should the result of a sweep depend on the order of the states?",
 )
 STOPPING_RULE = Mistake(
     "stopping-rule",
-    "Your sweeps are right, and they stop at another point than the rule gives.",
-    "Does epsilon limit the last change or the remaining error?",
+    "Your sweeps are right, but you stop earlier or later than the rule says.",
+    "Is epsilon a limit on the last change, or on the remaining error?",
 )
 SIGNED_CHANGE = Mistake(
     "signed-change",
-    "Your result is what comes of stopping as soon as no utility rises by much.",
-    "Has a utility settled if it has just fallen a long way?",
+    "It looks like you stop as soon as no utility increases by much.",
+    "Has a utility converged if it has just decreased by a lot?",
 )
 REWARD_TIMING = Mistake(
     "reward-timing",
-    "Your result is what comes of collecting the reward of the state that comes next.",
-    "In this course's equation, whose reward is added?",
+    "It looks like you add the reward of the next state.",
+    "In this course's equation, which state's reward is added?",
 )
 TERMINAL_STATE = Mistake(
     "terminal-state",
-    "Your code goes wrong just when some state has no actions.",
-    "What is a state worth when nothing can follow it, and what is there to choose in it?",
+    "Your code fails only when some state has no actions.",
+    "What is the utility of a state when nothing can follow it? Is there an action to choose?",
 )
 FUTURE_NOT_WEIGHTED = Mistake(
     "future-not-weighted",
-    "Your result is what comes of applying the outcomes' probabilities to the wrong terms.",
-    "Which parts of the return depend on where you land?",
+    "It looks like you multiply the wrong terms by the probabilities of the outcomes.",
+    "Which parts of the utility depend on the next state?",
 )
 DISCOUNT_MISPLACED = Mistake(
     "discount-misplaced",
-    "Your result is what comes of discounting everything, or nothing.",
-    "Which part of a state's utility comes now, and which part a step later?",
+    "It looks like you apply the discount to everything, or to nothing.",
+    "Which part of a state's utility do you get now, and which part one step later?",
 )
 ACTIONS_NOT_MAXIMIZED = Mistake(
     "actions-not-maximized",
-    "Your result is what comes of averaging over the actions.",
-    "Does chance pick the action, or does the agent?",
+    "It looks like you take the average over the actions.",
+    "Is the action random, or does the agent choose it?",
 )
 MAXIMUM_FROM_ZERO = Mistake(
     "maximum-from-zero",
-    "Your result is what comes of starting the search for a maximum at 0.",
-    "What is the best of several choices that are all negative?",
+    "It looks like you start your search for the maximum at 0.",
+    "Which choice is best when all of them are negative?",
 )
 POLICY_BEST_NEIGHBOUR = Mistake(
     "policy-best-neighbour",
-    "Your actions are what comes of judging each by just one of its outcomes.",
-    "What is the action worth once failure is counted?",
+    "It looks like you judge each action by only one of its outcomes.",
+    "How good is the action when you include the chance that it fails?",
 )
 POLICY_NOT_IMPROVED = Mistake(
     "policy-not-improved",
-    "Your policy is what comes of improving only once, or of looking only one step ahead.",
+    "It looks like you improve the policy only once, or look only one step ahead.",
     "After one state's action changes, can another state's best action change too?",
 )
 
@@ -107,7 +107,7 @@ def sweep(
             ]
             return choose(worth) if worth else terminal(reward, utilities[state], gamma)
 
-        # The audit puts these under the model's value iteration, which some would never let stop.
+        # The audit runs the model's value iteration with these updates, and some never converge.
         if max(map(abs, utilities.values())) > 500 * max(1, *map(abs, mdp.rewards.values())):
             raise OverflowError("the utilities grow without limit")
         return {state: value(state, reward) for state, reward in mdp.rewards.items()}

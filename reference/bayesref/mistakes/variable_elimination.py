@@ -9,67 +9,68 @@ from bayesref.mistakes import Mistake, Variation, factors
 
 EVIDENCE_IGNORED = Mistake(
     "evidence-ignored",
-    "Your result is what comes of leaving the evidence out.",
-    "Flip the evidence. Does your answer move?",
+    "It looks like you ignore the evidence.",
+    "Try different evidence. Does your answer change?",
 )
 EVIDENCE_PARTIAL = Mistake(
     "evidence-partial",
-    "Some of the evidence never reaches some of the factors.",
-    "After the first stage, does any factor still mention an observed variable?",
+    "It looks like some of the evidence is not applied to some of the factors.",
+    "After you restrict, does any factor still have an observed variable?",
 )
 EVIDENCE_LATE = Mistake(
     "evidence-late",
-    "You eliminate before you restrict.",
-    "Which step shrinks the tables before any other work?",
+    "You eliminate variables before you restrict to the evidence.",
+    "Which step makes the tables smaller before any other work?",
 )
 FULL_JOINT = Mistake(
     "full-joint",
     "You multiply factors that the elimination does not need yet.",
-    "Which factors actually involve the variable that you are removing?",
+    "Which factors have the variable that you are eliminating?",
 )
 SUM_BEFORE_MULTIPLY = Mistake(
     "sum-before-multiply",
-    "Your result is what comes of summing a variable out of each factor separately.",
+    "It looks like you sum a variable out of each factor separately.",
     "Is a sum of products the same as a product of sums?",
 )
 WRONG_FACTORS_GATHERED = Mistake(
     "wrong-factors-gathered",
-    "An elimination misses one of the factors that mention its variable.",
+    "When you eliminate a variable, it looks like you miss one of the factors that have it.",
     "List your factors after each elimination. Is that variable gone from all of them?",
 )
 FACTORS_DROPPED = Mistake(
     "factors-dropped",
-    "Your result is what comes of discarding the factors that an elimination does not use.",
-    "List your factors after each elimination. Where are those that lacked the variable?",
+    "It looks like each elimination loses the factors that it does not use.",
+    "List your factors after each elimination. Where are the ones that did not have the variable?",
 )
 LEFTOVERS_NOT_COMBINED = Mistake(
     "leftovers-not-combined",
-    "Your result comes from the factors that are left at the end, without their product.",
-    "How many factors remain at the end, and how many does one distribution need?",
+    "It looks like you do not multiply the factors that are left at the end.",
+    "How many factors are left at the end? How many factors is one distribution?",
 )
 HIDDEN_LIST_ASSUMPTION = Mistake(
     "hidden-list-assumption",
-    "Your code fails just when there is nothing to sum out.",
+    "Your code fails only when there is nothing to sum out.",
     "What should happen when the hidden list is empty, or names a variable that no factor has?",
 )
 PRINTS_WITHOUT_RETURNING = Mistake(
     "prints-without-returning",
-    "The function returns None.",
-    "Your trace may show an answer. What does the caller receive?",
+    "Your function returns None.",
+    "Printing an answer does not return it. What does the caller receive?",
 )
 NOT_NORMALIZED = Mistake(
     "not-normalized",
-    "Your result is the probability of the query together with the evidence.",
+    "Your result is the joint probability of the query and the evidence.",
     "What should the entries of a conditional distribution add up to?",
 )
 FALSE_EVIDENCE = Mistake(
     "false-evidence",
-    "Your code fails just when something is observed to be false.",
-    "Is knowing that something did not happen the same as knowing nothing, or that it did?",
+    "Your code fails only when a variable is observed to be false.",
+    "You know that something did not happen. Is that the same as knowing nothing? "
+    "Is it the same as knowing that it happened?",
 )
 ONE_QUERY_VARIABLE = Mistake(
     "one-query-variable",
-    "Your code fails just when several variables are queried.",
+    "Your code fails only when the query has more than one variable.",
     "How many rows does a distribution over two variables have?",
 )
 
