@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    """Only the chosen command is imported, since start-up is most of a marking run."""
+    """Only the chosen command is imported, because start-up takes most of the time of `grade`."""
     parser = argparse.ArgumentParser(
         prog="bayesgrade", description="Autograded coursework on reasoning under uncertainty."
     )

@@ -1,4 +1,4 @@
-"""Course rules on lateness and file names. They go by the submission's time, never the clock."""
+"""Course rules on lateness and file names. They use the time of submission, not the time now."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from math import ceil
 from bayesgrade.intake.submission import Submission, Wanted
 from bayesgrade.result import Deduction, Result
 from bayesgrade.suite import Course, Suite
+from bayesgrade.wording import counted, listed
 
 
 @dataclass(frozen=True)
@@ -15,9 +16,9 @@ class Timing:
     submitted: datetime | None = None
     """Without a zone, it is taken to be in the due date's."""
     due: datetime | None = None
-    """The platform's date for this student, which beats the assignment's own."""
+    """The platform's date for this student, which overrides the assignment's own."""
     late: bool = False
-    """The platform's flag. Where there are no times to compare, it stands for one day."""
+    """The platform's flag. If there are no times to compare, it counts as one day."""
     overdue: timedelta = timedelta()
     """How late the platform says that it is, if it gives that in place of a time."""
     extra_days: float = 0
@@ -30,7 +31,7 @@ def with_deductions(result: Result, suite: Suite, submission: Submission, timing
     deductions: list[Deduction] = []
     left = result.raw
     if course.misnamed and (faults := _naming_faults(course, suite.wanted, submission)):
-        reason = f"{'; '.join(faults)}. That costs {_marks(course.misnamed)}."
+        reason = f"{'; '.join(faults)}. That costs {counted(course.misnamed, 'mark')}."
         deductions.append(Deduction(reason, min(course.misnamed, left)))
         left -= deductions[0].marks
     if (days := days_late(course, timing)) and (course.no_late_work or course.late_per_day):
@@ -40,15 +41,15 @@ def with_deductions(result: Result, suite: Suite, submission: Submission, timing
             if course.no_late_work
             else f"That costs {_percent(share)} of the score"
         )
-        reason = f"This work is {days} day{'s' * (days > 1)} late. {cost}."
+        reason = f"This work is {counted(days, 'day')} late. {cost}."
         deductions.append(Deduction(reason, round(left * share, 4)))
     return replace(result, deductions=tuple(deductions))
 
 
 def days_late(course: Course, timing: Timing) -> int:
-    """Each day begun counts, once the grace has run out."""
-    listed = [course.extensions.get(name.strip().casefold(), 0) for name in timing.students]
-    extra = timedelta(days=max([timing.extra_days, *listed]))
+    """After the grace period, part of a day counts as a whole day."""
+    extensions = [course.extensions.get(name.strip().casefold(), 0) for name in timing.students]
+    extra = timedelta(days=max([timing.extra_days, *extensions]))
     due = timing.due or (datetime.fromisoformat(course.due) if course.due else None)
     over = timing.overdue
     if timing.submitted and due:
@@ -63,7 +64,8 @@ def days_late(course: Course, timing: Timing) -> int:
 def describe(course: Course) -> list[str]:
     """The rules that are switched on, for the handout."""
     said = []
-    grace = f", after {course.grace_minutes:g} minutes' grace" if course.grace_minutes else ""
+    minutes = counted(course.grace_minutes, "minute")
+    grace = f", after a grace period of {minutes}" if course.grace_minutes else ""
     if course.due:
         said.append(
             f"The work is due on {datetime.fromisoformat(course.due):%Y-%m-%d at %H:%M %Z}."
@@ -72,23 +74,19 @@ def describe(course: Course) -> list[str]:
         said.append(f"Late work is not accepted{grace}.")
     elif course.late_per_day:
         most = f", up to {_percent(course.late_at_most)}" if course.late_at_most < 1 else ""
-        cost = f"{_percent(course.late_per_day)} of its score for each day begun"
+        cost = f"{_percent(course.late_per_day)} of its score for each day or part of a day"
         said.append(f"Late work loses {cost}{most}{grace}.")
     if course.quota:
-        said.append(f"You have {quota_text(course)}. After that, your last result stands.")
+        said.append(f"You have {quota_text(course)}. After that, you keep your last result.")
     if course.misnamed:
-        also = f" Hand in {', '.join(course.required)} as well." if course.required else ""
-        said.append(f"A missing or misnamed file costs {_marks(course.misnamed)}.{also}")
+        also = f" Hand in {listed(course.required)} as well." if course.required else ""
+        said.append(f"A missing or misnamed file costs {counted(course.misnamed, 'mark')}.{also}")
     return said
 
 
 def quota_text(course: Course) -> str:
     window = f" in any {course.quota_hours:g} hours" if course.quota_hours else ""
-    return f"{course.quota} marked submission{'s' * (course.quota > 1)}{window}"
-
-
-def _marks(count: float) -> str:
-    return f"{count:g} mark{'s' * (count != 1)}"
+    return f"{counted(course.quota, 'marked submission')}{window}"
 
 
 def _percent(share: float) -> str:

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
 
-from bayesgrade.errors import UserError
+lazy from pygraphviz import AGraph  # type: ignore[import-untyped,unused-ignore]
+
 from bayeskit.network import Network, Node
 lazy from bayesref.engine import Evidence, settled_marginals
 lazy from bayesref.engine.lookup import state_indices
@@ -23,7 +24,7 @@ _LARGEST_PNG = 60
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """The Fontconfig inside pygraphviz complains from C about settings that are newer than it."""
+    """Hide the warnings that pygraphviz's Fontconfig prints about settings it does not know."""
     with open(os.devnull, "wb") as nowhere, open(os.dup(2), "wb") as before:
         os.dup2(nowhere.fileno(), 2)
         try:
@@ -40,10 +41,6 @@ class Picture:
 
     def render(self, kind: str) -> bytes:
         """The contents of a file in one of `FORMATS`."""
-        try:
-            from pygraphviz import AGraph  # type: ignore[import-untyped,unused-ignore]
-        except ImportError:
-            raise UserError("drawing needs pygraphviz: pip install 'pygraphviz>=2'") from None
         graph = AGraph(string=self.dot)
         if kind == "png":
             graph.graph_attr.update(dpi=144, size=_LARGEST_PNG)

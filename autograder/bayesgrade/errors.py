@@ -1,4 +1,4 @@
-"""The two ways in which bayesgrade stops. A student's mistake is neither: it is a verdict."""
+"""The errors that stop bayesgrade. A student's mistake is not one: it gives a verdict."""
 
 
 class UserError(Exception):
@@ -6,7 +6,7 @@ class UserError(Exception):
 
 
 class NotSealed(UserError):
-    """Student code was not run, because this machine cannot keep it from the answers."""
+    """Student code was not run, because this machine cannot stop it from reading the answers."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
@@ -15,13 +15,13 @@ class NotSealed(UserError):
     def __str__(self) -> str:
         return (
             f"student code cannot be confined on this machine: {self.reason}.\n"
-            "It could read the answers and other students' work, and change your files, so none "
-            "was run. You can:\n"
+            "It could read the answers and other students' work, and change your files, so it "
+            "was not run. You can:\n"
             "  - mark on Linux, or under WSL 2 on Windows;\n"
             "  - use the Dockerfile that `bayesgrade build` writes (its first lines say how); or\n"
-            "  - add --unconfined, if you trust the work as you would your own code."
+            "  - add --unconfined, if you trust this code as much as your own."
         )
 
 
 class MarkerFault(Exception):
-    """Marking went wrong on our side, so no mark may be read from it."""
+    """The autograder itself failed, so there is no mark."""

@@ -1,4 +1,4 @@
-"""From what the user calls an assignment to its suite: a shipped name, a folder or a built zip."""
+"""Finds an assignment by its shipped name, folder or built zip, and loads its suite."""
 
 import os
 import re
@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 lazy import zipfile
 
+lazy from platformdirs import user_cache_path
+
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
 from bayesgrade.storage import write_atomically
@@ -16,7 +18,7 @@ lazy from bayesgrade.authoring.including import gather
 lazy from bayesgrade.suite import Suite, read_suite, write_suite
 lazy from bayeskit.text.names import nearest
 
-# The sandbox's server is started once the secrets are known, and must not wait for this import.
+# The sandbox's server needs `secrets` before it can start, so this module must import quickly.
 
 SEED = "secret-seed.txt"
 UNBUILT_SEED = 1
@@ -47,7 +49,7 @@ def locate_folder(assignment: str) -> Path:
 
 
 def secrets(location: Path) -> list[Path]:
-    """All that must be kept from student code while marking with this assignment."""
+    """The files and folders that student code must not read while this assignment is marked."""
     built = location.is_file() and (location.parent / "solution").is_dir()
     places = [location.parent if built else location, cache_folder(), *shipped.secret_folders()]
     return [place.resolve() for place in (*places, *included(location))]
@@ -87,7 +89,7 @@ def read_seed(folder: Path) -> int | None:
 
 
 def cache_folder() -> Path:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "bayesgrade")
+    folder = user_cache_path("bayesgrade", appauthor=False)
     with suppress(OSError):
         folder.mkdir(0o700, parents=True, exist_ok=True)
     return folder

@@ -1,6 +1,6 @@
 """Finds the model solution in a submission, whatever its names, comments and spacing.
 
-It goes by words and signs, since Python's parser runs on a student's text only in a worker.
+It compares tokens, because Python's parser may run on a student's text only in a worker.
 """
 
 import keyword
@@ -18,7 +18,7 @@ _LEAST = 70
 
 _TOKEN = re.compile(r"\.[^\W\d]\w*|\w+~*|~+|[-+*/%@<>=!&|^\[{]")
 _KEPT = frozenset([*keyword.kwlist, *"-+*/%@<>=!&|^[{"])
-_ASIDE = re.compile(r"r?~+$|print ?\(|pass$")
+_IGNORED = re.compile(r"r?~+$|print ?\(|pass$")
 
 Shape = tuple[str, ...]
 
@@ -53,7 +53,8 @@ def _bodies(source: str) -> list[list[str]]:
     for _, indent, line in logical_lines(masked(source)):
         if not indent:
             inside = line.startswith("def ")
-            bodies += [[]] * inside
-        elif inside and not _ASIDE.match(line):
+            if inside:
+                bodies.append([])
+        elif inside and not _IGNORED.match(line):
             bodies[-1].append(line)
     return bodies

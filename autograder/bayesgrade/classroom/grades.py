@@ -1,4 +1,4 @@
-"""grades.csv, and the marks that have moved since the last run."""
+"""grades.csv, and the marks that have changed since the last run."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Graded:
     suite: Suite
     students: Sequence[tuple[Student, Row]]
     remarks: Sequence[str]
-    """About the download and the sheet, and no one student."""
+    """About the download or the sheet, not about one student."""
     moved: Sequence[str]
 
     @property
@@ -39,11 +39,11 @@ def grades_csv(graded: Graded) -> bytes:
                 *as_text([row.label, person.name, person.number, person.email]),
                 *(number(row.score), row.status),
                 *map(number, row.marks or [None] * len(ids)),
-                *(number(row.deduction or None), row.submitted, "late" * row.late),
+                *(number(row.deduction or None), row.submitted, "late" if row.late else ""),
                 *as_text([" ".join(row.attention)]),
             ]
         )
-    # Excel needs the mark to read accents, and other programs take it for part of a heading.
+    # Excel needs a byte-order mark for accents, but other programs read it as part of a heading.
     accented = not all(cell.isascii() for line in lines for cell in line)
     return Spreadsheet(Path(GRADES), lines, 0, marked=accented).encoded()
 

@@ -1,6 +1,6 @@
 """The instructor's sheet: marks for written parts, overrides and extensions.
 
-It is theirs. A run adds a row for each new student, and changes no cell.
+A run adds a row for each new student, and never changes a cell.
 """
 
 from collections import defaultdict
@@ -20,8 +20,10 @@ from bayesgrade.classroom.lms.spreadsheets import (
     read_spreadsheet,
 )
 from bayesgrade.errors import UserError
+from bayesgrade.questions.kind import is_marked_by_person
 from bayesgrade.result import Note, QuestionResult, Result, Verdict
 from bayesgrade.suite import Question, Suite
+from bayesgrade.wording import listed
 from bayeskit.text.numbers import NumberError, read_number
 
 _OWN = (
@@ -63,7 +65,7 @@ class Sheet:
         return {plain_id(r.student): r.cells["owner"] for r in self.rows if "owner" in r.cells}
 
     def entries(self, students: Sequence[Student]) -> tuple[dict[str, Entries], list[str]]:
-        """By label; and a sentence on each filled row or column that goes unused."""
+        """The entries by label, and a message for each filled row or column that is not used."""
         found = _finder(students)
         works = {each.label: id(each.work or each) for each in students}
         cells: dict[str, dict[str, tuple[int, str]]] = defaultdict(dict)
@@ -72,8 +74,10 @@ class Sheet:
             given = {name: text for name, text in row.cells.items() if name != "owner"}
             labels = found.get(row.student) or found.get(plain_id(row.student), set())
             if given and len({works[label] for label in labels}) != 1:
-                whom = "no student" if not labels else " and ".join(sorted(labels))
-                unused.append(f"{self.file.error(row.at, row.student)} fits {whom}, so is unused.")
+                whom = "no student" if not labels else listed(sorted(labels))
+                unused.append(
+                    f"{self.file.error(row.at, row.student)} matches {whom}, so it was not used."
+                )
                 continue
             for label, (name, text) in product(labels, given.items()):
                 at, first = cells[label].setdefault(name, (row.at, text))
@@ -120,7 +124,7 @@ class Sheet:
 
 def read_sheet(path: Path, questions: Sequence[Question]) -> Sheet:
     """An empty sheet if there is no file yet. Written parts come first, as they have to be done."""
-    ordered = sorted((q for q in questions if q.marks), key=lambda q: q.kind != "written")
+    ordered = sorted((q for q in questions if q.marks), key=lambda q: not is_marked_by_person(q))
     by_name = dict(zip(columns([q.id for q in ordered], _OWN), ordered, strict=True))
     ours = [*_OWN[:2], *by_name, *_OWN[2:]]
     if not path.exists():
@@ -136,14 +140,16 @@ def read_sheet(path: Path, questions: Sequence[Question]) -> Sheet:
         for name in (name for name, _ in given if name not in ours):
             if near := get_close_matches(heading(name), known, 1, 0.75):
                 raise file.error(at, f"'{name}' is not a column. Is it {known[near[0]]}?")
-            unread[name] = f"{path}: the column '{name}' is not the sheet's, so was not read."
+            unread[name] = f"{path}: '{name}' is not a known column, so it was not read."
         given = [(name, cell) for name, cell in given if name in ours]
         filled = {name: cell for name, cell in given if name not in ("name", "notes")}
         if len(dict(given)) < len(given):
-            raise file.error(at, "two columns with the same heading are both filled in")
+            raise file.error(
+                at, "two columns with the same heading are both filled in. Clear one of them"
+            )
         student = filled.pop("student", "")
         if filled and not student:
-            raise file.error(at, "this row names no student")
+            raise file.error(at, "this row has no student. Fill in the `student` column")
         rows.append(_Row(at, student, filled))
     return Sheet(file, tuple(rows), by_name, tuple(unread.values()))
 
@@ -154,7 +160,7 @@ def with_entries(result: Result, entries: Entries) -> Result:
         _by_hand(each, entries.marks[each.id]) if each.id in entries.marks else each
         for each in result.questions
     )
-    said = [f"From the staff: {entries.comment}"] * bool(entries.comment)
+    said = [f"From the staff: {entries.comment}"] if entries.comment else []
     return replace(result, questions=questions, notices=(*said, *result.notices))
 
 

@@ -1,6 +1,6 @@
-"""Shares jobs between processes, so that one which dies takes only its own job with it.
+"""Runs jobs in several processes. If one process dies, only its current job is lost.
 
-The standard library's pools give up every job when a process is killed, and outlive their parent.
+The standard library's pools lose every job when a process is killed, and outlive their parent.
 """
 
 import multiprocessing
@@ -32,7 +32,7 @@ def share[J, R](start: Start[J, R], jobs: Iterable[J], count: int) -> Generator[
     busy: dict[Any, J] = {}
     idle: list[Any] = []
     free = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" and count == cores() else []
-    seats: dict[Any, int | None] = {}
+    core_of: dict[Any, int | None] = {}
 
     def finished() -> Iterator[tuple[J, R | None]]:
         link: Any
@@ -41,7 +41,7 @@ def share[J, R](start: Start[J, R], jobs: Iterable[J], count: int) -> Generator[
             try:
                 reply = link.recv()
             except EOFError, ConnectionError:
-                if (core := seats.pop(link)) is not None:
+                if (core := core_of.pop(link)) is not None:
                     free.append(core)
                 yield job, None
                 continue
@@ -56,7 +56,7 @@ def share[J, R](start: Start[J, R], jobs: Iterable[J], count: int) -> Generator[
                 yield from finished()
             if not idle:
                 ours, theirs = context.Pipe()
-                seats[ours] = core = free.pop() if free else None
+                core_of[ours] = core = free.pop() if free else None
                 processes.append(context.Process(target=_serve, args=(start, theirs, core)))
                 processes[-1].start()
                 theirs.close()
@@ -78,9 +78,9 @@ def share[J, R](start: Start[J, R], jobs: Iterable[J], count: int) -> Generator[
 
 
 def _serve[J, R](start: Start[J, R], link: Connection, core: int | None) -> None:
-    _settle(core)
+    _pin_to_core(core)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_follow_parent, daemon=True).start()
+    Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         try:
             with start() as do:
@@ -90,10 +90,11 @@ def _serve[J, R](start: Start[J, R], link: Connection, core: int | None) -> None
             link.send(error)
 
 
-def _settle(core: int | None) -> None:
-    """A marker, its server and its worker take turns, and this process passes both settings on.
+def _pin_to_core(core: int | None) -> None:
+    """Keep this process, its sandbox server and its workers on one core.
 
-    On one core they never wait for another to wake, and in a batch a reply interrupts no worker.
+    Only one of them runs at a time, so this saves waiting for another core to wake up. Batch
+    scheduling stops one of them from interrupting another each time a message arrives.
     """
     if sys.platform == "linux" and core is not None:
         with suppress(OSError):
@@ -102,7 +103,7 @@ def _settle(core: int | None) -> None:
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-def _follow_parent() -> None:
+def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()

@@ -1,4 +1,4 @@
-"""What is kept of each student once their feedback is written: little, so memory stays flat."""
+"""The small record that is kept for each student after their feedback is written."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from zlib import crc32
 
 from bayesgrade.classroom.lms.matching import Student
 from bayesgrade.classroom.overrides import Entries
+from bayesgrade.questions.kind import is_function
 from bayesgrade.result import Grid, Note, QuestionResult, Result
 from bayesgrade.suite import Suite
 
@@ -23,7 +24,7 @@ class Finding:
 
     question: str
     key: str
-    """Its id in the catalogue if it is `known`, and otherwise what is the same in its like."""
+    """Its id if it is `known`. Otherwise a hash that the same wrong answers share."""
     known: bool
     text: str
 
@@ -51,15 +52,15 @@ class Row:
 
 
 def unmarked(student: Student, entries: Entries, status: Status, why: str = "") -> Row:
-    """Never a zero, unless a person gave one."""
+    """A row with no score, unless the sheet gives one. It is never a zero by default."""
     if entries.score is not None:
         return Row(
             student.label, student.doubt or "marked", entries.score, (), attention=doubt(student)
         )
-    reasons = [why] * bool(why)
+    reasons = [why] if why else []
     if entries.marks:
         reasons.append(
-            "The sheet has marks for single questions. Without work, only `score` counts."
+            "The sheet has marks for single questions, but no work was marked. Use `score`."
         )
     return Row(student.label, status, attention=(*doubt(student), *reasons))
 
@@ -92,9 +93,9 @@ def findings(result: Result, suite: Suite) -> Iterator[Finding]:
         for mistake, text in zip(verdict.mistakes, texts, strict=True):
             yield Finding(question.id, mistake, True, text)
         if verdict.score < question.marks and not verdict.mistakes:
-            # Code is known by what it returns, and a written answer by what was said of it.
+            # Code is grouped by what it returns, and a typed answer by its feedback.
             said = _said(question)
-            answered = said and asked.kind != "function" and practice.status == "read"
+            answered = said and not is_function(asked) and practice.status == "read"
             if verdict.behaviour or answered:
                 key = verdict.behaviour or f"{crc32(ascii(said).encode()):08x}"
                 yield Finding(question.id, key, False, " ".join(said[:2])[:_EXAMPLE])

@@ -25,7 +25,9 @@ from bayesgrade.classroom.store import GRADEBOOK, GRADES, PAGE, SHEET, Store
 from bayesgrade.classroom.student_job import Job, Setting, job_marker, marker_version
 from bayesgrade.errors import UserError
 from bayesgrade.lookup import load_suite, secrets
+from bayesgrade.reports.page import load_templates
 from bayesgrade.suite import Suite
+from bayesgrade.wording import counted
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def graded_class(
 ) -> Iterator[tuple[str, Graded]]:
     """The download's layout, and the class.
 
-    The run counts as finished on leaving, so one that is killed first lists the same moves again.
+    The run is recorded only on exit, so after a killed run the next lists the same changes.
     """
     suite, download, store = load_suite(location), Download(path), Store(output)
     given = [each for each in (options.roster, options.gradebook) if each]
@@ -71,7 +73,7 @@ def graded_class(
         remarks = [
             f"{name} is in the download, and belongs to no student." for name in found.strays
         ] + unused
-        remarks += _unjudged_lateness(suite, students)
+        remarks += _unused_late_rule(suite, students)
         remarks += _write_gradebook(store, gradebook, pairs)
         before, marks = store.last_marks(), all_marks(suite, list(marked.values()))
         graded = Graded(suite, pairs, remarks, [] if before is None else list(moved(before, marks)))
@@ -98,7 +100,7 @@ def _class_list(suite: Suite, options: Options) -> tuple[ClassList, Gradebook | 
     roster = read_roster(options.roster).people.values() if options.roster else ()
     if not options.gradebook:
         if options.column or options.out_of:
-            raise UserError("--column and --out-of are about a gradebook, so give --gradebook")
+            raise UserError("--column and --out-of need --gradebook")
         return class_list({}, roster), None
     book = read_roster(options.gradebook, options.column)
     total = sum(each.marks for each in suite.questions)
@@ -117,8 +119,9 @@ def _marked(
             groups[id(each.work)] += ((each, own),)
         else:
             marked[each.label] = rows.unmarked(each, own, "missing")
+    load_templates()
     finished = pool.share(partial(job_marker, setting), groups.values(), cores)
-    died = "The marking process was killed, perhaps for want of memory. Run again."
+    died = "The marking process was killed, perhaps because memory ran out. Run again."
     with closing(finished):
         for job, made in _with_bar(finished, len(groups)):
             for row in made or [rows.unmarked(*member, "fault", died) for member in job]:
@@ -134,7 +137,7 @@ def _with_bar[T](items: Iterable[T], count: int) -> Iterable[T]:
     return tqdm(items, "Marking", count, leave=False, unit=" submissions", miniters=1)
 
 
-def _unjudged_lateness(suite: Suite, students: Sequence[Student]) -> list[str]:
+def _unused_late_rule(suite: Suite, students: Sequence[Student]) -> list[str]:
     assert suite.key
     course = suite.key.course
     attempts = [attempt for each in students if each.work for attempt in each.work.attempts]
@@ -152,7 +155,7 @@ def _write_gradebook(
     """Only final scores go in, since an LMS may publish them at once. Returns its remarks."""
     if not gradebook:
         stale = f"{GRADEBOOK} is from an earlier run. Give --gradebook to bring it up to date."
-        return [stale] * (store.folder / GRADEBOOK).exists()
+        return [stale] if (store.folder / GRADEBOOK).exists() else []
     scores, remarks = {}, []
     for student, row in pairs:
         if row.status != "marked" or row.score is None or not student.listed:
@@ -160,12 +163,14 @@ def _write_gradebook(
         if (at := student.listed.row) is None:
             remarks.append(f"{row.label} is on the roster, but has no row in the gradebook.")
         elif gradebook.is_excused(at):
-            remarks.append(f"{row.label} is excused in the gradebook, and was left so.")
+            remarks.append(
+                f"{row.label} is excused in the gradebook, so their cell was not changed."
+            )
         else:
             scores[at] = row.score
     store.write(GRADEBOOK, gradebook.filled(scores))
     if left := sum(row.status != "marked" and bool(each.work) for each, row in pairs):
-        remarks.append(f"{GRADEBOOK} leaves out the marks that are not final yet: {left} of them.")
+        remarks.append(f"{GRADEBOOK} leaves out {counted(left, 'score')}, not final yet.")
     return remarks
 
 
@@ -178,5 +183,5 @@ def _resumable() -> Iterator[None]:
             raise
         raise UserError(
             f"{error.filename or 'the output'}: the disk is full. What was marked is saved: "
-            "make room, and run the same command again."
+            "free some space, and run the same command again."
         ) from None

@@ -2,25 +2,24 @@
 
 import json
 import re
-import sys
-import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from bayesgrade import result
+lazy from filelock import FileLock, Timeout
+
+from bayesgrade import records
 from bayesgrade.errors import UserError
+from bayesgrade.result import Result
 from bayesgrade.storage import write_atomically
-from bayesgrade.values import Json
 
 FORMAT = 1
 GRADES, GRADEBOOK, SHEET, PAGE = "grades.csv", "gradebook.csv", "sheet.csv", "class.html"
 STUDENTS = "students"
 _LOCK_SECONDS = 3.0
-_RECORDS: dict[str, Any] = {name: each for name, each in vars(result).items() if is_dataclass(each)}
 
 Marks = dict[str, dict[str, float | None]]
 """For each student, the mark of each question, and the score under ""."""
@@ -28,9 +27,9 @@ Marks = dict[str, dict[str, float | None]]
 
 @dataclass(frozen=True)
 class Saved:
-    """What marking found, before the sheet and the course's rules have their say."""
+    """What marking found, before the sheet and the course's rules are applied."""
 
-    result: result.Result
+    result: Result
     copied: float
 
 
@@ -44,7 +43,7 @@ class Store:
 
     @contextmanager
     def opened(self, assignment: str) -> Iterator[None]:
-        """Take the folder for one run."""
+        """Lock the folder for one run."""
         ours = (GRADES, GRADEBOOK, PAGE, STUDENTS)
         if not self.private.is_dir() and (
             found := [name for name in ours if (self.folder / name).exists()]
@@ -59,8 +58,8 @@ class Store:
         with self._locked():
             if (before := self._last_run().get("assignment", assignment)) != assignment:
                 raise UserError(
-                    f"{self.folder}: this folder has the marks of {before}, and its sheet is "
-                    f"about those. Choose another for {assignment}."
+                    f"{self.folder}: this folder has the marks of {before}. "
+                    f"Choose another folder for {assignment}."
                 )
             for draft in self.folder.rglob(".*.part"):
                 draft.unlink()
@@ -68,14 +67,15 @@ class Store:
 
     def load(self, digest: str) -> Saved | None:
         """None if it is not there, is in another format, or was damaged by a power cut."""
-        with suppress(FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
+        with suppress(FileNotFoundError, ValueError, TypeError, KeyError):
             data = json.loads(self._result(digest).read_bytes())
             if data["format"] == FORMAT:
-                return Saved(_loaded(data["result"]), data["copied"])
+                return Saved(records.load_tagged(Result, data["result"]), data["copied"])
         return None
 
     def save(self, digest: str, saved: Saved) -> None:
-        stored = json.dumps({"format": FORMAT, **vars(saved)}, default=_tagged)
+        result = records.dump_tagged(saved.result)
+        stored = json.dumps({"format": FORMAT, "result": result, "copied": saved.copied})
         write_atomically(self._result(digest), stored.encode())
 
     def keep_results(self, digests: Collection[str]) -> None:
@@ -124,42 +124,20 @@ class Store:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        with open(self.private / "lock", "ab") as file:
-            # The processes of a run that was just killed take a moment to notice.
-            deadline = time.monotonic() + _LOCK_SECONDS
-            while not _lock(file.fileno()):
-                if time.monotonic() > deadline:
-                    raise UserError(f"{self.folder}: another grade-class is writing here")
-                time.sleep(0.05)
+        try:
+            # The processes of a run that was just killed take a moment to end.
+            lock = FileLock(self.private / "lock").acquire(_LOCK_SECONDS)
+        except Timeout:
+            raise UserError(
+                f"{self.folder}: another grade-class is writing here. Wait for it to finish."
+            ) from None
+        with lock:
             yield
 
 
 def folder_name(label: str) -> str:
-    """One that any system can hold, and that no other label has, even in another case."""
+    """A name that is valid on any system, and is unique even if case is ignored."""
     plain = re.sub(r"[^\w@.() -]", "_", label)[:50].strip(". ")
     if plain == label == label.lower() and label:
         return label
     return f"{plain}~{sha256(label.encode(errors='replace')).hexdigest()[:6]}"
-
-
-def _tagged(record: object) -> Json:
-    """With its type's name, since a note's exhibit may be of either of two."""
-    return {type(record).__name__: vars(record)}
-
-
-def _loaded(data: Json) -> Any:
-    if isinstance(data, dict):
-        ((kind, fields),) = data.items()
-        return _RECORDS[kind](**{name: _loaded(each) for name, each in fields.items()})
-    return tuple(map(_loaded, data)) if isinstance(data, list) else data
-
-
-def _lock(descriptor: int) -> bool:
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-    return True

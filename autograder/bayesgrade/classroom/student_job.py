@@ -34,9 +34,9 @@ from bayesgrade.suite import Course, Suite, write_suite
 from bayesgrade.variants.selection import Selection
 
 Job = tuple[tuple[Student, Entries], ...]
-"""Those who share one hand-in."""
+"""The students who share one submission."""
 
-_ROOM = 10 * MB
+_MIN_FREE_SPACE = 10 * MB
 
 
 class _OtherBuild(Exception):
@@ -51,13 +51,16 @@ class Setting:
     secrets: tuple[Path, ...]
     unconfined: bool
     marker_version: bytes
-    """Stands for all that a mark depends on besides the work."""
+    """A hash of everything that a mark depends on, except the work."""
 
 
 def marker_version(suite: Suite, unconfined: bool) -> bytes:
-    """Our source counts, and not just our version number, so that a mended marker marks again."""
+    """It covers our source code, so work is marked again after a fix to the autograder.
+
+    Templates do not count: only a Result is saved, and every run writes the pages again.
+    """
     assert suite.key
-    # The course's rules are applied afresh in every run.
+    # The course's rules are applied again in every run.
     digest = sha256(write_suite(replace(suite, key=replace(suite.key, course=Course()))))
     digest.update(f"{sys.version} {unconfined}".encode())
     for package in ("bayesgrade", "bayeskit", "bayesref"):
@@ -84,7 +87,7 @@ def _guarded(setting: Setting, sandbox: Sandbox, job: Job, who: Student, entries
     except UserError, OSError:
         raise
     except Exception as error:
-        _require_room()
+        _require_disk_space()
         said = error if isinstance(error, MarkerFault) else repr(error)
         return rows.unmarked(who, entries, "fault", f"The autograder failed: {said}")
 
@@ -96,7 +99,7 @@ def _row(setting: Setting, sandbox: Sandbox, job: Job, who: Student, entries: En
         raise Unreadable(f"{who.work.label} is listed in the download, but is not in it.")
     varies = suite.variants and len(suite.variants.each) > 1
     if varies and not (entries.variant or all("@" in email for email in emails)):
-        why = "The variant goes by email address, and one is not known. Give a --roster with them."
+        why = "The variant depends on the email address, which is missing. Give a --roster with it."
         return rows.unmarked(who, entries, "no variant", why)
     chosen = choose(setting.download, who.work.attempts, entries.attempt, suite.wanted)
     digest = _digest(
@@ -152,7 +155,7 @@ def _save(setting: Setting, selection: Selection, result: Result, digest: str) -
     suite, work = selection.suite, selection.submission
     assert suite.key
     if work.code or work.program:
-        _require_room()
+        _require_disk_space()
     saved = Saved(result, copied_share(work.code, suite.key.solution))
     if not _failed(saved):
         setting.store.save(digest, saved)
@@ -163,9 +166,9 @@ def _failed(saved: Saved) -> bool:
     return any(each.verdict and each.verdict.status == "fault" for each in saved.result.questions)
 
 
-def _require_room() -> None:
+def _require_disk_space() -> None:
     """Right code that writes a file would fail on a full disk, and that mark must not be kept."""
-    if shutil.disk_usage(folder := tempfile.gettempdir()).free < _ROOM:
+    if shutil.disk_usage(folder := tempfile.gettempdir()).free < _MIN_FREE_SPACE:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), folder)
 
 
@@ -194,7 +197,7 @@ def _concerns(
         said = " ".join(line.strip().split("\n")[-1] for line in result.staff if "fault" in line)
         yield f"The autograder failed, and will try again in the next run. {said}"
     if links := [name for name, stored in chosen.attempt.files.items() if stored.special]:
-        yield f"Not opened, as a link or a special file: {names.listed(map(names.shown, links))}."
+        yield f"Links and special files were not opened: {names.listed(map(names.shown, links))}."
     if work.refused:
         yield work.refused
     elif result.marks("marked") and not result.raw:
@@ -203,7 +206,7 @@ def _concerns(
     elif suite.wanted.module and work.no_code and not work.texts:
         yield work.no_code
     if (work.code or work.program) and result.seconds > suite.rules.seconds:
-        yield "The code was slow or never ended, so it may have met the time limit."
+        yield "The code was slow or never ended, so it may have reached the time limit."
     yield from chosen.notices[1:]
     if len(selection.staff) > 1 or any("written for variant" in each for each in work.notices):
         yield "The work may have been done on another variant's numbers."
@@ -211,7 +214,7 @@ def _concerns(
         if not (timing.overdue or (timing.submitted and course.due)):
             yield "The LMS flags this as late without saying by how much, so one day was counted."
         elif len(who.work.attempts) > 1:
-            yield "The attempt that was marked is late. The sheet's `attempt` can choose another."
+            yield "The marked attempt is late. To choose another, fill in `attempt` in the sheet."
 
 
 def _digest(marker_version: bytes, files: Mapping[str, bytes], variant: object) -> str:

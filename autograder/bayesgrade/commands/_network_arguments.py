@@ -27,7 +27,7 @@ def read_given(texts: list[str], network: Network) -> Event:
 
 @contextmanager
 def questions_about(path: str) -> Iterator[None]:
-    """A question that cannot be read, or has no answer, is the user's error."""
+    """Report a question that cannot be read, or has no answer, as a UserError."""
     try:
         yield
     except (ExpressionError, QueryError) as error:

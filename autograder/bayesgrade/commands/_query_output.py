@@ -10,6 +10,8 @@ from math import exp, inf, prod
 import numpy as np
 
 from bayesgrade.questions.answers.claims import Claim
+from bayesgrade.reports.tables import text_table
+from bayesgrade.wording import listed
 from bayeskit.network import BOOLEAN, Network, Node
 from bayeskit.text.expression import Event, Query, states_of, write_event, write_query
 from bayesref import engine, variable_elimination
@@ -30,7 +32,7 @@ def has_utility(network: Network) -> bool:
 
 def joined(query: Query, more: Query) -> Query:
     for name in more.given.keys() & {*query.asked, *query.given}:
-        raise QueryError(f"{name} is both in the question and in --given")
+        raise QueryError(f"{name} is both in the question and in --given. Remove one of them")
     return Query(query.asked, query.given | more.given)
 
 
@@ -40,31 +42,35 @@ def probabilities(network: Network, query: Query) -> Answer:
     settings = product(*([states[name][at] for at in some] for name, some in allowed.items()))
     count = prod(map(len, allowed.values()))
     if count > MOST_ROWS:
-        raise QueryError(f"the answer has {count:,} rows, and at most {MOST_ROWS:,} are printed")
+        raise QueryError(
+            f"the answer has {count:,} rows, over the limit of {MOST_ROWS:,}. Ask for fewer"
+        )
     if count == 1 and len(allowed) > 1:
         # One row of a joint costs far less than the whole of it.
-        logarithm = _log_chance(network, query.given | allowed) - _possible(network, query.given)
-        values, total = [exp(logarithm)], _spell_log(logarithm)
+        logarithm = _log_chance(network, query.given | allowed) - _log_evidence(
+            network, query.given
+        )
+        values, total = [exp(logarithm)], _format_log(logarithm)
     else:
-        _possible(network, query.given)
+        _log_evidence(network, query.given)
         widened, evidence = _as_evidence(network, query.given)
         table = engine.posterior(widened, query.variables, evidence).values
         values = table[np.ix_(*allowed.values())].ravel().tolist()
-        total = _spell(sum(values))
+        total = _format(sum(values))
     rows = list(zip(settings, values, strict=True))
     if all(query.asked.values()):
         text = f"{title} = {total}"
     else:
-        lines = [(*setting, _spell(value)) for setting, value in rows]
+        lines = [(*setting, _format(value)) for setting, value in rows]
         text = f"{title}\n{_table([(*allowed, 'Prob'), *lines])}"
     if len(allowed) == 1:
         return Answer(text, {state: value for (state,), value in rows})
-    listed = [{"states": dict(zip(allowed, s, strict=True)), "probability": p} for s, p in rows]
-    return Answer(text, listed)
+    data = [{"states": dict(zip(allowed, s, strict=True)), "probability": p} for s, p in rows]
+    return Answer(text, data)
 
 
 def marginals(network: Network, query: Query) -> Answer:
-    logarithm = _possible(network, query.given)
+    logarithm = _log_evidence(network, query.given)
     found = engine.settled_marginals(*_as_evidence(network, query.given))
     data = {
         name: dict(zip(node.states, found[name].values.tolist(), strict=True))
@@ -72,15 +78,17 @@ def marginals(network: Network, query: Query) -> Answer:
         if name in found
     }
     rows = [
-        (name * (place == 0), state, _spell(value))
+        (name if place == 0 else "", state, _format(value))
         for name, belief in data.items()
         for place, (state, value) in enumerate(belief.items())
     ]
     lines = [_table([("Variable", "State", "Prob"), *rows])]
     if query.given:
-        lines.append(f"P({write_event(query.given, states_of(network))}) = {_spell_log(logarithm)}")
+        lines.append(
+            f"P({write_event(query.given, states_of(network))}) = {_format_log(logarithm)}"
+        )
     if left := [v for v, node in network.nodes.items() if node.kind == "chance" and v not in found]:
-        lines.append(f"Left out, as they depend on a decision that is not given: {', '.join(left)}")
+        lines.append(f"Not shown, as they depend on a decision that is not given: {listed(left)}")
     summary = {"evidence_probability": exp(logarithm), "log_evidence_probability": logarithm}
     return Answer("\n".join(lines), {"marginals": data, **summary})
 
@@ -90,6 +98,7 @@ def verdict(network: Network, claim: Claim) -> Answer:
     separated = engine.d_separated(network, claim.xs, claim.ys, claim.given)
     if witness := found.witness:
         xs, given = _setting(witness.xs), _setting(witness.given)
+        condition = f" | {given}" if given else ""
         # Enough figures to tell the two apart.
         figures = next(
             (
@@ -102,7 +111,7 @@ def verdict(network: Network, claim: Claim) -> Answer:
         text = (
             f"No: it is false that {claim}.\n"
             f"  P({xs} | {_setting(witness.ys | witness.given)}) = {witness.with_ys:.{figures}g}\n"
-            f"  P({xs}{f' | {given}' * bool(given)}) = {witness.without_ys:.{figures}g}"
+            f"  P({xs}{condition}) = {witness.without_ys:.{figures}g}"
         )
     elif separated:
         text = f"Yes: {claim}.\n  Every path between them is blocked, so this holds for any tables."
@@ -156,7 +165,9 @@ def print_trace(network: Network, query: Query, order: list[str] | None) -> None
         span = set().union(*bucket)
         rows += len(bucket) * prod(len(network.nodes[member].states) for member in span)
         if rows > MOST_ROWS:
-            raise QueryError(f"in this order, the trace would have over {MOST_ROWS:,} rows")
+            raise QueryError(
+                f"in this order, the trace would have over {MOST_ROWS:,} rows. Try another --order"
+            )
         scopes = [*(scope for scope in scopes if name not in scope), span - {name or ""}]
     for name, node in network.nodes.items():
         if node.states not in (BOOLEAN, ()):
@@ -165,7 +176,7 @@ def print_trace(network: Network, query: Query, order: list[str] | None) -> None
 
 
 def _as_evidence(network: Network, event: Event) -> tuple[Network, dict[str, int]]:
-    """That a variable is in one of several states is observed through a new child."""
+    """To observe that a variable is in one of several states, add a child that says so."""
     nodes, evidence = dict(network.nodes), {}
     for name, some in event.items():
         if len(some) == 1:
@@ -183,7 +194,8 @@ def _log_chance(network: Network, event: Event) -> float:
     return engine.Engine(widened).log_evidence(evidence)
 
 
-def _possible(network: Network, given: Event) -> float:
+def _log_evidence(network: Network, given: Event) -> float:
+    """Raises an error if the evidence is impossible."""
     logarithm = _log_chance(network, given)
     if logarithm == -inf:
         raise engine.ImpossibleEvidence(write_event(given, states_of(network)))
@@ -194,13 +206,13 @@ def _setting(states: Mapping[str, str]) -> str:
     return ", ".join(f"{name}={state}" for name, state in states.items())
 
 
-def _spell(probability: float) -> str:
+def _format(probability: float) -> str:
     return f"{probability:.6f}" if probability == 0 or probability >= 1e-3 else f"{probability:.6g}"
 
 
-def _spell_log(logarithm: float) -> str:
+def _format_log(logarithm: float) -> str:
     if logarithm == -inf or logarithm > -700:
-        return _spell(exp(logarithm))
+        return _format(exp(logarithm))
     return f"{Context(prec=6, Emin=-(10**9)).exp(Decimal(logarithm)):g}"
 
 
@@ -209,8 +221,4 @@ def _amount(utility: float) -> str:
 
 
 def _table(rows: Iterable[Sequence[str]]) -> str:
-    rows = list(rows)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        f"  {'  '.join(map(str.ljust, row, widths, strict=False))}".rstrip() for row in rows
-    )
+    return "\n".join(f"  {line}" for line in text_table(rows))

@@ -10,6 +10,8 @@ from bayesgrade.lookup import UNBUILT_SEED, locate_folder, read_seed
 lazy from bayesgrade.authoring import auditing
 lazy from bayesgrade.authoring.auditing import Finding
 lazy from bayesgrade.authoring.compiling import compile_assignment
+lazy from bayesgrade.questions.kind import automatic_marks
+lazy from bayesgrade.reports.tables import text_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,14 +27,12 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps({"mistakes": [asdict(each) for each in findings], "unnoticed": unnoticed}))
         return
-    total = sum(each.marks for each in compiled.suite.questions if each.kind != "written")
-    print(f"{compiled.suite.title}: each known mistake, made in each way that we know\n")
+    total = automatic_marks(compiled.suite.questions)
+    print(f"{compiled.suite.title}: the marks that each known mistake would get\n")
     rows = [("Mistake", f"Marks of {total:g}", "Caught", "Named", "Caught by")]
     for mistake in dict.fromkeys(each.mistake for each in findings):
         rows.append(_row([each for each in findings if each.mistake == mistake], total))
-    widths = [max(len(row[at]) for row in rows) for at in range(4)]
-    for row in rows:
-        print("  ".join([*map(str.ljust, row, widths, strict=False), row[4]]))
+    print("\n".join(text_table(rows)))
     if compiled.source.networks:
         verdict = "These rows" if unnoticed else "No row of a table"
         print(f"\n{verdict} could be off by {auditing.NUDGE} without losing a mark.")

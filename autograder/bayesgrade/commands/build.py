@@ -5,9 +5,11 @@ from pathlib import Path
 
 from bayesgrade.errors import UserError
 from bayesgrade.lookup import locate_folder
+from bayesgrade.wording import counted, listed
 lazy from bayesgrade.authoring.auditing import uncaught
 lazy from bayesgrade.authoring.packaging.building import build
 lazy from bayesgrade.authoring.variants.draws import MOST_VARIANTS
+lazy from bayesgrade.questions.kind import automatic_marks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,17 +31,17 @@ def run(arguments: argparse.Namespace) -> None:
     compiled = built.compiled
     suite = compiled.suite
     total = sum(question.marks for question in suite.questions)
-    automatic = sum(question.marks for question in suite.questions if question.kind != "written")
+    automatic = automatic_marks(suite.questions)
     print(
-        f"Built {suite.title} ({total:g} marks). "
+        f"Built {suite.title} ({counted(total, 'mark')}). "
         f"The model solution earns all {automatic:g} automatic marks."
     )
     print(f"  For students:    {output / 'student.zip'}")
     print(f"  For Gradescope:  {output / 'autograder.zip'} (set its points to {automatic:g})")
-    print(f"  For staff alone: the rest of {output}")
+    print(f"  For staff only:  the rest of {output}")
     if count > 1:
         print(
-            f"There are {count} variants. Hand out student.zip alone: each student gets a handout "
+            f"There are {count} variants. Hand out only student.zip. Each student gets a handout "
             "from it with\n  python check.py --email ADDRESS"
         )
     elif arguments.seed is not None and not suite.variants:
@@ -47,9 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     if built.renumbered:
         print(
             "The variants differ from those of the last build here. If students already have that "
-            "kit, this autograder.zip may mark them with other numbers than theirs."
+            "kit, this autograder.zip may mark them with the wrong numbers."
         )
     if missed := uncaught(compiled):
-        print(
-            f"No question catches these known mistakes: {', '.join(missed)}. See: bayesgrade audit"
-        )
+        print(f"No question catches these known mistakes: {listed(missed)}. See: bayesgrade audit")

@@ -17,7 +17,9 @@ def run(arguments: argparse.Namespace) -> None:
     source, target = arguments.source, arguments.target
     network = open_network(source)
     if os.path.exists(target) and os.path.samefile(source, target):
-        raise UserError(f"{target}: this is the file being read, whose comments would be lost")
+        raise UserError(
+            f"{target}: this is the input file. Choose another name, or its comments would be lost"
+        )
     try:
         save_network(network, target)
     except ValueError as error:

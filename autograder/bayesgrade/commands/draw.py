@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
     output = Path(arguments.output)
     kind = output.suffix.lower()[1:]
     if kind not in FORMATS:
-        raise UserError(f"{output}: a picture's name ends in .svg, .png or .pdf")
+        raise UserError(f"{output}: the file name must end in .svg, .png or .pdf")
     network = open_network(arguments.network)
     with questions_about(arguments.network):
         evidence = Query({}, read_given(arguments.given, network)).evidence

@@ -1,20 +1,19 @@
 """Mark a whole class from an LMS download.
 
-Run it again after any change: it marks only what changed, and lists the marks that moved.
+Run it again after any change: it marks only new or edited work, and lists the marks that changed.
 """
 
 import argparse
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 lazy from dataclasses import fields
 
 from bayesgrade.lookup import locate
-lazy from bayesgrade.classroom.class_page import averages, statuses
+lazy from bayesgrade.classroom.class_page import overview
 lazy from bayesgrade.classroom.grades import Graded
 lazy from bayesgrade.classroom.running import Options, graded_class
 lazy from bayesgrade.classroom.store import GRADES, PAGE, SHEET
-lazy from bayesgrade.reports.terminal import inert
+lazy from bayesgrade.reports.terminal import inert, print_text
 
 _MOST_LINES = 20
 
@@ -37,9 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
     options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
     location, output = locate(arguments.assignment), arguments.output
     with graded_class(location, arguments.download, output, options) as (layout, graded):
-        text = "\n".join(map(inert, _summary(layout, graded, output)))
-        encoding = sys.stdout.encoding or "utf-8"
-        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+        print_text("\n".join(map(inert, _summary(layout, graded, output))))
 
 
 def _summary(layout: str, graded: Graded, output: Path) -> Iterator[str]:
@@ -47,14 +44,14 @@ def _summary(layout: str, graded: Graded, output: Path) -> Iterator[str]:
     fresh = sum(row.fresh for row in rows)
     kept = sum(bool(row.digest) for row in rows) - fresh
     yield f"Read {layout}. Marked {fresh}, and used saved marks for {kept}."
-    yield f"{statuses(rows)}. {averages(rows, graded.total)}".strip()
-    yield from _section("Marks that moved", graded.moved)
+    yield overview(rows, graded.total)
+    yield from _section("Marks that changed", graded.moved)
     flagged = [f"{row.label}: {' '.join(row.attention)}" for row in rows if row.attention]
     yield from _section("Needs a person", [*graded.remarks, *flagged])
     yield ""
     yield f"The marks are in {output / GRADES}. Open {output / PAGE} to see the class."
     if any(row.status in ("ambiguous", "unlisted") for row in rows):
-        yield f"Say whose work is whose under `owner` in {output / SHEET}, and run this again."
+        yield f"For unmatched work, fill in `owner` in {output / SHEET}, and run this again."
     if any(row.status == "pending" for row in rows):
         yield f"Enter the marks for written parts in {output / SHEET}, and run this again."
 

@@ -5,6 +5,7 @@ import json
 
 from bayesgrade import shipped
 from bayesgrade.authoring.schema import read_assignment
+from bayesgrade.reports.tables import text_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,5 +19,4 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps([{"name": name, "title": title} for name, title in titles.items()]))
         return
-    for name, title in titles.items():
-        print(f"{name:<{max(map(len, titles))}}  {title}")
+    print("\n".join(text_table(titles.items())))

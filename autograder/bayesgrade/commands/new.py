@@ -9,6 +9,7 @@ from secrets import randbits
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
 from bayesgrade.lookup import SEED
+from bayesgrade.wording import listed
 lazy from bayesgrade.authoring import json_schema
 lazy from bayeskit.text.names import nearest
 
@@ -28,7 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
         for path in sorted(model.rglob("[!.]*"))
         if path.is_file() and not {"samples", "__pycache__"} & set(path.relative_to(model).parts)
     }
-    edited = ", ".join(files)
+    edited = listed(files)
     files["assignment.toml"] = (
         f"#:schema ./{json_schema.FILE}\n".encode() + files["assignment.toml"]
     )
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
         with open(folder / name, "xb") as file:
             file.write(content)
     print(f"Started {folder}. Edit {edited}.")
-    print(f"Keep {SEED} from students: the hidden cases come from it. To build:")
+    print(f"Do not give {SEED} to students: the hidden cases come from it. To build:")
     print(f"  {shlex.join(['bayesgrade', 'build', str(folder), '-o', str(folder / 'build')])}")
 
 

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="give the value of learning these together; by default, of each variable alone",
     )
-    add("--before", metavar="DECISION", help="when they are learnt; by default before the first")
+    add("--before", metavar="DECISION", help="learn them before this; by default the first")
     add("--json", action="store_true", help="print JSON, and any trace on standard error")
 
 
@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
             except Unreadable as error:
                 advice = 'A probability is written "P(X | Y=value)".'
                 if _query_output.has_utility(network):
-                    advice += " For decisions and the value of information, ask no question."
+                    advice += " For decisions and the value of information, leave out the question."
                 raise UserError(
                     f"{arguments.network}: {str(error).rstrip('.')}. {advice}"
                 ) from None

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from bayesgrade.reports.outline import NOT_MARKED, Section, deducted, marks, name, outline, worth
-from bayesgrade.reports.terminal import inert, note_lines
+from bayesgrade.reports.terminal import inert, inert_lines, note_lines
 from bayesgrade.result import Check, Note, QuestionResult, Result, Visibility
 from bayesgrade.values import Json
 
@@ -114,7 +114,7 @@ def _check(tag: str, check: Check) -> dict[str, Json]:
         "max_score": round(check.marks, 4),
         "status": "passed" if check.passed else "failed",
         "tags": [tag, *check.tags],
-        "output": "\n".join(map(inert, check.output[:MOST_CHARACTERS].split("\n"))),
+        "output": inert_lines(check.output[:MOST_CHARACTERS]),
         **({"number": check.number} if check.number else {}),
     }
 

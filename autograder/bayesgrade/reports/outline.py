@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bayesgrade.result import Check, Grid, Note, QuestionResult, Result, Visibility
+from bayesgrade.result import Check, Excerpt, Grid, Note, QuestionResult, Result, Visibility
 from bayesgrade.wording import counted, listed
 
 Audience = Literal["practice", "student", "staff"]
@@ -33,6 +33,10 @@ class Section:
     @property
     def wrong(self) -> bool:
         return self.mood in ("bad", "partly")
+
+    @property
+    def exhibits(self) -> list[Grid | Excerpt]:
+        return [exhibit for note in self.notes for exhibit in note.exhibits]
 
 
 @dataclass(frozen=True)
@@ -100,13 +104,21 @@ def name(question: QuestionResult | Section) -> str:
     )
 
 
-def shown_rows(grid: Grid) -> list[int | None]:
-    """The rows of a long grid that fit: around its first marked cell. None is a gap."""
-    focus = grid.marked[0][0] if grid.marked else 0
+def shown_rows(grid: Grid) -> list[list[tuple[str, bool]]]:
+    """Each cell, with whether it is marked. A long grid is cut around its first marked cell."""
+    focus, marked = grid.marked[0][0] if grid.marked else 0, set(grid.marked)
     start = max(0, min(focus - MOST_ROWS // 2, len(grid.rows) - MOST_ROWS))
     end = min(len(grid.rows), start + MOST_ROWS)
-    gaps: list[int | None] = [None]
-    return [*gaps[:start], *range(start, end), *gaps[: len(grid.rows) - end]]
+    rows = [
+        [(cell, (at, column) in marked) for column, cell in enumerate(grid.rows[at])]
+        for at in range(start, end)
+    ]
+    gap = [("...", False)]
+    if start:
+        rows.insert(0, gap)
+    if end < len(grid.rows):
+        rows.append(gap)
+    return rows
 
 
 def _section(question: QuestionResult, audience: Audience) -> Section:

@@ -127,10 +127,14 @@ def note_lines(notes: Sequence[Note]) -> list[str]:
 
 
 def inert(text: str) -> str:
-    """Student text cannot move the cursor, recolour the screen or break an encoding."""
+    """Text that cannot move the cursor, recolour the screen or break an encoding."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def inert_lines(text: str) -> str:
+    return "\n".join(map(inert, text.split("\n")))
 
 
 def _paragraphs(texts: Iterable[str]) -> list[str]:
@@ -148,11 +152,9 @@ def _wrapped(text: str) -> list[str]:
 
 
 def _grid(grid: Grid) -> list[str]:
-    marked = set(grid.marked)
     rows = [[f"{inert(cell)} " for cell in grid.header]] if grid.header else []
-    for at in shown_rows(grid):
-        cells = ("...",) if at is None else grid.rows[at]
-        rows.append([inert(c) + ("*" if (at, i) in marked else " ") for i, c in enumerate(cells)])
+    for row in shown_rows(grid):
+        rows.append([inert(cell) + ("*" if marked else " ") for cell, marked in row])
     lines = text_table(rows, "right", gap=1)
     return [inert(grid.title), *lines] if grid.title else lines
 

@@ -1,4 +1,4 @@
-"""Each student's variant of a suite: whose it is, and how it is kept as changes to the first."""
+"""Which variant each student gets, and how a variant is stored as changes to the first."""
 
 import json
 import zlib
@@ -13,7 +13,7 @@ from bayesgrade.values import Json
 
 
 def number_of(suite: Suite, email: str) -> int:
-    """From 1. It owes nothing to the title or the questions, so mending those moves nobody."""
+    """From 1. It does not depend on the title or the questions, so editing them keeps it."""
     assert suite.variants
     digest = sha256(f"{suite.variants.term} {address(email)}".encode(errors="replace")).digest()
     return int.from_bytes(digest, "big") % len(suite.variants.each) + 1
@@ -53,7 +53,7 @@ def variant_suite(suite: Suite, number: int) -> Suite:
 
 
 def public_side(suite: Suite) -> Json:
-    """All that parameters can change, the keys aside."""
+    """Everything that parameters can change, except the keys."""
     return [suite.wanted.texts, [[each.title, each.public] for each in suite.questions]]
 
 
@@ -62,7 +62,7 @@ def key_side(suite: Suite) -> Json:
 
 
 def patch(before: Json, after: Json) -> str:
-    """What turns one into the other, as text that costs nothing to read until it is wanted.
+    """The changes from `before` to `after`, as text that is decoded only when it is needed.
 
     >>> patched({"a": [1, 2], "b": 3}, patch({"a": [1, 2], "b": 3}, {"a": [1, 5], "b": 3}))
     {'a': [1, 5], 'b': 3}

@@ -7,12 +7,13 @@ from pathlib import Path
 from bayesgrade.errors import UserError
 from bayesgrade.suite import Suite
 from bayesgrade.variants.patches import checked_address, number_of, patch, patched
+from bayesgrade.wording import listed
 
 EMAIL = "_selftest/email.txt"
 PAPERS = "_selftest/variants.json"
 FORMAT = 1
 HOW = (
-    "Each student has numbers of their own. To get your handout and the files to fill in, run "
+    "Each student has different numbers. To get your handout and the files to fill in, run "
     "`python check.py --email ADDRESS` in the kit's folder, with the address of your Gradescope "
     "account."
 )
@@ -47,12 +48,12 @@ def enrolled(kit: Path, suite: Suite) -> int:
 
 
 def enrol(kit: Path, suite: Suite, typed: str) -> str:
-    """Remember the address and write its variant's files, never over the student's own work."""
+    """Save the address and write its variant's files. The student's own work is kept."""
     if not suite.variants or len(suite.variants.each) == 1:
         return "Everyone has the same numbers in this assignment, so it needs no email address."
     email = checked_address(typed)
     number, papers = number_of(suite, email), unpack((kit / PAPERS).read_bytes())
-    moved = not (kit / EMAIL).is_file() or enrolled(kit, suite) != number
+    changed = not (kit / EMAIL).is_file() or enrolled(kit, suite) != number
     written, kept = [], []
     for name, content in papers[number - 1].items():
         path = kit / name
@@ -64,10 +65,10 @@ def enrol(kit: Path, suite: Suite, typed: str) -> str:
         else:
             kept.append(name)
     (kit / EMAIL).write_text(email, encoding="utf-8")
-    lines = [f"{email} has variant {number}. Wrote {', '.join(written)}."]
+    lines = [f"{email} has variant {number}. Wrote {listed(written)}."]
     if kept:
-        advice = " Check its numbers against the new handout." * moved
-        lines.append(f"Kept your work in {', '.join(kept)}.{advice}")
+        advice = " Check its numbers against the new handout." if changed else ""
+        lines.append(f"Kept your work in {listed(kept)}.{advice}")
     lines.append(
         "Open handout.html. Hand in from the Gradescope account with exactly this address."
     )

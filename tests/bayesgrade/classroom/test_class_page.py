@@ -52,7 +52,7 @@ def page(bundle, write, grade_class, tmp_path):
 
 def table(text, name):
     body = re.search(rf'id="{name}".*?<tbody>(.*?)</tbody>', text, re.DOTALL)[1]
-    rows = [re.findall(r"<td.*?>(.*?)</td>", row) for row in body.split("\n")]
+    rows = [re.findall(r"<td.*?>(.*?)</td>", row) for row in re.findall("<tr>.*?</tr>", body)]
     return [[re.sub("<.*?>", "", cell) for cell in row] for row in rows]
 
 
@@ -66,7 +66,8 @@ def test_the_page_says_what_the_class_got_wrong(page):
     assert table(text, "questions")[1] == ["normalize", " 40%", "10", "5", "4", "2", "3"]
     bins = [int(count) for count in re.findall(r"<b>(\d+)</b><i", text)]
     assert (sum(bins[:6]), *bins[6:]) == (1, 2, 0, 0, 2)
-    assert "No work: absent" in text and "<img" not in text and "http" not in text
+    assert re.search('id="missing">.*absent</li>', text)
+    assert "<img" not in text and "http" not in text
     links = {unquote(link) for link in re.findall(r'href="(.*?)"', text)}
     assert len(links) == 5 and all((page.parent / link).is_file() for link in links)
 

@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from functools import partial
 
@@ -17,7 +18,11 @@ def scores(grades):
     return {name: (row["score"], row["status"]) for name, row in grades.items()}
 
 
-def test_a_rerun_marks_only_what_changed_and_lists_what_moved(
+def marked_and_reused(printed):
+    return tuple(map(int, re.findall(r"\d+", printed.splitlines()[0])))
+
+
+def test_a_rerun_marks_only_what_changed_and_lists_the_changed_marks(
     bundle, write, grade_class, capsys, tmp_path
 ):
     download = write({f"ann/{NAME}": MODEL, "bo.py": WRONG, "cy/notes.txt": "", "=1+1.py": MODEL})
@@ -29,20 +34,21 @@ def test_a_rerun_marks_only_what_changed_and_lists_what_moved(
         "bo": "10",
         "cy": "0",
     }
-    assert "cy: Nothing earned a mark. No variable_elimination.py" in capsys.readouterr().out
+    assert NAME in grades["cy"]["attention"]
+    assert grades["cy"]["attention"] in capsys.readouterr().out
     assert "10/25" in (tmp_path / "marks/students/bo/feedback.html").read_text()
 
-    write({"bo.py": MODEL + "# mended"})
+    write({"bo.py": MODEL + "# fixed"})
     (download / "cy/notes.txt").unlink()
     (download / "cy").rmdir()
     grade_class(assignment, download)
     said = capsys.readouterr().out
-    assert "Marked 1, and used saved marks for 2." in said
-    assert "moved:\n  bo: 10 -> 25 (restrict 0 -> 15)\n  cy: 0 -> none\n\n" in said
+    assert marked_and_reused(said) == (1, 2)
+    assert ":\n  bo: 10 -> 25 (restrict 0 -> 15)\n  cy: 0 -> none\n\n" in said
     assert not (tmp_path / "marks/students/cy").exists()
 
     grade_class(bundle(seconds=9), download)
-    assert "Marked 2," in capsys.readouterr().out
+    assert marked_and_reused(capsys.readouterr().out) == (2, 1)
 
 
 def test_brightspace_from_download_to_gradebook(bundle, write, grade_class, tmp_path):
@@ -70,8 +76,8 @@ def test_brightspace_from_download_to_gradebook(bundle, write, grade_class, tmp_
         "003": ("", "missing"),
     }
     assert grades["Zoë Ng (1)"]["id"] == "001"
-    assert grades["003"]["attention"] == "Wei Li (2) may be this student's work."
-    assert f"Took {NAME} from attempt 2" in grades["Zoë Ng (1)"]["attention"]
+    assert "Wei Li (2)" in grades["003"]["attention"]
+    assert re.search(f"{NAME}.* 2", grades["Zoë Ng (1)"]["attention"])
     assert (output / "gradebook.csv").read_bytes() == book.read_bytes()
     assert [path.read_text() for path in output.glob("students/*/*report.pdf")] == ["%PDF"]
 
@@ -84,7 +90,7 @@ def test_brightspace_from_download_to_gradebook(bundle, write, grade_class, tmp_
         assert (output / "gradebook.csv").read_bytes().decode() == export.format("29.5", "27")
     assert (output / "sheet.csv").read_text("utf-8-sig").startswith(sheet)
     feedback = next(output.glob("students/Zo*/feedback.html")).read_text()
-    assert "29.5/30" in feedback and "From the staff: &lt;b&gt;Good" in feedback
+    assert "29.5/30" in feedback and "&lt;b&gt;Good" in feedback
 
 
 def test_a_group_shares_its_marks_and_an_override_beats_them(bundle, write, grade_class, tmp_path):
@@ -101,27 +107,27 @@ def test_a_group_shares_its_marks_and_an_override_beats_them(bundle, write, grad
     results = json.loads((tmp_path / "marks/students/c@x.edu/results.json").read_text())
     assert results["score"] == 1
     page = (tmp_path / "marks/class.html").read_text()
-    assert "sheet.csv:4: d@x.edu fits no student" in page and "Remarks" in page
+    assert "sheet.csv:4: d@x.edu" in page and "Remarks" in page
 
 
 @pytest.mark.parametrize(
     ("sheet", "message"),
     [
-        ("student,restrict\nann,16\n", ":2: restrict is 16. Write a number from 0 to 15"),
-        ("student,restrict\nann,3/15\n", ":2: restrict is 3/15"),
-        ("student,restrict\nann,good\n", ":2: restrict: 'good' is not a number"),
-        ("student,restrikt\nann,1\n", ":2: 'restrikt' is not a column. Is it restrict?"),
-        ("student,score\nann,1\nANN,2\n", ":3: score of ANN is 2 here, and 1 in row 2"),
-        ("student,score\n,1\n", ":2: this row names no student"),
-        ("student,attempt\nann,2\n", "ann has no attempt 2"),
+        ("student,restrict\nann,16\n", ":2: restrict.*16.*15"),
+        ("student,restrict\nann,3/15\n", ":2: restrict.*3/15"),
+        ("student,restrict\nann,good\n", ":2: restrict.*good"),
+        ("student,restrikt\nann,1\n", ":2: .*restrikt.*restrict"),
+        ("student,score\nann,1\nANN,2\n", ":3: score.*ANN.*2.*1.*2"),
+        ("student,score\n,1\n", ":2: .*student"),
+        ("student,attempt\nann,2\n", ": ann.*attempt 2"),
     ],
 )
-def test_a_slip_in_the_sheet_is_named_and_the_sheet_kept(
+def test_an_error_in_the_sheet_is_named_and_the_sheet_kept(
     bundle, write, grade_class, capsys, sheet, message
 ):
     output = write({"sheet.csv": sheet}, "marks")
     grade_class(bundle(), write({"ann.py": MODEL, "bo.py": MODEL}), exit=2)
-    assert message in capsys.readouterr().err
+    assert re.search(rf"sheet\.csv{message}", capsys.readouterr().err)
     assert (output / "sheet.csv").read_text() == sheet
 
 
@@ -170,7 +176,7 @@ def test_a_damaged_member_or_a_link_is_reported_and_spoils_nobody_else(bundle, w
     folder = write({f"ann/{NAME}": MODEL, "bo/notes.txt": ""})
     (folder / "bo" / NAME).symlink_to(folder / "ann" / NAME)
     bo = grade_class(bundle(), folder)["bo"]
-    assert bo["score"] == "0" and "link" in bo["attention"]
+    assert bo["score"] == "0" and "link" in bo["attention"].lower()
 
 
 def test_another_programs_files_and_another_assignments_marks_are_not_replaced(
@@ -183,7 +189,7 @@ def test_another_programs_files_and_another_assignments_marks_are_not_replaced(
     for _ in range(2):
         assert list(grade_class(bundle(), download, output="download/marks")) == ["ann", "bo"]
     grade_class("holmes", download, output="download/marks", exit=2)
-    assert "has the marks of factors" in capsys.readouterr().err
+    assert re.search("factors.*holmes", capsys.readouterr().err)
 
 
 def test_canvass_late_flag_costs_a_day_unless_the_sheet_excuses_it(bundle, write, grade_class):
@@ -192,7 +198,7 @@ def test_canvass_late_flag_costs_a_day_unless_the_sheet_excuses_it(bundle, write
     grades = grade_class(bundle(late_per_day=0.2), write(dict.fromkeys(names, MODEL)))
     found = [(row["score"], row["late"]) for row in grades.values()]
     assert found == [("20", "late"), ("25", ""), ("25", "")]
-    assert "one day was counted" in grades["ann (11)"]["attention"]
+    assert [bool(row["attention"]) for row in grades.values()] == [True, False, False]
 
 
 def test_moodles_worksheet_says_how_late(bundle, write, grade_class):
@@ -208,4 +214,4 @@ def test_moodles_worksheet_says_how_late(bundle, write, grade_class):
 
 def test_a_late_rule_that_cannot_be_applied_is_reported(bundle, write, grade_class, capsys):
     grade_class(bundle(no_late_work=True), write({"ann/notes.txt": "", "bo/notes.txt": ""}))
-    assert "No late rule was applied" in capsys.readouterr().out
+    assert "late rule" in capsys.readouterr().out

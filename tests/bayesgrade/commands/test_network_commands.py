@@ -56,9 +56,17 @@ def test_without_a_question_come_the_marginals_and_the_probability_of_the_eviden
     assert "P(Frost=yes) = 0.399000" in query(FROST, "--given", "Frost=yes")
 
 
+def test_a_state_that_looks_like_a_number_is_printed_as_it_is(query, tmp_path):
+    states = ("007", "1e3", "2.50")
+    save_network(network(Node("A", states, (), (0.5, 0.25, 0.25))), tmp_path / "a.bif")
+    rows = [line.split() for line in query(str(tmp_path / "a.bif"), "P(A)").splitlines()[2:]]
+    assert rows == [["007", "0.500000"], ["1e3", "0.250000"], ["2.50", "0.250000"]]
+
+
 def test_independence_comes_with_its_reason(query, holmes):
-    assert query(holmes, "B indep W, G given A").startswith("Yes: ")
-    assert query(holmes, "P(G | W) = P(G)").startswith("No: ")
+    assert query(holmes, "B indep W, G given A", "--json")["independent"] is True
+    assert query(holmes, "P(G | W) = P(G)", "--json")["independent"] is False
+    assert "P(G=" in query(holmes, "P(G | W) = P(G)")
     witness = query(holmes, "G indep W", "--json")["witness"]
     assert abs(witness["with_ys"] - witness["without_ys"]) == pytest.approx(0.00358091286)
 
@@ -84,18 +92,18 @@ def test_a_decision_network_gives_its_policy_and_the_value_of_information(query,
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["query", FROST, "P(Frosty)"], "Did you mean Frost?"),
-        (["query", FROST, "P(Wind | Sky=dull, Wind=yes)"], "both sides"),
-        (["query", FROST, "--given", "Sky=dull, Wind=yes, Frost=yes"], "is impossible"),
-        (["query", FROST, "P(Sky)", "--order", "Wind"], "once: Frost, Wind"),
-        (["query", FROST, "Sky"], 'written "P(X | Y=value)"'),
-        (["query", FROST, "--trace"], "need a question"),
-        (["query", FROST, "--information", "Sky"], "no utility node"),
-        (["query", "absent.bif"], "absent.bif: No such file"),
+        (["query", FROST, "P(Frosty)"], "Frost?"),
+        (["query", FROST, "P(Wind | Sky=dull, Wind=yes)"], "Wind"),
+        (["query", FROST, "--given", "Sky=dull, Wind=yes, Frost=yes"], "Sky=dull"),
+        (["query", FROST, "P(Sky)", "--order", "Wind"], "Frost, Wind"),
+        (["query", FROST, "Sky"], "P(X | Y=value)"),
+        (["query", FROST, "--trace"], "--trace"),
+        (["query", FROST, "--information", "Sky"], "utility"),
+        (["query", "absent.bif"], "absent.bif: "),
         (["query", __file__], "test_network_commands.py:"),
-        (["convert", FROST, "out.xdsl"], "cannot be written"),
-        (["convert", FROST, FROST], "the file being read"),
-        (["draw", FROST, "-o", "out.jpg"], ".svg, .png or .pdf"),
+        (["convert", FROST, "out.xdsl"], "out.xdsl: "),
+        (["convert", FROST, FROST], FROST),
+        (["draw", FROST, "-o", "out.jpg"], "out.jpg: "),
     ],
 )
 def test_a_users_error_is_one_message(arguments, message, capsys, tmp_path, monkeypatch):

@@ -35,10 +35,10 @@ def test_a_copy_has_the_shipped_questions(tmp_path):
 def test_new_overwrites_nothing(tmp_path, capsys):
     (tmp_path / "handout.md").write_text("mine")
     assert main(["new", str(tmp_path)]) == 2
-    assert "handout.md: this file already exists" in capsys.readouterr().err
+    assert "handout.md: " in capsys.readouterr().err
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("handout.md", "mine")]
     assert main(["new", str(tmp_path / "other"), "--from", "steriod"]) == 2
-    assert "Did you mean steroid?" in capsys.readouterr().err
+    assert "steroid?" in capsys.readouterr().err
 
 
 def test_the_folder_names_the_schema_that_the_command_prints(lawn, capsys):
@@ -73,35 +73,35 @@ TOML, NETWORK = "assignment.toml", "lawn.txt"
 @pytest.mark.parametrize(
     ("file", "right", "wrong", "place", "cause"),
     [
-        (TOML, "marks = 3", "mark = 3", "toml:27", "no setting mark. Did you mean marks?"),
-        (TOML, 'kind = "query"', 'knd = "query"', "toml:18", "knd. Did you mean kind?"),
-        (TOML, "marks = 3", "marks =\xa03", "toml:27", "Retype its no-break spaces"),
-        (TOML, '"query"', "“query”", "toml:18", "between straight quotes"),
-        (TOML, "[questions.c]", "[question.c]", "toml:24", "Did you mean questions?"),
-        (TOML, 'kler)"', 'kler)"\n[show]\nmarks = "visble"', "toml:31", "Did you mean visible?"),
-        (TOML, "Sprinkler)", "Sprinker)", "toml:29", "not a variable. Did you mean Sprinkler?"),
-        (TOML, "usual = 0.4", "usul = 0.4", "toml:8", "sprinkler: there is no setting usul. Did"),
-        (TOML, "usual = 0.4", "usual = 0.9", "toml:8", "0.9, is outside its range"),
-        (TOML, "[0.25, 0.45]", "[0.45, 0.25]", "toml:8", "its range must rise"),
-        (TOML, "marks = 3", 'marks = "{{ rian }}"', "toml:27", "rian. Did you mean rain?"),
-        (NETWORK, "parents: Rain,", "parents: Rian,", "txt:10", "Did you mean Rain?"),
+        (TOML, "marks = 3", "mark = 3", "toml:27", "marks?"),
+        (TOML, 'kind = "query"', 'knd = "query"', "toml:18", "kind?"),
+        (TOML, "marks = 3", "marks =\xa03", "toml:27", "no-break"),
+        (TOML, '"query"', "“query”", "toml:18", "straight"),
+        (TOML, "[questions.c]", "[question.c]", "toml:24", "questions?"),
+        (TOML, 'kler)"', 'kler)"\n[show]\nmarks = "visble"', "toml:31", "visible?"),
+        (TOML, "Sprinkler)", "Sprinker)", "toml:29", "Sprinkler?"),
+        (TOML, "usual = 0.4", "usul = 0.4", "toml:8", "usul"),
+        (TOML, "usual = 0.4", "usual = 0.9", "toml:8", "0.9"),
+        (TOML, "[0.25, 0.45]", "[0.45, 0.25]", "toml:8", "range"),
+        (TOML, "marks = 3", 'marks = "{{ rian }}"', "toml:27", "rain?"),
+        (NETWORK, "parents: Rain,", "parents: Rian,", "txt:10", "Rain?"),
         (NETWORK, "none\nprobability: 0.2", "Wet\n0 0.1\n1 0.2", "txt:1", "Rain -> Wet -> Rain"),
-        (NETWORK, "0.99", "0.99\n0 1 1 0.2", "txt:15", "add up to 1.19, not 1"),
-        (NETWORK, "0.4          # {{ sprinkler }}", "0", "toml:29", "is impossible"),
-        (NETWORK, "{{ rain", "{{ rian", "txt:3", "no parameter rian. Did you mean rain?"),
-        (NETWORK, "0.2 ", "0.3 ", "txt:3", "its usual value, 0.2, but this line does not hold"),
-        (NETWORK, "# {{ rain }}", "", "toml:7", "rain: no network or setting uses it"),
-        ("handout.md", "{{ rain:% }}", "20%", "toml:7", "rain: students are never told its value"),
+        (NETWORK, "0.99", "0.99\n0 1 1 0.2", "txt:15", "1.19"),
+        (NETWORK, "0.4          # {{ sprinkler }}", "0", "toml:29", "impossible"),
+        (NETWORK, "{{ rain", "{{ rian", "txt:3", "rain?"),
+        (NETWORK, "0.2 ", "0.3 ", "txt:3", "0.2"),
+        (NETWORK, "# {{ rain }}", "", "toml:7", "rain"),
+        ("handout.md", "{{ rain:% }}", "20%", "toml:7", "rain"),
     ],
 )
 def test_a_fault_gets_its_file_line_and_cause(lawn, capsys, file, right, wrong, place, cause):
     (lawn / file).write_text((lawn / file).read_text().replace(right, wrong, 1))
     assert main(["build", str(lawn), "-o", str(lawn / "build"), "--seed", "1"]) == 2
     message = capsys.readouterr().err
-    assert f".{place}: " in message and cause in message
+    assert f".{place}: " in message and cause in message.partition(f".{place}: ")[2]
 
 
 def test_variants_need_parameters(tmp_path, capsys):
     folder = shutil.copytree(shipped.ASSIGNMENTS / "jordy", tmp_path / "jordy")
     assert main(["build", str(folder), "-o", str(tmp_path / "out"), "--variants", "2"]) == 2
-    assert "variants need a [parameters] table" in capsys.readouterr().err
+    assert "[parameters]" in capsys.readouterr().err

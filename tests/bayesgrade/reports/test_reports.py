@@ -104,11 +104,11 @@ def test_a_cell_that_looks_like_a_number_stays_as_it_was_written():
 
 def test_a_written_part_is_pending_and_not_a_zero_out_of_its_marks():
     (_, graded) = gradescope.results(Result("Quiz", (WRITTEN,)))["tests"]
-    assert (graded["name"], graded["max_score"]) == ("why (pending: 6 marks)", 0)
+    assert (graded["extra_data"]["pending"], graded["max_score"]) == (6, 0)
 
 
 def test_student_text_stays_text_in_every_report():
-    text = "<img src=x onerror=alert(1)>\x1b[2J\ud800"
+    text = "<img src=x onerror=alert(1)>{{ 7 * 191 }}\x1b[2J\ud800"
     note = Note(
         text, "hint", (Grid((text,), ((text,),), ((0, 0),), text), Excerpt((text,), 1, 1, text))
     )
@@ -119,6 +119,8 @@ def test_student_text_stays_text_in_every_report():
     parser.feed(page.page(outline(result, "staff")).encode().decode())
     assert "table" in tags
     assert "img" not in tags
+    for html in (show(outline(result, "staff")) for show in (page.page, page.fragment)):
+        assert not any(part in html for part in ("<img", "\x1b", "1337"))
     assert b"\x1b" not in terminal.render(outline(result, "staff")).encode()
     results = gradescope.results(result)
     assert {results[key] for key in results if key.endswith("_format")} == {"text"}

@@ -74,7 +74,7 @@ def _located(tokens: list[Token]) -> Iterator[tuple[int, Token]]:
 
 
 def _mathml(token: Token, draft: Draft, line: int) -> str:
-    # As a LaTeX comment, the sign in a filled-in "5%" would silently drop the rest of the line.
+    # LaTeX would read the sign in "5%" as a comment, and drop the rest of the line.
     latex = re.sub(r"(?<!\\)%", r"\\%", token.content)
     try:
         mathml = _converter().convert_with_global_state(
@@ -83,7 +83,7 @@ def _mathml(token: Token, draft: Draft, line: int) -> str:
     except LatexError as error:
         cause = re.sub(r"^\d+: ", "", str(error))
         quoted = " ".join(token.content.split())
-        raise draft.error(line, f"cannot set the maths ${quoted}$: {cause}") from None
+        raise draft.error(line, f"cannot read the maths ${quoted}$: {cause}") from None
     # XML knows none of HTML's named characters.
     return re.sub(r"&\w+;", lambda entity: escape(unescape(entity[0])), mathml)
 
@@ -93,7 +93,10 @@ def _picture(link: str, draft: Draft, line: int) -> tuple[str, bytes]:
         return link, draft.diagrams[link]
     folder = draft.path.parent.resolve()
     if re.match(r"\w\w+:|//", link):
-        raise draft.error(line, "a handout works offline, so save this picture beside handout.md")
+        raise draft.error(
+            line,
+            "a handout must work offline, so save this picture beside handout.md",
+        )
     if PurePosixPath(link).suffix.lower() not in PICTURE_TYPES:
         raise draft.error(line, f"{link} is not a picture. Use {', '.join(PICTURE_TYPES)}.")
     path = (folder / link).resolve()
@@ -108,7 +111,7 @@ def _picture(link: str, draft: Draft, line: int) -> tuple[str, bytes]:
 
 
 def _abreast(found: re.Match[str]) -> str:
-    """Short tables that follow one another share lines."""
+    """Short tables that follow one another go side by side."""
     tables = found[0].split("</table>")[:-1]
     short = all(each.count("<tr>") <= MOST_ROWS_ABREAST for each in tables)
     return f'<div class="abreast">{found[0]}</div>\n' if short and len(tables) > 1 else found[0]

@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass
 from functools import cache
-from html import escape, unescape
+from html import unescape
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -13,6 +13,8 @@ lazy from typst import Fonts
 
 from bayesgrade.authoring.file_sets import Files
 from bayesgrade.errors import UserError
+from bayesgrade.reports.templates import template
+from bayesgrade.wording import listed
 
 PICTURE_TYPES = {
     ".png": "image/png",
@@ -40,16 +42,14 @@ class Page:
             kind = PICTURE_TYPES[PurePosixPath(name).suffix.lower()]
             return f"data:{kind};base64,{b64encode(self.pictures[name]).decode()}"
 
-        return (
-            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{escape(self.title)}</title>\n<style>\n{_asset('page.css')}</style></head>\n"
-            f"<body>\n{_SOURCE.sub(embedded, _loosened(self.body))}</body></html>\n"
-        )
+        body = _SOURCE.sub(embedded, _with_breaks(self.body))
+        return template("authoring/handout/page.html").render(title=self.title, body=body)
 
     def pdf(self) -> bytes:
-        """Typst reads the body as data, so no text is ever taken for its markup or code."""
-        body = f'<body title="{escape(self.title)}">{_loosened(self.body)}</body>'
+        """Typst reads the body as data, so it never reads any text as markup or code."""
+        body = template("authoring/handout/body.xml").render(
+            title=self.title, body=_with_breaks(self.body)
+        )
         xml = _NOT_XML.sub("\ufffd", body)
         names = {name: f"{at}{Path(name).suffix.lower()}" for at, name in enumerate(self.pictures)}
         files = {
@@ -65,12 +65,12 @@ class Page:
                     Path(folder, name).write_bytes(content)
                 return typst.compile(Path(folder, "main.typ"), font_paths=fonts, format="pdf")
         except typst.TypstError as error:
-            about = f" Check {', '.join(names)}." if "image" in error.diagnostic else ""
+            about = f" Check {listed(names)}." if "image" in error.diagnostic else ""
             raise UserError(f"handout.md: cannot make the PDF: {error.message}.{about}") from None
 
 
-def _loosened(body: str) -> str:
-    """In a wide table, a heading such as P(Abundance=Medium) may break after its sign."""
+def _with_breaks(body: str) -> str:
+    """In a wide table, a heading such as P(Abundance=Medium) may wrap after its `=`."""
     return re.sub(r"<th>[^<=]*=", r"\g<0><wbr/>", body)
 
 

@@ -1,4 +1,4 @@
-"""Markdown as the build writes it, in which anyone's text stays text."""
+"""Writes Markdown in which a user's text is never read as markup."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bayesgrade.authoring.file_sets import Files
 from bayesgrade.errors import UserError
+from bayesgrade.wording import listed as listed
 
 _ACTIVE = re.compile(
     r"[\\`*\[\]<$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+=-]|#$|(?<=\d)[.)](?= |$)"
@@ -55,11 +56,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "")
     rule = ["--:" if side == "r" else "---" for side in align.ljust(len(header))]
     lines = ([cell.replace("|", r"\|") for cell in row] for row in (header, rule, *rows))
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def listed(items: Iterable[str], last: str = "and") -> str:
-    *others, final = items
-    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def _most_backticks(text: str) -> int:

@@ -14,18 +14,20 @@ from bayesgrade.intake.submission import Submission, Wanted
 class Chosen:
     files: dict[str, bytes]
     attempt: Attempt
-    """The one that says when the work came."""
+    """The attempt whose time counts as the time of submission."""
     notices: tuple[str, ...]
 
 
 def choose(download: Download, attempts: Sequence[Attempt], number: int, wanted: Wanted) -> Chosen:
-    """Attempt `number`, or the last. What it lacks altogether comes from those before it.
+    """Attempt `number`, or the last. Missing files are taken from earlier attempts.
 
     Students often send the code, and the write-up a minute later.
     """
     *earlier, attempt = attempts[: number or None]
     files = download.read(attempt.files)
-    notices = [f"Marked attempt {len(earlier) + 1} of {len(attempts)}."] * (len(attempts) > 1)
+    notices = (
+        [f"Marked attempt {len(earlier) + 1} of {len(attempts)}."] if len(attempts) > 1 else []
+    )
     work = read_files(files, wanted) if earlier else Submission()
     for at, older in reversed(list(enumerate(earlier, 1))):
         if work.refused:

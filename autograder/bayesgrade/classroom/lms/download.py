@@ -51,7 +51,7 @@ class Download:
     def read(self, files: Mapping[str, Stored]) -> dict[str, bytes]:
         """Raises Unreadable, with a whole sentence. Links and devices are left out."""
         if sum(each.size for each in files.values()) > MOST_BYTES:
-            raise Unreadable(f"The files come to more than {MOST_BYTES // limits.MB} MB.")
+            raise Unreadable(f"The files add up to more than {MOST_BYTES // limits.MB} MB.")
         contents = {}
         for name, stored in files.items():
             try:
@@ -93,11 +93,13 @@ def _opened(path: Path, process: int, version: int) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(path)
     except zipfile.BadZipFile, ValueError, NotImplementedError:
-        raise UserError(f"{path}: this is neither a folder nor a whole zip") from None
+        raise UserError(
+            f"{path}: this is not a folder or a complete zip. Download it again"
+        ) from None
 
 
 def _zipped_name(member: zipfile.ZipInfo) -> str:
-    """Many zips hold UTF-8 names without saying so, and zipfile then takes them for DOS's."""
+    """Many zips hold UTF-8 names without saying so, and zipfile then reads them as CP437."""
     if not member.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()

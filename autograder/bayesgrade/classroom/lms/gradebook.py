@@ -52,7 +52,7 @@ def open_gradebook(
         )
     written = (cell for _, cells in sheet.records() for cell in cells)
     comma = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in written)
-    return Gradebook(sheet, place, out_of / total if out_of and total else 1, ".,"[comma])
+    return Gradebook(sheet, place, out_of / total if out_of and total else 1, "," if comma else ".")
 
 
 def _column(sheet: Spreadsheet, names: Sequence[str], named: bool) -> int:
@@ -67,7 +67,11 @@ def _column(sheet: Spreadsheet, names: Sequence[str], named: bool) -> int:
         if len(places) == 1:
             return places[0]
     offered = "; ".join([header[at] for at in items] or header)
-    problem = f"there is no single column {names[0]}." if named else "which column takes the marks?"
+    problem = (
+        f"there is no single column {names[0]}."
+        if named
+        else "it is not clear which column is for the marks."
+    )
     raise sheet.error(sheet.top, f"{problem} Give --column with one of: {offered}")
 
 

@@ -14,8 +14,8 @@ from bayesgrade.intake.limits import Unreadable
 from bayesgrade.values import Json
 
 # A base loader keeps every scalar as text, where another would read the id 0123 as octal.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_DUMPER = getattr(yaml, "CDumper", yaml.Dumper)
+_LOADER = yaml.CBaseLoader
+_DUMPER = yaml.CDumper
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.\d+)? ?(?:Z|([-+]\d\d):?(\d\d))")
 
 
@@ -30,7 +30,9 @@ def read_export(download: Download, tree: Tree, metadata: str) -> tuple[list[Han
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UserError(f"{origin}:{line}: {error.problem}. Export the submissions again") from None
     except (yaml.YAMLError, Unreadable, AttributeError, KeyError, TypeError, ValueError) as error:
-        raise UserError(f"{origin}: this is not as Gradescope writes it ({error})") from None
+        raise UserError(
+            f"{origin}: this is not in Gradescope's format ({error}). Export it again"
+        ) from None
     unlisted = [name for name in sorted(tree) if name not in records and name != metadata]
     folders = [name for name in unlisted if isinstance(tree[name], dict)]
     hand_ins += [HandIn(name, (Attempt(flattened(name, tree[name])),), ()) for name in folders]

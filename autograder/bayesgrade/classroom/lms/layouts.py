@@ -61,7 +61,7 @@ def sort_download(download: Download, tree: Tree, wanted: Wanted, ids: Collectio
         return Sorted("a Gradescope export", tuple(hand_ins), (*around, *strays))
     layout, pieces = _recognised(tree, wanted, ids)
     if not pieces:
-        single = " For one submission, use `bayesgrade grade`." * bool(tree)
+        single = " For one submission, use `bayesgrade grade`." if tree else ""
         raise UserError(f"{download.path}: no student's work was found in this download.{single}")
     left = [name for name in sorted(tree) if name not in pieces]
     return Sorted(layout, tuple(_gathered(pieces.values())), (*around, *left))
@@ -138,7 +138,7 @@ def _plain(name: str, item: Tree | Stored, wanted: Wanted) -> _Piece | None:
     label, file = name, name
     if isinstance(item, Stored):
         label, suffix = os.path.splitext(name)
-        # The file has to bear its owner's name, so that is not a fault of the student's.
+        # The file has to be named after its owner, so its name must cost no marks.
         fitting = [each for each in _wanted_names(wanted) if each.endswith(suffix.lower())]
         if len(fitting) == 1 and (wanted.module or suffix.lower() not in (".py", ".ipynb")):
             file = fitting[0]
@@ -158,7 +158,9 @@ def _brightspace(name: str, item: Tree | Stored) -> _Piece | None:
         date = int(found["year"]), _MONTHS.index(month[:3]) + 1, int(day)
         when = datetime(*date, hour, int(found["minute"]))
         return _Piece(found["id"], label, who, Attempt(_files(found["file"], name, item), when))
-    raise UserError(f"{name}: this date cannot be read. Set Brightspace to English, and download")
+    raise UserError(
+        f"{name}: this date cannot be read. Set Brightspace to English, and download again"
+    )
 
 
 def _moodle(name: str, item: Tree | Stored) -> _Piece | None:

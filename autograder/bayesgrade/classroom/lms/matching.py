@@ -1,4 +1,4 @@
-"""Matches the people in a download to the class list. Doubt is reported, and never settled."""
+"""Matches the people in a download to the class list. An unclear match is reported, not guessed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,6 +14,7 @@ from bayesgrade.classroom.lms.people import (
     words,
 )
 from bayesgrade.classroom.lms.spreadsheets import heading
+from bayesgrade.wording import listed
 
 NOBODY = "nobody"
 """What the sheet calls the owner of work that is to count for no one."""
@@ -70,7 +71,7 @@ class ClassList:
         ids = person.ids()
         if found := [each for key in ids.items() for each in self._find(*key)]:
             return list(dict.fromkeys(found))
-        # A namesake is someone else if an id says so.
+        # Someone with the same name but another id is another person.
         return [e for e in self.named(person.name) if not e.person.ids().keys() & ids.keys()]
 
     def with_id(self, text: str) -> list[Listed]:
@@ -95,7 +96,7 @@ def class_list(gradebook: Mapping[int, Person], roster: Iterable[Person]) -> Cla
 
 
 def match(hand_ins: Iterable[HandIn], known: ClassList, told: Mapping[str, str]) -> list[Student]:
-    """`told` is whom the instructor says that a label means, by the label's `plain_id`."""
+    """`told` has the owners that the sheet gives, by the `plain_id` of each label."""
     students = [each for work in hand_ins for each in _owners(work, known, told)]
     claims = defaultdict(list)
     for student in students:
@@ -117,11 +118,13 @@ def _owners(work: HandIn, known: ClassList, told: Mapping[str, str]) -> Iterator
         label = person.label if person.email or person.number else work.label
         said = told.get(plain_id(label)) or told.get(plain_id(f"{label} ({work.label})"))
         if said and said.casefold() == NOBODY:
-            yield Student(label, person, work, None, "unlisted", "The sheet sets this work aside.")
+            yield Student(label, person, work, None, "unlisted", "The sheet's `owner` is nobody.")
         elif said:
             yield from _as_told(Student(label, person, work), said, known)
         elif not person.label:
-            yield Student(label, person, work, None, "ambiguous", "The download names no owner.")
+            yield Student(
+                label, person, work, None, "ambiguous", "The download does not say whose this is."
+            )
         elif members := [] if person.email else known.group(person.name):
             yield from (Student(e.person.label, e.person, work, e) for e in members)
         elif known.listed:
@@ -144,14 +147,14 @@ def _as_told(student: Student, said: str, known: ClassList) -> Iterator[Student]
 def _one_of(student: Student, found: Sequence[Listed], name: str) -> Student:
     if len(found) == 1 and student.person.lms_id and not may_be_same(found[0].person.name, name):
         # Canvas gives a group's work the id of one member, and Moodle an id that anyone may have.
-        why = f"This has the id of {found[0].person.name}, under another name. Is it a group's?"
+        why = f"This has the id of {found[0].person.name}, but another name. Is it a group's work?"
         return replace(student, doubt="ambiguous", why=why, candidates=tuple(found))
     if len(found) == 1:
         return replace(student, person=_merged(found[0].person, student.person), listed=found[0])
     if not found:
         why = f"{name or student.label} is not on the class list."
         return replace(student, doubt="unlisted", why=why)
-    choices = " or ".join(each.person.label for each in found)
+    choices = listed((each.person.label for each in found), "or")
     why = f"This may be the work of {choices}."
     return replace(student, doubt="ambiguous", why=why, candidates=tuple(found))
 
@@ -161,7 +164,7 @@ def _unless_contested(student: Student, rivals: Sequence[Student]) -> Student:
         return student
     if len(rivals := [each for each in rivals if not each.doubt]) == 1:
         return student
-    works = " and ".join(each.work.label for each in rivals if each.work)
+    works = listed(each.work.label for each in rivals if each.work)
     why = f"{works} each seem to be the work of {student.person.label}."
     candidates = (student.listed,) if student.listed else ()
     return replace(student, listed=None, doubt="ambiguous", why=why, candidates=candidates)

@@ -1,9 +1,8 @@
-"""CSV files as spreadsheets save them, and as they can safely open them."""
+"""Reads CSV files that spreadsheets saved, and writes files that they can safely open."""
 
 import csv
 import io
 import re
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +38,7 @@ class Spreadsheet:
         for at, row in enumerate(self.rows[self.top + 1 :], self.top + 1):
             cells = [cleaned(cell) for cell in row] + [""] * (len(header) - len(row))
             if any(cells[len(header) :]):
-                problem = "this row has more cells than the header. Is a comma not in quotes?"
+                problem = "this row has too many cells. Put a cell with a comma in quotes"
                 raise self.error(at, problem)
             if any(cells) and cells != header:
                 yield at, cells[: len(header)]
@@ -51,7 +50,7 @@ class Spreadsheet:
         text = io.StringIO()
         writer = csv.writer(text, delimiter=self.separator, lineterminator=self.line_end)
         writer.writerows(self.rows)
-        return BOM_UTF8 * self.marked + text.getvalue().encode(errors="replace")
+        return text.getvalue().encode("utf-8-sig" if self.marked else "utf-8", "replace")
 
 
 def read_spreadsheet(path: Path, known: Callable[[str], object], expected: str) -> Spreadsheet:
@@ -72,7 +71,8 @@ def read_spreadsheet(path: Path, known: Callable[[str], object], expected: str) 
     if not count:
         raise UserError(f"{path}:1: no row has {expected}")
     rows = list(_rows(path, text, separator, True))
-    marked = data.startswith(BOM_UTF8) or data.decode(errors="ignore").encode() != data
+    # Plain UTF-8 is written back as it came. Any other file needs the mark, or Excel misreads it.
+    marked = text.encode().splitlines() != data.splitlines()
     return Spreadsheet(path, rows, -above, separator, "\r\n" if b"\r" in data else "\n", marked)
 
 
@@ -109,7 +109,7 @@ def heading(text: str) -> str:
 
 def as_text(cells: Iterable[str]) -> list[str]:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    return ["'" * cell.lstrip(" ").startswith(_FORMULA) + cell for cell in cells]
+    return [f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA) else cell for cell in cells]
 
 
 def number(value: float | None) -> str:

@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import sys
+from hashlib import sha256
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -101,7 +102,7 @@ def test_a_page_needs_no_other_file_and_the_pdf_has_its_picture(compiled):
 
 
 def test_a_damaged_picture_is_named(compiled):
-    with pytest.raises(UserError, match=r"cannot make the PDF.*map\.png"):
+    with pytest.raises(UserError, match=r"handout\.md: .*map\.png"):
         handout_files(handout(compiled("![](map.png)", files={"map.png": b"not a picture"})))
 
 
@@ -110,8 +111,6 @@ def test_an_open_fence_does_not_swallow_the_marks(compiled):
 
 
 def test_another_process_makes_the_same_bytes(compiled):
-    from hashlib import sha256
-
     quiz = compiled(MATHS + "\n{{ diagram bus.txt }}")
     script = """
 import hashlib, pathlib, sys

@@ -44,6 +44,22 @@ def test_only_the_one_cell_changes(saved, export):
     assert filled(saved(export.format(""))) == export.format("39.5")
 
 
+@pytest.mark.parametrize(
+    ("given", "returned"),
+    [
+        ("utf-8", "utf-8"),
+        ("utf-8-sig", "utf-8-sig"),
+        ("cp1252", "utf-8-sig"),
+        ("utf-16", "utf-8-sig"),
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_only_plain_utf8_comes_back_without_a_byte_order_mark(saved, given, returned, end):
+    export = GERMAN.replace("\n", end)
+    found = filled(saved(export.format(""), given), "Bewertung")
+    assert found.encode() == export.format("39,5").encode(returned)
+
+
 def test_each_exports_ids_are_understood(saved):
     def first(export):
         return next(iter(read_roster(saved(export)).people.values()))
@@ -62,7 +78,7 @@ def test_a_worksheet_in_another_language_needs_only_its_column_named(saved):
 
 def test_a_column_with_another_maximum_is_scaled_only_when_asked(saved):
     path = saved(CANVAS.format(""))
-    with pytest.raises(UserError, match="out of 43, and the assignment is out of 86"):
+    with pytest.raises(UserError, match=r"--out-of 43.*--out-of 86"):
         filled(path, total=86)
     assert filled(path, out_of=43, total=86) == CANVAS.format("19.75")
 
@@ -90,12 +106,12 @@ def test_a_roster_reads_the_same_however_it_was_saved(saved, text, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Name,ID\nZoë,2.099E+07\n", ":2: a spreadsheet has rounded"),
-        ("Name,ID\nNg, Zoë,7\n", ":2: this row has more cells"),
-        ('Name,ID\n"Zoë,7\nBo,8\n', ":2: a quotation mark"),
-        ("Zoë,7\n", ":1: no row has a heading"),
-        ("Name,ID\n", ":1: no student"),
-        ("PK\x03\x04\0\0", "Save it as CSV"),
+        ("Name,ID\nZoë,2.099E+07\n", r":2: .*2\.099E\+07"),
+        ("Name,ID\nNg, Zoë,7\n", ":2: .*comma"),
+        ('Name,ID\n"Zoë,7\nBo,8\n', ":2: .*quot"),
+        ("Zoë,7\n", ":1: .*Email"),
+        ("Name,ID\n", ":1: .*student"),
+        ("PK\x03\x04\0\0", "CSV"),
     ],
 )
 def test_a_roster_that_cannot_be_trusted_is_refused_with_its_line(saved, text, message):

@@ -1,0 +1,2 @@
+{# What page.typ reads to make the PDF. #}
+<body title="{{ title }}">{{ body | safe }}</body>
