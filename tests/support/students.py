@@ -9,6 +9,7 @@ from bayesgrade.reports.outline import outline
 
 ROOT = Path(__file__).parents[2]
 MODEL = (ROOT / "reference/bayesref/variable_elimination.py").read_text()
+NEWER_PYTHON = ROOT / "tests/support/solutions/python315"
 FULL = {"restrict": 15, "multiply": 25, "sumout": 15, "normalize": 10, "inference": 20, "trace": 15}
 
 

@@ -1,0 +1,66 @@
+import numpy as np
+
+from bayeskit import Factor, trace
+
+
+def locate(factor, *variables):
+    problems = [KeyError(v) for v in variables if v not in factor.variables]
+    for problem in problems:
+        problem.add_note(f"the factor has {factor.variables}")
+    if problems:
+        raise ExceptionGroup("unknown variables", problems)
+    return tuple(map(factor.variables.index, variables))
+
+
+def restrict(factor, variable, value):
+    try:
+        [axis] = locate(factor, variable)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+    return Factor([v for v in factor.variables if v != variable], factor.values.take(value, axis))
+
+
+def multiply(factor1, factor2):
+    names = list(dict.fromkeys(factor1.variables + factor2.variables))
+    a, b = ([names.index(v) for v in f.variables] for f in (factor1, factor2))
+    return Factor(names, np.einsum(factor1.values, a, factor2.values, b, list(range(len(names)))))
+
+
+def sumout(factor, variable):
+    try:
+        axes = locate(factor, variable)
+    except* KeyError, IndexError:
+        axes = ()
+    return Factor([v for v in factor.variables if v != variable], factor.values.sum(axes))
+
+
+def normalize(factor):
+    if not factor.values.any():
+        raise ValueError("all zero")
+    return Factor(factor.variables, factor.values / factor.values.sum())
+
+
+def observe(f, evidence):
+    for v, x in evidence.items():
+        if v in f.variables:
+            trace.restrict(f, v, x, f := restrict(f, v, x))
+    return f
+
+
+def product(factors):
+    f, *others = factors
+    for g in others:
+        trace.multiply(f, g, f := multiply(f, g))
+    return f
+
+
+def inference(factor_list, query_variables, ordered_hidden_var_list, evidence_vars):
+    pool = [observe(f, evidence_vars) for f in factor_list]
+    for v in ordered_hidden_var_list:
+        if used := [f for f in pool if v in f.variables]:
+            f = product(used)
+            trace.sumout(f, v, f := sumout(f, v))
+            pool = [g for g in pool if v not in g.variables] + [f]
+    f = product(pool)
+    trace.normalize(f, f := normalize(f))
+    return f

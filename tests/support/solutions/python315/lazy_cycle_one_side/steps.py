@@ -1,0 +1,16 @@
+from bayeskit import trace
+from variable_elimination import inference, multiply, restrict  # noqa: F401
+
+
+def observe(f, evidence):
+    for v, x in evidence.items():
+        if v in f.variables:
+            trace.restrict(f, v, x, f := restrict(f, v, x))
+    return f
+
+
+def product(factors):
+    f, *others = factors
+    for g in others:
+        trace.multiply(f, g, f := multiply(f, g))
+    return f

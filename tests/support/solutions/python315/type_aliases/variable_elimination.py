@@ -1,0 +1,65 @@
+import numpy as np
+
+from bayeskit import Factor, trace
+
+type Pool = Bag[Table]  # both are defined further down
+type Table = Factor
+
+
+class Bag[T = Table](list[T]):
+    def take(self, wanted) -> Bag[T]:
+        taken = Bag(x for x in self if wanted(x))
+        self[:] = [x for x in self if not wanted(x)]
+        return taken
+
+
+def restrict(factor, variable, value):
+    if variable not in factor.variables:
+        return factor
+    rest = [v for v in factor.variables if v != variable]
+    return Factor(rest, factor.values.take(value, factor.variables.index(variable)))
+
+
+def multiply(factor1, factor2):
+    names = list(dict.fromkeys(factor1.variables + factor2.variables))
+    a, b = ([names.index(v) for v in f.variables] for f in (factor1, factor2))
+    return Factor(names, np.einsum(factor1.values, a, factor2.values, b, list(range(len(names)))))
+
+
+def sumout(factor, variable):
+    if variable not in factor.variables:
+        return factor
+    rest = [v for v in factor.variables if v != variable]
+    return Factor(rest, factor.values.sum(factor.variables.index(variable)))
+
+
+def normalize(factor):
+    if not factor.values.any():
+        raise ValueError("all zero")
+    return Factor(factor.variables, factor.values / factor.values.sum())
+
+
+def observe(f, evidence):
+    for v, x in evidence.items():
+        if v in f.variables:
+            trace.restrict(f, v, x, f := restrict(f, v, x))
+    return f
+
+
+def product(factors):
+    f, *others = factors
+    for g in others:
+        trace.multiply(f, g, f := multiply(f, g))
+    return f
+
+
+def inference(factor_list, query_variables, ordered_hidden_var_list, evidence_vars) -> Table:
+    pool: Pool = Pool.__value__(observe(f, evidence_vars) for f in factor_list)
+    for v in ordered_hidden_var_list:
+        if used := pool.take(lambda f: v in f.variables):  # noqa: B023
+            f = product(used)
+            trace.sumout(f, v, f := sumout(f, v))
+            pool.append(f)
+    f = product(pool)
+    trace.normalize(f, f := normalize(f))
+    return f
