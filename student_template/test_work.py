@@ -2,7 +2,10 @@
 
 import pytest
 
-from check import selftest
+try:
+    from check import selftest
+except SystemExit:
+    pytest.exit("The checks cannot run. Run `python check.py` to see what to install.", 2)
 
 
 @pytest.mark.parametrize("question", selftest.ids)

@@ -6,14 +6,19 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from bayesgrade.errors import MarkerFault, UserError
+from bayesgrade.intake.libraries import other_libraries
 from bayesgrade.intake.reading import read_submission
-from bayesgrade.intake.submission import Code, Submission
+from bayesgrade.intake.submission import Cell, Code, Module, Submission
 from bayesgrade.marking import mark
+from bayesgrade.questions.kind import functions_used
 from bayesgrade.reports import terminal
 from bayesgrade.reports.outline import Outline, outline
 from bayesgrade.result import Result
+from bayesgrade.sandbox.accidents import OURS
+from bayesgrade.sandbox.library_notices import with_library_notices
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.suite import Suite, read_suite
@@ -101,8 +106,9 @@ class SelfTest:
         if not any(name in namespace for name in self.suite.wanted.functions):
             return Display(outline(self._run(question), "practice"))
         texts = read_submission(self.kit, replace(self.suite.wanted, module="", functions=()))
-        submission = replace(texts, code=Code("", {}), notices=())
-        runner = LocalRunner(namespace, self.suite.rules)
+        warnings = with_library_notices((), _cells_run(namespace), self.suite.rules)
+        submission = replace(texts, code=Code("", {}), notices=tuple(map(str, warnings)))
+        runner = LocalRunner(namespace, self.suite.rules, folder=self.kit)
         return Display(outline(self._check(question, submission, runner), "practice"))
 
     @cached_property
@@ -114,12 +120,15 @@ class SelfTest:
             return self._check(question, self._work(), sandbox)
 
     def _debugged(self, question: str) -> Result:
-        work, rules = self._work(), self.suite.rules
+        work = self._work()
         if work.code is None:
             return self._run(question)
+        rules = self._as_in_marking(work).rules
         namespace, skipped = load_code(work.code, rules, self.kit, echo=True)
         work = replace(work, notices=(*work.notices, *map(str, skipped)))
-        return self._check(question, work, LocalRunner(namespace, rules, echo=True))
+        return self._check(
+            question, work, LocalRunner(namespace, rules, echo=True, folder=self.kit)
+        )
 
     def _work(self) -> Submission:
         work = read_submission(self.kit, self.suite.wanted)
@@ -127,6 +136,15 @@ class SelfTest:
             return work
         doubt = misfit(variants, [enrolled(self.kit, self.stored)], work)
         return replace(work, notices=(*doubt, *work.notices))
+
+    def _as_in_marking(self, work: Submission) -> Suite:
+        """The suite, with any library hidden that the student has and that marking will lack."""
+        suite = self.suite
+        if not (work.code and work.code.modules):
+            return suite
+        known = (*suite.rules.libraries, *OURS)
+        absent = tuple(each.library for each in other_libraries(work.code, known))
+        return replace(suite, rules=replace(suite.rules, absent=absent))
 
     def _chosen(self, question: str) -> list[str]:
         """`a` stands for `a.query`, `a.runs` and `a.steps`."""
@@ -142,8 +160,16 @@ class SelfTest:
         return chosen
 
     def _check(self, question: str, work: Submission, host: Sandbox | Runner) -> Result:
-        """The functions that a question uses are tried too, to say which to mend first."""
+        """The functions that a question uses are tried too, to say which to fix first."""
         chosen = self._chosen(question)
-        used = [n for q in self.suite.questions if q.id in chosen for n in q.public.get("uses", ())]
-        result = mark(self.suite, work, host, only=[*chosen, *used])
+        used = [n for q in self.suite.questions if q.id in chosen for n in functions_used(q)]
+        result = mark(self._as_in_marking(work), work, host, only=[*chosen, *used])
         return replace(result, questions=tuple(q for q in result.questions if q.id in chosen))
+
+
+def _cells_run(namespace: dict[str, Any]) -> Code:
+    """What a notebook has run so far, which IPython keeps in `In`, and the files beside it."""
+    history = enumerate(namespace.get("In", ()))
+    cells = tuple(Cell(f"In [{number}]", str(text)) for number, text in history)
+    beside = {path.stem: Module(path.name, ()) for path in Path().iterdir()}
+    return Code("__main__", beside | {"__main__": Module("", cells)})

@@ -36,6 +36,10 @@ class Rules:
     forbidden: tuple[str, ...] = ()
     parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The parameter names of each function that `run.sh` may answer in place of Python."""
+    libraries: tuple[str, ...] = ()
+    """The import names of the libraries that the assignment adds to the usual ones."""
+    absent: tuple[str, ...] = ()
+    """Libraries to treat as not installed. The self-test lists those that marking will lack."""
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,24 @@
 """The kit as a student has it: unzipped somewhere, with NumPy and without bayesgrade."""
 
+import ast
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
 import zipfile
+from importlib.metadata import version
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from bayesgrade import shipped
+from bayesgrade.cli import main
+from bayesgrade.selftest import SelfTest
 from support.students import FULL, MODEL, scores, starting_with
 
-NAME = "variable_elimination.py"
+NAME, NOTEBOOK = "variable_elimination.py", "variable_elimination.ipynb"
 
 
 @pytest.fixture
@@ -47,8 +53,15 @@ def test_one_question_is_checked_and_a_mistake_is_named(unzip):
     kit = unzip("factors")
     (kit / NAME).write_text(MODEL.replace("values.sum(axis)", "values.max(axis)"))
     assert run(kit, "check.py", "multiply").returncode == 0
-    assert "do something else than add them" in run(kit, "check.py", "sumout").stdout
-    assert "Mend sumout first" in run(kit, "check.py", "inference").stdout
+    hint = SelfTest(kit)._run("sumout").questions[0].practice
+    assert len(hint.mistakes) == 1
+    shown = run(kit, "check.py", "sumout").stdout.split()
+    assert any(
+        " ".join(note.text.split()) in " ".join(shown)
+        for note in hint.notes
+        if note.reveals == "hint"
+    )
+    assert "sumout first" in run(kit, "check.py", "inference").stdout
     unknown = run(kit, "check.py", "multipy")
     assert (unknown.returncode, "Did you mean multiply?" in unknown.stderr) == (2, True)
 
@@ -94,3 +107,74 @@ def test_the_starter_notebook_shows_rich_checks_and_can_be_handed_in(unzip, grad
     assert "6 of 6 checks pass" in shown[-1]
     nbformat.write(notebook, kit / "variable_elimination.ipynb")
     assert scores(grade("factors", kit)) == FULL
+
+
+OLDER = "import sys; sys.version_info = (3, 13, 5); sys.version = '3.13.5 (main)'\n"
+
+
+def test_an_older_python_is_told_in_one_line_what_to_install(unzip):
+    kit = unzip("factors")
+    script = (kit / "check.py").read_text()
+    cell = next(c.source for c in nbformat.read(kit / NOTEBOOK, 4).cells if c.cell_type == "code")
+    for source, status in ((script, 2), (cell, 0)):
+        ast.parse(source, feature_version=(3, 7))
+        done = run(kit, "-c", OLDER + source)
+        (line,) = (done.stdout + done.stderr).splitlines()
+        assert done.returncode == status and "3.15" in line and "3.13.5" in line
+
+
+def test_a_missing_library_is_named_with_the_command_that_installs_it(unzip):
+    kit = unzip("factors")
+    done = subprocess.run([sys.executable, "-I", "-S", kit / "check.py"], capture_output=True)
+    assert done.returncode == 2
+    assert b"numpy, pandas" in done.stderr and b"requirements.txt" in done.stderr
+
+
+USES_SCIPY = starting_with("normalize", "import scipy")
+
+
+@pytest.mark.parametrize("options", [[], ["--debug"]])
+def test_a_library_that_marking_lacks_fails_here_too_and_is_named(unzip, options):
+    kit = unzip("factors")
+    (kit / NAME).write_text(USES_SCIPY)
+    done = run(kit, "check.py", *options)
+    line = USES_SCIPY.split("\n").index("    import scipy") + 1
+    assert done.returncode == 1 and f"{NAME}, line {line}: scipy" in done.stdout
+
+
+def test_a_library_that_is_imported_and_not_needed_is_only_a_warning(unzip):
+    kit = unzip("factors")
+    (kit / NAME).write_text(f"import scipy\n{MODEL}")
+    done = run(kit, "check.py")
+    assert done.returncode == 0 and f"{NAME}, line 1: scipy" in done.stdout
+
+
+def test_a_notebook_is_warned_of_a_library_that_it_has_imported(unzip):
+    namespace = {"In": ["", "import numpy", "x = 1\nimport scipy"]}
+    exec(MODEL, namespace)
+    shown = eval("check('restrict')", namespace | {"check": SelfTest(unzip("factors")).in_notebook})
+    assert "In [2], line 2: scipy" in repr(shown) and "In [1]" not in repr(shown)
+
+
+def with_libraries(folder, libraries):
+    shutil.copytree(shipped.ASSIGNMENTS / "factors", folder)
+    toml = folder / "assignment.toml"
+    toml.write_text(toml.read_text().replace("[code]", f"[code]\nlibraries = {libraries}"))
+    return main(["build", str(folder), "-o", str(folder.parent / "out")])
+
+
+def test_an_assignment_can_add_a_library(tmp_path):
+    assert with_libraries(tmp_path / "a", ["SciPy", "pyyaml"]) == 0
+    kit = tmp_path / "out/student"
+    (kit / NAME).write_text(f"import yaml\n{USES_SCIPY}")
+    done = run(kit, "check.py")
+    assert done.returncode == 0 and "scipy" not in done.stdout and "yaml" not in done.stdout
+    pins = zipfile.ZipFile(tmp_path / "out/autograder.zip").read("requirements.txt").decode()
+    assert f"scipy=={version('scipy')}" in pins.split()
+    assert "scipy>=" in (kit / "requirements.txt").read_text()
+    assert "<code>scipy</code>" in (kit / "handout.html").read_text()
+
+
+def test_a_library_that_is_not_installed_stops_the_build(tmp_path, capsys):
+    assert with_libraries(tmp_path / "a", ["no-such-library"]) == 2
+    assert "pip install no-such-library" in capsys.readouterr().err

@@ -6,6 +6,7 @@ from zlib import crc32
 
 import msgspec
 
+from bayesgrade.authoring.code.libraries import Library, NotInstalled, added_libraries
 from bayesgrade.authoring.code.topics import load_topic, shipped_modules
 from bayesgrade.authoring.course_rules import compile_rules
 from bayesgrade.authoring.including import Gathered, gather
@@ -208,4 +209,20 @@ def _rules(assignment: Assignment, source: Source) -> Rules:
         for name, node in source.topic.stub.functions().items()
         if code.any_language and name == "inference"
     }
-    return Rules(code.seconds, code.factors == "pandas", tuple(code.forbidden), parameters)
+    modules = tuple(module for each in libraries_of(assignment, source) for module in each.modules)
+    for name in set(modules) & set(code.forbidden):
+        raise source.error("", f"{name} is both needed and forbidden. Choose one", "forbidden")
+    return Rules(code.seconds, code.factors == "pandas", tuple(code.forbidden), parameters, modules)
+
+
+def libraries_of(assignment: Assignment, source: Source) -> tuple[Library, ...]:
+    """Those that the assignment adds to the usual ones."""
+    if assignment.code is None or source.topic is None:
+        return ()
+    try:
+        return added_libraries(
+            tuple(assignment.code.libraries), (source.topic.stub, source.topic.solution)
+        )
+    except NotInstalled as name:
+        cause = f"the library {name} is not installed here. Run: pip install {name}"
+        raise source.error("", cause, "libraries") from None

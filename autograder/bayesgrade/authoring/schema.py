@@ -40,6 +40,7 @@ class Code(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     factors: Literal["bayeskit", "pandas"] = "bayeskit"
     any_language: bool = False
     packages: list[Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9][a-z0-9+.-]+$")]] = []
+    libraries: list[Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]] = []
     forbidden: list[str] = []
     seconds: Annotated[float, msgspec.Meta(gt=0, le=300)] = 10
     skip: list[str] = []

@@ -49,6 +49,7 @@ def _names(text: str) -> tuple[set[str], set[str]]:
             symbols = symtable.symtable(text[:_LONGEST_ANALYSED], "cell", "exec").get_symbols()
     except SyntaxError, ValueError, RecursionError, MemoryError:
         return bound, set()
+    symbols = [each for each in symbols if not each.is_comp_iter()]
     bound |= {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()} - stubs
     used = {s.get_name() for s in symbols if s.is_referenced()}
     return bound, used - bound - vars(builtins).keys()

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+lazy from bayesgrade.intake.templates import template_end
+
 _STRING = r"QQQ[^Q\\]*(?:(?:\\[\s\S]|Q(?!QQ))[^Q\\]*)*QQQ|QQQ|Q[^Q\\\n]*(?:\\[\s\S][^Q\\\n]*)*Q?"
 _LITERAL = re.compile(
     "|".join(["#.*", r"""\\[\\'"]""", _STRING.replace("Q", '"'), _STRING.replace("Q", "'")])
@@ -26,19 +28,33 @@ class Definition(NamedTuple):
 
 
 def masked(text: str) -> str:
-    """The text with spaces for comments and `~` for strings, so that offsets are kept."""
-    code = _LITERAL.sub(_mask, text)
+    """The text with spaces for comments and `~` for strings, so that offsets are kept.
+
+    >>> masked("x = f'{d['#']}' + '('  # a comment")
+    'x = f~~~~~~~~~~ + ~~~             '
+    """
+    code = _masked(text)
     if _UNCLOSED in code:
-        # One lost `"""` turns all later code into strings, unless each function is read alone.
-        return "".join(_LITERAL.sub(_mask, part) for part in re.split(r"(?m)^(?=def )", text))
+        # One lost triple quote makes all later code a string, unless each function is read alone.
+        return "".join(map(_masked, re.split(r"(?m)^(?=def )", text)))
     return code
 
 
-def _mask(match: re.Match[str]) -> str:
-    literal = match[0]
-    if literal in ('"""', "'''"):
-        return _UNCLOSED * 3
-    return (" " if literal[0] == "#" else "~") * len(literal)
+def _masked(text: str) -> str:
+    parts: list[str] = []
+    at = searched = 0
+    while match := _LITERAL.search(text, at):
+        literal, (start, end) = match[0], match.span()
+        if "{" in literal and start >= searched and (template := template_end(text, start)):
+            searched, closed = template
+            end = searched if closed else end
+        if end - start == 3 and literal in ('"""', "'''"):
+            mask = _UNCLOSED
+        else:
+            mask = " " if literal[0] == "#" else "~"
+        parts += text[at:start], mask * (end - start)
+        at = end
+    return "".join(parts) + text[at:]
 
 
 def open_brackets(code: str) -> int:
@@ -109,8 +125,8 @@ def _does_nothing(statement: str) -> bool:
 
 
 def _bindings(statement: str, start: int, end: int) -> Iterator[Definition]:
-    if statement.startswith("from "):
-        module, _, imported = statement[5:].partition(" import")
+    if (eager := statement.removeprefix("lazy ").lstrip()).startswith("from "):
+        module, _, imported = eager[5:].partition(" import")
         for item in imported.replace("\\", " ").strip("() \n").split(","):
             if words := item.split():
                 yield Definition(words[-1], "imported", start, end, module.strip(), words[0])

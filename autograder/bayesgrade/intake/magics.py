@@ -15,7 +15,7 @@ _NOT_PYTHON = re.compile(
     r"|(?:ls|pwd)$"
 )
 _SELF_TEST = re.compile(
-    r"from\s+(?:check|_selftest)\b|import\s+check$|(?:\w+ *= *)?(?:check\.)?check\("
+    r"(?:lazy\s+)?(?:from\s+(?:check|_selftest)\b|import\s+check$)|(?:\w+ *= *)?(?:check\.)?check\("
 )
 
 
@@ -57,7 +57,7 @@ def plain_python(source: str, own_check: bool = False) -> str:
                 line = (indent + "pass" if indent else "") + "\n" * line.count("\n")
                 dropping = True
                 if shell:
-                    bare = "\\" * bare.endswith("\\")
+                    bare = "\\" if bare.endswith("\\") else ""
         brackets += open_brackets(bare)
         continued = brackets > 0 or bare.endswith("\\")
         lines.append(line)

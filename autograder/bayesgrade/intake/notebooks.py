@@ -4,6 +4,8 @@ import json
 import warnings
 from typing import Any, NamedTuple
 
+lazy import nbformat
+
 from bayesgrade.intake import limits
 from bayesgrade.intake.limits import MB, Unreadable
 from bayesgrade.intake.submission import Cell
@@ -68,12 +70,6 @@ def read_notebook(path: str, text: str) -> Notebook:
 
 def _code_cells(text: str) -> list[tuple[int, str, int | None]]:
     """Each one's place among all the cells, its source and its execution count."""
-    try:
-        import nbformat
-    except ImportError:
-        raise Unreadable(
-            "is a notebook, and reading one needs nbformat. Run `pip install nbformat`"
-        ) from None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

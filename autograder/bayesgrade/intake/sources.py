@@ -126,7 +126,9 @@ def _python_paths(files: Mapping[str, bytes], wanted: Wanted) -> Iterable[str]:
             if re.search(_PYTHON, path.lower()):
                 yield path
         elif suffix in ("", ".txt") and any(
-            f"\ndef {function}(".encode() in b"\n" + data[:MB] for function in wanted.functions
+            f"\ndef {function}{bracket}".encode() in b"\n" + data[:MB]
+            for function in wanted.functions
+            for bracket in "(["
         ):
             yield path
 

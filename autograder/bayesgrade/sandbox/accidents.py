@@ -8,6 +8,9 @@ from types import FrameType
 from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.runner import Accident
 
+OURS = ("bayesgrade", "bayesref")
+"""Student code may never import these, since they can do the homework."""
+
 OUT_OF_MEMORY = f"ran out of memory (the limit is {limits.MEMORY // limits.MB} MB)"
 OUT_OF_MEMORY_STATUS = 113
 """How a worker exits when it has too little memory left even to reply."""
@@ -16,6 +19,10 @@ FILE_TOO_LARGE = f"wrote a file of more than {limits.FILE // limits.MB} MB"
 
 class AskedForInput(EOFError):
     """Nobody is there to answer `input()`."""
+
+
+class Forbidden(Exception):
+    """Marking does not allow what the code tried to do. The message says what to do instead."""
 
 
 def accident(error: BaseException, cell_of: Callable[[FrameType], str]) -> Accident:
@@ -38,7 +45,18 @@ def accident(error: BaseException, cell_of: Callable[[FrameType], str]) -> Accid
     if isinstance(error, RecursionError):
         text = "raised RecursionError: a function kept calling itself. Is its base case reached?"
         return Accident("raised", text, cell, line, names)
+    if forbidden := _forbidden(error):
+        return Accident("raised", f"was stopped: {str(forbidden)[:500]}", cell, line, names)
     return Accident("raised", f"raised {names[0]}{_message(error)}", cell, line, names)
+
+
+def _forbidden(error: BaseException | None) -> Forbidden | None:
+    """A library may have caught it, and raised an error of its own that says less."""
+    for _ in range(3):
+        if error is None or isinstance(error, Forbidden):
+            return error
+        error = error.__cause__ or error.__context__
+    return None
 
 
 def _message(error: BaseException) -> str:
@@ -68,4 +86,4 @@ def ended(code: int) -> str:
 
 
 def not_allowed(library: str) -> str:
-    return f"this assignment does not allow {library}; write that part yourself"
+    return f"this assignment does not allow {library}. Write that part yourself"

@@ -24,8 +24,6 @@ INTEGER_BITS = 1000
 """Below the largest float, so that any integer that comes back can be compared with one."""
 REPLY = 32 * MB
 NOTICES = 50
-COMPILED = 4 * MB
-"""Bytecode that one worker hands to the next. With more than this, each compiles for itself."""
 
 IMPORT_SECONDS = 60.0
 """For an import statement, since a library's first import may build its caches."""

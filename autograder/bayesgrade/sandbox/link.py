@@ -1,4 +1,4 @@
-"""The marker's conversation with one worker: lines in, a clock running, and a post-mortem."""
+"""The marker's conversation with one worker: lines in, a clock running, and how it ended."""
 
 import re
 from collections.abc import Mapping
@@ -57,12 +57,12 @@ class Link:
         except ValueError:
             raise Lost("garbled") from None
 
-    def examine(self, ending: Ending, seconds: float, cells: Mapping[str, str]) -> Accident:
+    def end_and_explain(self, ending: Ending, seconds: float, cells: Mapping[str, str]) -> Accident:
         """End the worker and say what became of it. `cells` has the labels by file name."""
         late = ending in ("slow", "overdue")
         if late and cells:
             self.process.ask_where()
-        dump = self._last_words(ending) if ending != "garbled" and cells else ""
+        dump = self._stack_dump(ending) if ending != "garbled" and cells else ""
         code, breach = self.process.end()
         cell, line = _place(dump, cells)
         if breach:
@@ -98,7 +98,7 @@ class Link:
                 del self._buffer[: end + 1]
                 return line
 
-    def _last_words(self, ending: Ending) -> str:
+    def _stack_dump(self, ending: Ending) -> str:
         """A stack is written a piece at a time; a crash's is over when the pipe closes."""
         said, deadline = bytes(self._buffer[-(2**16) :]), monotonic() + 1
         while len(said) < 2**17 and monotonic() < deadline:

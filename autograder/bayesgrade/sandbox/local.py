@@ -6,9 +6,11 @@ for code of ours.
 
 import builtins
 import sys
+import tempfile
 from bdb import BdbQuit
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Any, TextIO
@@ -16,10 +18,12 @@ from typing import Any, TextIO
 from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Code
 from bayesgrade.sandbox.accidents import AskedForInput
+from bayesgrade.sandbox.library_notices import with_library_notices
 from bayesgrade.sandbox.runner import Notice, Outcome
 from bayesgrade.sandbox.worker.calls import Student, answer, perform, reseed, standing_in
 from bayesgrade.sandbox.worker.loader import Loader
 from bayesgrade.sandbox.worker.printout import Printout
+from bayesgrade.sandbox.worker.restrictions import Restrictions
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json, decode
 
@@ -30,7 +34,8 @@ _DEBUGGERS = ("bdb", "cmd", "pdb", "ipdb", "IPython.core.debugger")
 class LocalRunner:
     """Calls the functions in `namespace`. With `echo`, what they print is shown as well as kept.
 
-    `solution` is the model solution's namespace, which stand-ins need.
+    `solution` is the model solution's namespace, which stand-ins need. With a `folder`, the code
+    is a student's: it is refused what marking would refuse, and may write only there.
     """
 
     def __init__(
@@ -40,6 +45,7 @@ class LocalRunner:
         solution: Mapping[str, Any] | None = None,
         *,
         echo: bool = False,
+        folder: Path | None = None,
     ) -> None:
         loader = namespace.get("__loader__")
         if isinstance(loader, Loader):
@@ -48,6 +54,7 @@ class LocalRunner:
             modules, cell_of = [namespace], self._cell_of
         self._student = Student(namespace, modules, cell_of, rules.frames, _PASSING)
         self._solution, self._echo = solution, echo
+        self._restricted = partial(_restricted, folder, rules)
 
     def call(
         self, function: str, arguments: Json, stand_ins: Mapping[str, bool] | None = None
@@ -56,7 +63,11 @@ class LocalRunner:
         if missing := [name for name in others if name not in (self._solution or {})]:
             raise MarkerFault(f"there is no model solution to stand in for {missing[0]}")
         reseed()
-        with _console(self._echo), standing_in(self._student, others, self._relay):
+        with (
+            _console(self._echo),
+            self._restricted(),
+            standing_in(self._student, others, self._relay),
+        ):
             returned = perform(self._student, function, arguments)
             printed = _CONSOLE.take(sys.stdout).decode(errors="replace")
         changed = {place: decode(after) for place, after in returned.changed}
@@ -77,19 +88,39 @@ class LocalRunner:
 
 
 def load_code(
-    code: Code, rules: Rules, folder: Path = Path(), *, echo: bool = False
+    code: Code, rules: Rules, folder: Path | None = None, *, echo: bool = False
 ) -> tuple[dict[str, Any], tuple[Notice, ...]]:
     """Load as a worker does, and give the main module's namespace and what was passed over.
 
     `folder` is where the files are, so that an editor's breakpoints in them are found.
     """
-    loader = Loader(code, str(folder.absolute()), rules.forbidden, passing=_PASSING)
+    loader = Loader(
+        code,
+        str((folder or Path()).absolute()),
+        rules.forbidden,
+        absent=rules.absent,
+        passing=_PASSING,
+    )
     arguments, sys.argv = sys.argv, [code.modules[code.main].path]
     try:
-        with _console(echo):
-            return vars(loader.load()), tuple(loader.notices)
+        with _console(echo), _restricted(folder, rules):
+            return vars(loader.load()), with_library_notices(loader.notices, code, rules)
     finally:
         sys.argv = arguments
+
+
+@contextmanager
+def _restricted(folder: Path | None, rules: Rules) -> Iterator[None]:
+    if folder is None:
+        yield
+        return
+    # In a worker too, temporary files go into the one folder that can be written.
+    usual, tempfile.tempdir = tempfile.tempdir, str(folder)
+    try:
+        with Restrictions(str(folder), rules.forbidden).during_call():
+            yield
+    finally:
+        tempfile.tempdir = usual
 
 
 def _from_debugger() -> bool:

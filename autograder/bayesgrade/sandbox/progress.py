@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.accidents import skipped
 from bayesgrade.sandbox.runner import Accident, Notice
-from bayesgrade.values import Json
 
 _MOST_SKIPS = 8
 """Statements that hang or crash, after which only definitions are loaded."""
@@ -27,8 +26,6 @@ class Progress:
     definitions_only: bool = False
     hopeless: str = ""
     """Why the code cannot be loaded at all."""
-    frozen: Json = ()
-    """The code as a worker compiled it. It is only ever passed on, since it could be anything."""
 
     def copy(self) -> Progress:
         return replace(self, skips=dict(self.skips), passed=set(self.passed))
@@ -48,12 +45,10 @@ class Progress:
         self.definitions_only |= len(self.skips) >= _MOST_SKIPS
         return True
 
-    def notices(self, others: list[Notice], cells: list[str]) -> tuple[Notice, ...]:
-        """With those that the worker gave, in the order of the source."""
-        order = {cell: place for place, cell in enumerate(cells)}
+    def notices(self, others: list[Notice]) -> tuple[Notice, ...]:
+        """With those that the worker gave."""
         found = dict.fromkeys([*self.skips.values(), *others])
-        listed = sorted(found, key=lambda notice: (order.get(notice.cell, -1), notice.line))
-        return (*listed, _ONLY_DEFINITIONS) if self.definitions_only else tuple(listed)
+        return (*found, _ONLY_DEFINITIONS) if self.definitions_only else tuple(found)
 
 
 Task = tuple[str, frozenset[str]]

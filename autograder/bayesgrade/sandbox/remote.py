@@ -13,11 +13,13 @@ from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.arguments import as_json
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.confine.watchdog import Stopwatch
+from bayesgrade.sandbox.library_notices import with_library_notices
 from bayesgrade.sandbox.link import Link, Lost
 from bayesgrade.sandbox.processes.process import Job, Role, Starter, libraries_for
 from bayesgrade.sandbox.progress import History, Task
 from bayesgrade.sandbox.replies import place, read_notices, read_outcome
 from bayesgrade.sandbox.runner import Accident, Notice, Outcome
+from bayesgrade.sandbox.wire import PROGRAM, STUDENT_SIDE
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json, decode
 
@@ -70,13 +72,13 @@ class RemoteRunner:
         }
         self._labels = dict.fromkeys(self._cells.values())
         sources = [cell.text for module in modules for cell in module.cells]
-        program = ("bayesgrade.sandbox.worker.program",) if submission.program else ()
+        program = (PROGRAM,) if submission.program else ()
         self._libraries = program or libraries_for(sources, rules)
 
     def __enter__(self) -> RemoteRunner:
-        if self._submission.code:
+        if code := self._submission.code:
             try:
-                self.notices = self._load()
+                self.notices = with_library_notices(self._load(), code, self._rules)
             except BaseException:
                 self._retire()
                 raise
@@ -125,11 +127,11 @@ class RemoteRunner:
         other = RemoteRunner(
             self.starter, self._submission, self._rules, self._budget, self._history
         )
-        other._libraries += ("bayesgrade.unittests.remote.student_side",)
+        other._libraries += (STUDENT_SIDE,)
         return other
 
     def converse(self, message: str, seconds: float) -> list[str] | Accident:
-        """Carry a message of `dialogue` to the worker. Give its reply, stdout and stderr.
+        """Carry a message of an instructor's test to the worker. Give its reply, stdout and stderr.
 
         Its objects are gone after an accident, so this worker is never replaced.
         """
@@ -277,17 +279,16 @@ class RemoteRunner:
                 progress.definitions_only |= monotonic() >= cutoff
                 continue
             match reply:
-                case ["loaded", list(found), running, list(frozen)]:
-                    progress.frozen = progress.frozen or frozen
+                case ["loaded", list(found), running]:
                     self._running_at_load = self._running = running
-                    return progress.notices(read_notices(found, self._labels), [*self._labels])
+                    return progress.notices(read_notices(found, self._labels))
             accident = reply if isinstance(reply, Accident) else self._lose(Lost("garbled"), 0)
             if self._submission.program and accident.kind != "timeout":
                 raise MarkerFault(f"the worker for a program {accident.text}")
             if progress.definitions_only:
                 progress.hopeless = f"Your code could not be loaded: it {accident.text}."
             progress.definitions_only = True
-        return progress.notices([], [*self._labels])
+        return progress.notices([])
 
     def _start(self) -> None:
         role = "program" if self._submission.program else self._role
@@ -314,18 +315,18 @@ class RemoteRunner:
             "modules": modules,
             "libraries": self._libraries,
             "forbidden": rules.forbidden,
+            "absent": rules.absent,
             "frames": rules.frames,
             "seconds": rules.seconds,
             "skip": list(progress.skips),
             "definitions_only": progress.definitions_only,
-            "frozen": progress.frozen,
         }
         link.send("load", details)
 
     def _lose(self, lost: Lost, seconds: float) -> Accident:
         assert self._link
         link, self._link = self._link, None
-        return link.examine(lost.ending, seconds, self._cells)
+        return link.end_and_explain(lost.ending, seconds, self._cells)
 
     def _retire(self) -> None:
         link, self._link = self._link, None

@@ -6,8 +6,10 @@ from math import prod
 from bayesgrade.sandbox import limits
 lazy from bayesgrade.values import Json, decode
 
-EXAMINER = "bayesgrade.unittests.start"
-"""Where the other speaker of these lines begins. It is only named, since no kit has it."""
+SUITE_PROCESS = "bayesgrade.unittests.start"
+STUDENT_SIDE = "bayesgrade.unittests.remote.student_side"
+PROGRAM = "bayesgrade.sandbox.worker.program"
+"""Modules that few jobs need. A job names them, and the server imports them before it forks."""
 
 _MOST_TOKENS = 4 * limits.ITEMS
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

@@ -8,9 +8,10 @@ from subprocess import CompletedProcess, TimeoutExpired
 from typing import Any
 
 from bayesgrade.unittests.remote.test_side import Connection
+from bayeskit.text.decoding import decode_text
 
 connections: list[Connection] = []
-"""The examiner puts its own here."""
+"""The suite process puts its own here."""
 
 
 def run(
@@ -31,7 +32,7 @@ def run(
 
 def read_text(path: str) -> str:
     """One of the student's files."""
-    return _text(_ask("read", os.fspath(path)))
+    return decode_text(_ask("read", os.fspath(path)))
 
 
 def _ask(action: str, *operands: object) -> Any:
@@ -41,4 +42,5 @@ def _ask(action: str, *operands: object) -> Any:
 
 
 def _text(data: bytes) -> str:
+    """What a program printed. It is told to use UTF-8."""
     return str(data, "utf-8-sig", "replace").replace("\r\n", "\n")

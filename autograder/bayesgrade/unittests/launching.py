@@ -1,4 +1,4 @@
-"""An examiner, as the marker holds it: a new process in a new folder, with the tests' files."""
+"""A suite process, as the marker holds it: a new process in a new folder, with the tests' files."""
 
 import json
 import os
@@ -11,12 +11,12 @@ from time import monotonic
 from bayesgrade.sandbox.confine.watchdog import Stopwatch
 from bayesgrade.sandbox.link import Link, Lost
 from bayesgrade.sandbox.processes.process import Job, Starter, libraries_for
-from bayesgrade.sandbox.wire import EXAMINER
+from bayesgrade.sandbox.wire import SUITE_PROCESS
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json
 
 _START_SECONDS = 120.0
-_NEEDED = (EXAMINER, "bayesgrade.unittests.suite_process", "numpy.random")
+_NEEDED = (SUITE_PROCESS, "bayesgrade.unittests.suite_process", "numpy.random")
 
 
 class Examiner:
@@ -46,12 +46,12 @@ class Examiner:
 
 @contextmanager
 def examining(starter: Starter, files: Mapping[str, str], job: Json) -> Iterator[Examiner]:
-    """`files` are in base 64, by their paths from the examiner's working folder."""
+    """`files` are in base 64, by their paths from the suite process's working folder."""
     contents = {name: a2b_base64(content) for name, content in files.items()}
     sources = [each.decode("latin-1") for name, each in contents.items() if name.endswith(".py")]
-    testing = ["numpy.testing"] * any(".testing" in text for text in sources)
+    testing = ["numpy.testing"] if any(".testing" in text for text in sources) else []
     libraries = (*_NEEDED, *testing, *libraries_for(sources, Rules()))
-    link = Link(starter.start(Job(contents, libraries, (), "examiner")))
+    link = Link(starter.start(Job(contents, libraries, (), "tests")))
     path = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     link.send(dict(os.environ), [*map(os.path.abspath, path)], job)
     link.await_ready()

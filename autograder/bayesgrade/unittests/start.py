@@ -1,4 +1,4 @@
-"""Gives an examiner the marker's environment, on which even its imports may depend."""
+"""Gives a suite process the marker's environment, on which even its imports may depend."""
 
 import json
 import os

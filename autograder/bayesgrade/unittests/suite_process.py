@@ -7,12 +7,9 @@ import pkgutil
 import random
 import sys
 import unittest
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
-from importlib.machinery import ModuleSpec
 from itertools import groupby
-from traceback import walk_tb
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -23,13 +20,14 @@ from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.wire import pack
 from bayesgrade.unittests import confined
 from bayesgrade.unittests.guards import guard
+from bayesgrade.unittests.loading import Finder, find_tests, place_of
 from bayesgrade.unittests.remote.test_side import Connection
+from bayesgrade.unittests.survey import survey
 from bayesgrade.values import Json
 
 _MEMORY = 1024 * limits.MB
 _MOST_OUTPUT = 10_000
 _NEEDED = {"__main__", "bayesgrade", "bayeskit", "gradescope_utils", "numpy", "unittest"}
-SOLUTION = "solution.py"
 
 
 class Marker:
@@ -67,22 +65,6 @@ class Marker:
             if text and stream not in self.muted:
                 stream.write(text)
         return str(reply)
-
-
-class Finder:
-    """Answers the tests' `import` of the student's module."""
-
-    def __init__(self, name: str, make: Callable[[], ModuleType]) -> None:
-        self._name, self._make = name, make
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name == self._name else None  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return self._make()
-
-    def exec_module(self, module: ModuleType) -> None:
-        pass
 
 
 class Results(JSONTestResult):  # type: ignore[misc]
@@ -132,7 +114,8 @@ class Results(JSONTestResult):  # type: ignore[misc]
         _, place = self._connection.places.get(id(error), (None, ""))
         if place or not isinstance(error, AssertionError):
             text = f"{type(error).__name__}: {text}".removesuffix(": ")
-        text += f" ({place})" * bool(place)
+        if place:
+            text += f" ({place})"
         refused = [each for each in self._refusals[:1] if each not in text]
         self.trouble = text or "AssertionError", " ".join([_place(error) + text, *refused])
 
@@ -161,11 +144,9 @@ def main(job: Json) -> NoReturn:
     np.random.seed(random.getrandbits(32))
     marker.ready()
     if "solution" in job:
-        from bayesgrade.unittests.survey import survey
-
         marker.send(*survey(job))
     else:
-        _examine(job, marker, refusals)
+        _run_tests(job, marker, refusals)
     os._exit(0)
 
 
@@ -176,21 +157,7 @@ def _make_way(module: str, folders: list[str]) -> None:
         del sys.modules[name]
 
 
-def tests_in(module: str) -> dict[str, unittest.TestCase]:
-    def flat(suite: Any) -> Iterator[unittest.TestCase]:
-        for each in suite:
-            yield from flat(each) if isinstance(each, unittest.TestSuite) else [each]
-
-    found: dict[str, unittest.TestCase] = {}
-    for test in flat(unittest.TestLoader().loadTestsFromModule(import_module(module))):
-        name = test.id()
-        while name in found:  # `load_tests` may add one method many times, with other data.
-            name += "+"
-        found[name] = test
-    return found
-
-
-def _examine(job: Json, marker: Marker, refusals: list[str]) -> None:
+def _run_tests(job: Json, marker: Marker, refusals: list[str]) -> None:
     connection = Connection(marker.exchange, job["operators"])
     if not job["no_code"]:
         confined.connections.append(connection)
@@ -200,7 +167,7 @@ def _examine(job: Json, marker: Marker, refusals: list[str]) -> None:
     for module, rows in groupby(job["tests"], lambda row: row[1]):
         keys = {name: key for key, _, name in rows}
         try:
-            found = tests_in(module)
+            found = find_tests(module)
             chosen = [found[name] for name in keys]
         except (Exception, SystemExit) as error:
             results.note(error)
@@ -256,15 +223,6 @@ def _share_seeds(connection: Connection) -> None:
 
     shared(random, "random")
     shared(np.random, "numpy")
-
-
-def place_of(error: BaseException) -> tuple[str, int]:
-    """The innermost line of the instructor's files, by its path from the assignment's folder."""
-    place, root = ("", 0), os.path.join(sys.path[1], "")
-    for frame, line in walk_tb(error.__traceback__):
-        if (path := frame.f_code.co_filename).startswith(root) or path == SOLUTION:
-            place = path.removeprefix(root), line
-    return place
 
 
 def _place(error: BaseException) -> str:

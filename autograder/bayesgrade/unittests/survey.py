@@ -1,12 +1,12 @@
-"""At build time, in an examiner: lists a suite's tests, with the model solution as its module."""
+"""At build time: lists a suite's tests, with the model solution as the student's module."""
 
 import sys
 import unittest
 from contextlib import suppress
 from types import ModuleType
 
+from bayesgrade.unittests.loading import SOLUTION, Finder, find_tests, place_of
 from bayesgrade.unittests.remote.proxies import is_special
-from bayesgrade.unittests.suite_process import SOLUTION, Finder, place_of, tests_in
 from bayesgrade.values import Json
 
 _DECORATIONS = ("weight", "number", "tags", "visibility", "hide_errors")
@@ -26,7 +26,7 @@ def survey(job: Json) -> tuple[Json, ...]:
         tests = [
             _describe(module, name, test)
             for module in job["modules"]
-            for name, test in tests_in(module).items()
+            for name, test in find_tests(module).items()
             if _counts(test)
         ]
     except (Exception, SystemExit) as error:

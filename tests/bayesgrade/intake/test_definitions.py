@@ -13,7 +13,7 @@ from bayesgrade.intake.magics import plain_python
 PIECES = [
     *("def f(x):", "class C:", "from a import ", "f = g", "pass", "raise NotImplementedError"),
     *("\n", "\n    ", "\t", '"""', "'''", '"', "'", "\\", "#", "(", ")", ";", ",", "*", "é"),
-    *("%", "%%time", "%time ", "%run a", "!", "?", "check("),
+    *("%", "%%time", "%time ", "%run a", "!", "?", "check(", "f'{", "}", ":"),
 ]
 SOUP = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
@@ -22,6 +22,12 @@ SOUP = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
     ("text", "kinds"),
     [
         ("def f(x): return x", {"f": "def"}),
+        ("def f[T: (int, str) = int](x: T) -> T: ...", {"f": "stub"}),
+        ("class f[T]:\n    def g[U](self): return 1", {"f": "class", "g": "method"}),
+        ("lazy from a import f, h as g", {"f": "imported", "g": "imported"}),
+        ("type f = g", {}),
+        ("x = f'{d['(']}'\nf = g", {"x": "assigned", "f": "assigned"}),
+        ("def f():\n    t'{\ng # }'\n}'\n    return 1", {"f": "def"}),
         ("def f(x): return x[1:]", {"f": "def"}),
         ("def f(x): return ':'", {"f": "def"}),
         ("def f(x):\n\tr'''a\n\ndef g(): 1'''\n\t...  # to do", {"f": "stub"}),
@@ -67,3 +73,21 @@ def test_any_text_is_scanned_with_its_offsets_kept(text):
 def test_any_cell_keeps_its_line_numbers(text):
     python = plain_python(text)
     assert python.count("\n") == text.count("\n") or (not python and "%%" in text)
+
+
+@pytest.mark.parametrize(
+    "literal",
+    [
+        'f"{d["#"]}"',
+        'rt"{"(".join(x)}\\{y}"',
+        "f'{x:#>{n}} {{ {f'{y!r:{'<'}3}'}'",
+        'f"{\n    x  # it\'s "{"\n% 2\n!r}"',
+        'f"""{"""a"""}\n{ {1: 2}[1] }"""',
+        "f'{x:{y}}}}\\'{(lambda: 1)()}'",
+    ],
+)
+def test_a_string_with_fields_is_one_string(literal):
+    cell = f"y = {literal} + g(\n)"
+    ast.parse(cell)
+    assert masked(cell).replace("~", "").lstrip("y =frt") == "+ g(\n)"
+    assert plain_python(cell) == cell

@@ -1,5 +1,4 @@
 import json
-import sys
 from dataclasses import replace
 
 import pytest
@@ -142,18 +141,11 @@ def test_a_version_3_notebook_is_read():
     assert works(read({"ve.ipynb": json.dumps(old)}))
 
 
-def test_without_nbformat_the_student_is_told_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "nbformat", None)
-    assert "`pip install nbformat`" in read(KIT | {"ve.ipynb": notebook(WORK)}).no_code
-    assert "nbformat" not in read(KIT).no_code
-    assert read(KIT | {"ve.py": RESTRICT + STUB_CELLS[1]}).notices == ("Marked ve.py.",)
-
-
 def test_work_in_a_script_loads_no_slow_library(tmp_path):
     program = (
         "import sys, pathlib; before = set(sys.modules)\n"
         "from bayesgrade.intake.reading import read_submission, Wanted\n"
-        "wanted = Wanted('ve', ('restrict', 'multiply'), texts={'answers.txt': ''})\n"
+        "wanted = Wanted('ve', ('restrict', 'multiply'))\n"
         "assert read_submission(pathlib.Path(sys.argv[1]), wanted).code\n"
         "print(*set(sys.modules) - before)"
     )

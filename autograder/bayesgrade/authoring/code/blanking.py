@@ -18,6 +18,7 @@ from bayesgrade.authoring.code.stubs import Script
 _GIVEN = re.compile(r"\s*#+\s*GIVEN\s*$")
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
+_TypeParameter = ast.TypeVar | ast.TypeVarTuple | ast.ParamSpec
 
 
 def make_stub(solution: Script, asked: Collection[str]) -> Script:
@@ -37,7 +38,10 @@ def make_stub(solution: Script, asked: Collection[str]) -> Script:
     for node in filter(kept.__contains__, body):
         if last:
             apart = isinstance(node, Definition) or isinstance(last, Definition)
-            text += "\n\n" if apart else "\n" * (node.lineno > span_of(last).stop + 1)
+            if apart:
+                text += "\n\n"
+            elif node.lineno > span_of(last).stop + 1:
+                text += "\n"
         text, last = f"{text}{kept[node]}\n", node
     return Script(solution.path, text)
 
@@ -45,6 +49,8 @@ def make_stub(solution: Script, asked: Collection[str]) -> Script:
 def defined_by(node: ast.stmt) -> list[str]:
     if isinstance(node, Definition):
         return [node.name]
+    if isinstance(node, ast.TypeAlias):
+        return [node.name.id]
     if not isinstance(node, ast.Assign | ast.AnnAssign):
         return []
     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
@@ -65,6 +71,7 @@ def _needed(
             raise solution.error(node.lineno, cause) from None
         names = [part for part in parts if isinstance(part, ast.Name)]
         local = {part.arg for part in parts if isinstance(part, ast.arg)}
+        local |= {part.name for part in parts if isinstance(part, _TypeParameter)}
         local |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
         used |= {name.id for name in names} - local
     used -= {name for node in kept for name in defined_by(node)}
@@ -98,9 +105,12 @@ class _Blanker:
                 return self._definition(node)
             return ""
         hidden = span.start in self._marked.hidden
+        if asked and isinstance(node, ast.TypeAlias):
+            return self.text(span)
         if asked and (hidden or not self._given(node)):
             return without_value(node, "")
         harmless = isinstance(node, ast.Import | ast.ImportFrom) or (first and _is_docstring(node))
+        harmless |= defined_by(node) == ["__lazy_modules__"]
         prompt = span.start in self._marked.prompts
         if harmless or prompt or self._given(node) or (hidden and defined_by(node)):
             return self.text(span)
@@ -115,9 +125,11 @@ class _Blanker:
             return "\n".join([heading, *unwritten(inner)])
         members = [text for member in node.body if (text := self._member(member, inner))]
         text = heading
-        for member in members or [f"{inner}pass"] * (not _is_docstring(node.body[0])):
+        if not members and not _is_docstring(node.body[0]):
+            members = [f"{inner}pass"]
+        for member in members:
             apart = member.lstrip().startswith(("def ", "async ", "class ", "@"))
-            text += "\n" * (1 + (apart and not text.endswith(":"))) + member
+            text += ("\n\n" if apart and not text.endswith(":") else "\n") + member
         return text
 
     def _member(self, node: ast.stmt, indent: str) -> str:
@@ -129,7 +141,8 @@ class _Blanker:
             return self._definition(node) if wanted else ""
         if isinstance(node, ast.AnnAssign) and node.value is None:
             return "" if node.lineno - 1 in self._marked.hidden else indent + ast.unparse(node)
-        if self._given(node) or node.lineno - 1 in self._marked.prompts:
+        given = self._given(node) or isinstance(node, ast.TypeAlias)
+        if given or node.lineno - 1 in self._marked.prompts:
             return self.text(span_of(node))
         return "" if private else without_value(node, indent)
 

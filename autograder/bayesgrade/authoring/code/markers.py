@@ -1,6 +1,7 @@
 """The solution markers of nbgrader and otter-grader, and what they leave of each line."""
 
 import ast
+import copy
 import re
 from dataclasses import dataclass, field
 
@@ -46,6 +47,8 @@ def without_value(node: ast.stmt, indent: str) -> str:
         return indent + "".join(f"{ast.unparse(each)} = " for each in node.targets) + "..."
     if isinstance(node, ast.AnnAssign):
         return f"{indent}{ast.unparse(node.target)}: {ast.unparse(node.annotation)} = ..."
+    if isinstance(node, ast.TypeAlias):
+        return indent + ast.unparse(copy.replace(node, value=ast.Constant(...)))
     return f"{indent}..."
 
 

@@ -31,7 +31,7 @@ class Script:
 
     def line_of(self, name: str) -> int:
         """Where a top-level name is defined, or 1."""
-        found = re.search(rf"^(def |class )?{re.escape(name)}\b", self.text, re.M)
+        found = re.search(rf"^(async def |def |class |type )?{re.escape(name)}\b", self.text, re.M)
         return self.text.count("\n", 0, found.start()) + 1 if found else 1
 
     def error(self, line: int, cause: str) -> UserError:

@@ -6,6 +6,7 @@ from bayesgrade.authoring.handout.scheme import scheme
 from bayesgrade.authoring.handout.writing import Draft, code, fenced, listed, literal
 from bayesgrade.course import describe
 from bayesgrade.questions.answers import FILE as ANSWERS
+from bayesgrade.sandbox.library_notices import usable_libraries
 
 
 def instructions(compiled: Compiled) -> Draft:
@@ -48,7 +49,9 @@ def _hand_in(compiled: Compiled) -> list[str]:
     ]
     if wanted.module:
         unit = "second" if rules.seconds == 1 else "seconds"
-        limits = "Write for Python 3.10, which the marker may have. "
+        limits = (
+            f"Your code is run by Python 3.15, with {listed(map(code, usable_libraries(rules)))}. "
+        )
         limits += f"Each call of your code has {rules.seconds:g} {unit}."
         if banned := {name.casefold(): name for name in reversed(rules.forbidden)}:
             limits += f" It may not import {listed(map(code, sorted(banned.values())), 'or')}."
@@ -80,7 +83,7 @@ def _self_test(compiled: Compiled) -> list[str]:
         )
     return [
         "## Test your work",
-        "Unzip the kit, and run these in its folder, with Python 3.10 or newer:",
+        "Unzip the kit, and run these in its folder, with Python 3.15:",
         fenced("python -m pip install -r requirements.txt\npython check.py"),
         " ".join(about),
     ]

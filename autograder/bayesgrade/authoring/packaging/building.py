@@ -5,7 +5,7 @@ from pathlib import Path
 from secrets import randbits
 
 from bayesgrade import shipped
-from bayesgrade.authoring.compiling import Compiled, compile_assignment
+from bayesgrade.authoring.compiling import Compiled, compile_assignment, libraries_of
 from bayesgrade.authoring.file_sets import Files, inside, zipped
 from bayesgrade.authoring.handout import handout_files, key_files
 from bayesgrade.authoring.handout.key import key_page
@@ -50,10 +50,12 @@ def build(folder: Path, output: Path, term: int | None = None, count: int = 1) -
     if count > 1:
         for_kit, staff = _papers(variants)
     kit = kit_files(compiled, for_kit)
+    added = libraries_of(compiled.assignment, compiled.source)
+    pins = [f"{each.name}=={each.version}" for each in added]
     files: Files = {
         **inside("student", kit),
         "student.zip": zipped(kit),
-        "autograder.zip": zipped(bundle_files(compiled, solution)),
+        "autograder.zip": zipped(bundle_files(compiled, solution, pins)),
         **inside("solution", solution),
         **docker_files(),
         **handouts,

@@ -3,29 +3,19 @@
 from posixpath import normpath
 
 from bayesgrade import shipped
+from bayesgrade.authoring.code.libraries import kit_requirements
 from bayesgrade.authoring.code.stubs import Script, without
-from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.compiling import Compiled, libraries_of
 from bayesgrade.authoring.file_sets import Files
 from bayesgrade.authoring.packaging.contents import kit_code
 from bayesgrade.authoring.packaging.notebook import starter_notebook
 from bayesgrade.selftest import SUITE
 from bayesgrade.suite import write_suite
 
-REQUIREMENTS = (
-    "numpy>=2.6",
-    "pandas>=3.1",
-    "pytest>=9.2",
-    "nbformat>=5.11",
-    "ftfy>=6.3",
-    "msgspec>=0.23",
-    "tabulate>=0.10",
-    "jinja2>=3.1",
-)
-
 
 def kit_files(compiled: Compiled, handouts: Files) -> Files:
     suite, source = compiled.suite, compiled.source
-    requirements = REQUIREMENTS
+    requirements = kit_requirements(libraries_of(compiled.assignment, source))
     texts = {"requirements.txt": "\n".join(requirements) + "\n"}
     personal = suite.variants and len(suite.variants.each) > 1
     if topic := source.topic:

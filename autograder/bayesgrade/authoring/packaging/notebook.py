@@ -1,4 +1,4 @@
-"""The starter notebook, for Jupyter and Colab."""
+"""The starter notebook."""
 
 from collections.abc import Collection
 
@@ -6,19 +6,20 @@ from nbformat import v4
 
 from bayesgrade.authoring.code.stubs import Script, pieces
 
-_SET_UP = """import os
+_SET_UP = """# Run this cell first. Keep this notebook in the kit's folder.
 import sys
 
-# In Colab, run this cell and choose student.zip. Elsewhere, keep this notebook inside the kit.
-if "google.colab" in sys.modules and not os.path.exists("check.py"):
-    import zipfile
+if sys.version_info >= (3, 15):
+    from check import check
+else:
 
-    from google.colab import files
+    def check(question=""):
+        print(
+            "This needs Python 3.15, but this notebook runs Python " + sys.version.split()[0] + ". "
+            "Install Python 3.15 from python.org, and choose it as the notebook's kernel."
+        )
 
-    for upload in files.upload():
-        zipfile.ZipFile(upload).extractall()
-
-from check import check"""
+    check()"""
 
 
 def starter_notebook(title: str, module: str, stub: Script, checked: Collection[str]) -> str:

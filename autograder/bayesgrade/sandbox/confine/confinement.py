@@ -8,20 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 
-import bayesgrade
-import bayeskit
-from bayesgrade.sandbox import limits, scratch
+from bayesgrade.sandbox import limits, places, scratch
 from bayesgrade.sandbox.confine import kernel, landlock, seccomp, users
-
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/proc")
-_MACHINE = ("/sys/devices/system/cpu", "/sys/fs/cgroup", "/dev/random", "/dev/urandom")
-_SETTINGS = (
-    *("alternatives", "fonts", "ghc", "group", "java", "ld.so", "locale", "localtime"),
-    *("matplotlibrc", "mime.types", "mono", "nsswitch.conf", "octave", "os-release", "passwd"),
-    *("perl", "python", "R", "timezone"),
-)
-"""How the names in /etc that runtimes read begin. The rest of /etc may hold passwords."""
-_SINKS = ("/dev/null", "/dev/zero", "/dev/full")
 
 
 @dataclass(frozen=True)
@@ -49,39 +37,41 @@ def plans(without: Collection[str]) -> list[Plan]:
     abi = min(abi, landlock.SCOPES_SIGNALS - 1) if "scopes" in without else abi
     uids = users.unused_ids() if os.geteuid() == 0 and "uid" not in without else None
     filters = (True, False) if seccomp.SUPPORTED and "seccomp" not in without else (False,)
-    walls = dict.fromkeys([(uids, abi), (None, abi), (uids, 0), (None, 0)])
-    return [Plan(ids, version, filtered) for filtered in filters for ids, version in walls]
+    pairs = dict.fromkeys([(uids, abi), (None, abi), (uids, 0), (None, 0)])
+    return [Plan(ids, version, filtered) for filtered in filters for ids, version in pairs]
 
 
-class Walls:
+class Confiner:
     """What the server works out once, so that confining each worker is quick."""
 
     def __init__(self, root: str, secrets: Sequence[str]) -> None:
         self._root = root
         self.secrets = sorted({*map(os.path.realpath, secrets), *_locations(["bayesref"])})
-        self._readable = _readable()
-        self._around = sorted({_outermost(path, root) for path in (*self._readable, *_SINKS)})
+        self._readable = places.readable()
+        self._around = sorted({_outermost(path, root) for path in (*self._readable, *places.SINKS)})
         self._rulesets: dict[tuple[int, tuple[str, ...]], landlock.Ruleset] = {}
 
-    def prepare(self, plan: Plan, folder: str, forbidden: Sequence[str], program: bool) -> Wall:
+    def prepare(
+        self, plan: Plan, folder: str, forbidden: Sequence[str], program: bool
+    ) -> Confinement:
         """For the worker that will have this folder. Release it when that worker has ended."""
         calls = seccomp.general(shared_uid=not plan.uids, chmod=program) if plan.seccomp else b""
-        wall = Wall(plan, calls)
+        confinement = Confinement(plan, calls)
         try:
             if plan.landlock:
                 # Rulesets intersect: the shared one has the holes, and this one the single folder.
-                wall.shared = self._shared(plan.landlock, tuple(forbidden))
-                wall.own = landlock.Ruleset(plan.landlock)
-                wall.own.allow(self._around, landlock.EVERYTHING, [self._root])
-                wall.own.allow([folder], landlock.EVERYTHING)
+                confinement.shared = self._shared(plan.landlock, tuple(forbidden))
+                confinement.own = landlock.Ruleset(plan.landlock)
+                confinement.own.allow(self._around, landlock.EVERYTHING, [self._root])
+                confinement.own.allow([folder], landlock.EVERYTHING)
             if plan.uids:
-                wall.uid, wall.claim = users.claim(plan.uids)
+                confinement.uid, confinement.claim = users.claim(plan.uids)
                 for path in (folder, *(entry.path for entry in scratch.entries(folder))):
-                    os.chown(path, wall.uid, wall.uid)
+                    os.chown(path, confinement.uid, confinement.uid)
         except OSError:
-            wall.release()
+            confinement.release()
             raise
-        return wall
+        return confinement
 
     def _shared(self, abi: int, forbidden: tuple[str, ...]) -> landlock.Ruleset:
         if (abi, forbidden) not in self._rulesets:
@@ -89,13 +79,13 @@ class Walls:
             holes = {*self.secrets, *_locations(forbidden), os.path.dirname(self._root)}
             ruleset = landlock.Ruleset(abi)
             ruleset.allow(self._readable, landlock.READ, holes)
-            ruleset.allow([*_SINKS, self._root], landlock.EVERYTHING)
+            ruleset.allow([*places.SINKS, self._root], landlock.EVERYTHING)
             self._rulesets[abi, forbidden] = ruleset
         return self._rulesets[abi, forbidden]
 
 
 @dataclass
-class Wall:
+class Confinement:
     plan: Plan
     calls: bytes
     shared: landlock.Ruleset | None = None
@@ -140,17 +130,6 @@ def _outermost(path: str, root: str) -> str:
     while not root.startswith(os.path.join(parent := os.path.dirname(path), "")):
         path = parent
     return path
-
-
-def _readable() -> list[str]:
-    """Real paths of the system's programs and libraries, Python's, and ours."""
-    parts = ("bin", "include", "lib", "lib64", "share", "pyvenv.cfg")
-    paths = [*_SYSTEM, *_MACHINE, *sys.path, sys.executable]
-    paths += [os.path.join(top, part) for top in (sys.prefix, sys.base_prefix) for part in parts]
-    paths += [*bayesgrade.__path__, *bayeskit.__path__, "/etc/ssl/openssl.cnf"]
-    with suppress(OSError):
-        paths += [f"/etc/{name}" for name in os.listdir("/etc") if name.startswith(_SETTINGS)]
-    return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})
 
 
 def _locations(modules: Sequence[str]) -> set[str]:

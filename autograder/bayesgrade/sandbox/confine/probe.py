@@ -11,21 +11,21 @@ from itertools import islice
 import bayesgrade
 import bayeskit
 from bayesgrade.sandbox import scratch
-from bayesgrade.sandbox.confine.confinement import Plan, Walls, plans
+from bayesgrade.sandbox.confine.confinement import Confiner, Plan, plans
 
 _SAMPLE = 16
 _UNUSABLE, _OPEN = "!", "?"
 
 
 def begin(
-    walls: Walls, root: str, marker: int, without: Collection[str]
+    confiner: Confiner, root: str, marker: int, without: Collection[str]
 ) -> Callable[[], tuple[Plan, str]]:
     """Start choosing in a child, while the caller imports NumPy. Call the result for the choice."""
     options = [*plans(without), Plan(confined=False)]
     reading, writing = os.pipe()
     if not (pid := os.fork()):
         try:
-            plan, gap = _choose(walls, root, marker, without)
+            plan, gap = _choose(confiner, root, marker, without)
             os.write(writing, json.dumps([options.index(plan), gap]).encode())
         except BaseException:
             sys.excepthook(*sys.exc_info())
@@ -42,16 +42,18 @@ def begin(
     return chosen
 
 
-def _choose(walls: Walls, root: str, marker: int, without: Collection[str]) -> tuple[Plan, str]:
+def _choose(
+    confiner: Confiner, root: str, marker: int, without: Collection[str]
+) -> tuple[Plan, str]:
     """The strongest plan under which Python works, and why it is not sealed, or ""."""
-    files = [file for secret in walls.secrets for file in _sample(secret)]
+    files = [file for secret in confiner.secrets for file in _sample(secret)]
     specs = [PathFinder.find_spec(name) for name in ("numpy", "pandas", "colorsys")]
     needed = [spec.origin for spec in specs if spec and spec.origin]
     needed += [bayeskit.__file__, sys.executable]
     usable: list[tuple[Plan, str]] = []
     obstacle = ""
     for plan in plans(without):
-        finding = _try(plan, walls, root, marker, files, needed)
+        finding = _try(plan, confiner, root, marker, files, needed)
         if not finding:
             return plan, ""
         if finding[0] == _OPEN:
@@ -74,11 +76,11 @@ def _sample(secret: str) -> list[str]:
 
 
 def _try(
-    plan: Plan, walls: Walls, root: str, marker: int, files: list[str], needed: list[str]
+    plan: Plan, confiner: Confiner, root: str, marker: int, files: list[str], needed: list[str]
 ) -> str:
     folder = scratch.fill(root, {})
     try:
-        wall = walls.prepare(plan, folder, (), program=False)
+        confinement = confiner.prepare(plan, folder, (), program=False)
     except OSError as error:
         scratch.remove(folder)
         return f"{_UNUSABLE}{error}"
@@ -87,9 +89,9 @@ def _try(
         finding = f"{_UNUSABLE}the probe failed"
         try:
             os.setsid()
-            wall.enter()
+            confinement.enter()
             _work(folder, needed)
-            gap = _gap(plan, walls.secrets, files, marker)
+            gap = _gap(plan, confiner.secrets, files, marker)
             finding = gap and _OPEN + gap
         except (OSError, ImportError) as error:
             finding = f"{_UNUSABLE}{error}"
@@ -100,7 +102,7 @@ def _try(
     with open(reading, "rb") as pipe:
         said = pipe.read().decode(errors="replace")
     os.waitpid(pid, 0)
-    wall.release()
+    confinement.release()
     scratch.remove(folder)
     return said[:-1] if said else f"{_UNUSABLE}the probe was killed"
 

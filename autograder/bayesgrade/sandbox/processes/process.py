@@ -5,8 +5,8 @@ from typing import Literal, Protocol
 
 lazy from bayesgrade.suite import Rules
 
-Role = Literal["student", "program", "model", "examiner"]
-"""An examiner runs an instructor's tests. It is no worker, and is not confined."""
+Role = Literal["student", "program", "model", "tests"]
+"""The role `tests` runs an instructor's tests. That process is no worker, and is not confined."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Job:
     @property
     def trusted(self) -> bool:
         """The code is the instructor's, so nothing need watch what it writes or starts."""
-        return self.role in ("model", "examiner")
+        return self.role in ("model", "tests")
 
     def size(self) -> int:
         return sum(map(len, self.files.values()))

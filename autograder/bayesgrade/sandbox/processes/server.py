@@ -19,9 +19,9 @@ from typing import NoReturn
 
 from bayesgrade.sandbox import scratch
 from bayesgrade.sandbox.confine import kernel, probe, watchdog
-from bayesgrade.sandbox.confine.confinement import Plan, Wall, Walls
+from bayesgrade.sandbox.confine.confinement import Confinement, Confiner, Plan
 from bayesgrade.sandbox.confine.users import become
-from bayesgrade.sandbox.wire import EXAMINER, pack
+from bayesgrade.sandbox.wire import SUITE_PROCESS, pack
 from bayesgrade.values import Json
 
 _KILL = 9
@@ -32,19 +32,20 @@ class _Child:
     folder: str
     given: int | None
     """The size of the submission's files, or None for a worker that is not watched."""
-    wall: Wall
+    confinement: Confinement
     born: float
     breach: str = ""
 
     @property
     def stray_uid(self) -> int | None:
         """Its user id, if nothing keeps it from writing outside its folder."""
-        return None if self.wall.plan.landlock else self.wall.uid or None
+        return None if self.confinement.plan.landlock else self.confinement.uid or None
 
 
 def main() -> NoReturn:
     """Standard input is a socket to the marker. The first message is the settings."""
     gc.disable()
+    _use_real_paths()
     kernel.prctl(kernel.CHILD_SUBREAPER, 1)
     control = _socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -52,13 +53,12 @@ def main() -> NoReturn:
         root, secrets, confine, without = json.loads(stream.readline())
     server = None
     try:
-        walls = Walls(root, secrets)
-        chosen = probe.begin(walls, root, os.getppid(), without) if confine else None
+        confiner = Confiner(root, secrets)
+        chosen = probe.begin(confiner, root, os.getppid(), without) if confine else None
         worker = import_module("bayesgrade.sandbox.worker.main")
-        worker.warm_up()
         plan, gap = chosen() if chosen else (Plan(confined=False), "confinement was switched off")
         control.sendall(pack(plan.names(), gap))
-        server = _Server(control, walls, plan, worker)
+        server = _Server(control, confiner, plan, worker)
         server.serve()
     except ConnectionError:
         pass
@@ -69,12 +69,25 @@ def main() -> NoReturn:
     os._exit(0)
 
 
+def _use_real_paths() -> None:
+    """Python may have been reached by a link in a folder that a worker's user cannot enter."""
+    packages = [vars(module).get("__path__") for module in sys.modules.values()]
+    for paths in (sys.path, *packages):
+        if isinstance(paths, list):
+            paths[:] = map(os.path.realpath, paths)
+    sys.base_prefix, sys.executable = map(os.path.realpath, (sys.base_prefix, sys.executable))
+    # Run by its real path, a virtual environment's Python no longer finds its libraries.
+    os.environ["PYTHONPATH"] = os.pathsep.join(
+        each for each in sys.path if each.endswith("-packages")
+    )
+
+
 class _Server:
     def __init__(
-        self, control: _socket.socket, walls: Walls, plan: Plan, worker: ModuleType
+        self, control: _socket.socket, confiner: Confiner, plan: Plan, worker: ModuleType
     ) -> None:
         self.children: dict[int, _Child] = {}
-        self._control, self._walls, self._plan = control, walls, plan
+        self._control, self._confiner, self._plan = control, confiner, plan
         self._worker = worker
 
     def serve(self) -> None:
@@ -104,40 +117,42 @@ class _Server:
         forbidden: list[str],
         role: str,
     ) -> Json:
-        wall = None
+        confinement = None
         try:
             # A worker with its own user id may be unable to read our modules.
             for library in libraries:
                 with suppress(ImportError):
                     import_module(library)
-            plan = Plan(confined=False) if role == "examiner" else self._plan
-            wall = self._walls.prepare(plan, folder, forbidden, role == "program")
+            plan = Plan(confined=False) if role == "tests" else self._plan
+            confinement = self._confiner.prepare(plan, folder, forbidden, role == "program")
             gc.freeze()
             if not (pid := os.fork()):
-                self._become(role, wall, folder, pipes)
-            self.children[pid] = _Child(folder, given, wall, monotonic())
+                self._become(role, confinement, folder, pipes)
+            self.children[pid] = _Child(folder, given, confinement, monotonic())
             return [pid, ""]
         except OSError as error:
-            if wall:
-                wall.release()
+            if confinement:
+                confinement.release()
             return [0, str(error)]
         finally:
             for pipe in pipes:
                 os.close(pipe)
 
-    def _become(self, role: str, wall: Wall, folder: str, pipes: tuple[int, ...]) -> NoReturn:
+    def _become(
+        self, role: str, confinement: Confinement, folder: str, pipes: tuple[int, ...]
+    ) -> NoReturn:
         try:
             os.setsid()
             os.dup2(pipes[0], 0)
             os.dup2(pipes[1], 2)
             self._control.close()
-            wall.enter()
+            confinement.enter()
             os.closerange(3, 1024)
             gc.enable()
-            if role == "examiner":
+            if role == "tests":
                 os.chdir(folder)
-                import_module(EXAMINER).main()
-            shared_uid = wall.plan.seccomp and not wall.plan.uids
+                import_module(SUITE_PROCESS).main()
+            shared_uid = confinement.plan.seccomp and not confinement.plan.uids
             self._worker.serve(folder, forked=True, guard_chmod=shared_uid)
         except BaseException:
             sys.excepthook(*sys.exc_info())
@@ -166,7 +181,7 @@ class _Server:
         scratch.remove(child.folder)
         if uid := child.stray_uid:
             _remove_strays(uid, child.folder)
-        child.wall.release()
+        child.confinement.release()
         return code, child.breach
 
     def _kill(self, pid: int) -> None:

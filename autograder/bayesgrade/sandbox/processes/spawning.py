@@ -15,7 +15,7 @@ from bayesgrade.sandbox import scratch
 from bayesgrade.sandbox.confine import watchdog
 from bayesgrade.sandbox.processes.launching import launch
 from bayesgrade.sandbox.processes.process import Job
-from bayesgrade.sandbox.wire import EXAMINER
+from bayesgrade.sandbox.wire import SUITE_PROCESS
 
 
 class Spawner:
@@ -34,7 +34,7 @@ class Spawner:
 
 class _Spawned:
     def __init__(self, folder: str, job: Job) -> None:
-        module = EXAMINER if job.role == "examiner" else "bayesgrade.sandbox.worker.main"
+        module = SUITE_PROCESS if job.role == "tests" else "bayesgrade.sandbox.worker.main"
         self._child = launch(module, stdin=subprocess.PIPE, cwd=folder, bufsize=0)
         self.pid = self._child.pid
         self._folder, self._given, self._trusted = folder, job.size(), job.trusted

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import reduce
-from types import FrameType
+from types import FrameType, LazyImportType
 from typing import Any
 
 from bayesgrade.sandbox.accidents import accident
 from bayesgrade.sandbox.runner import Accident
 from bayesgrade.sandbox.worker.encoding import NotPlain, is_frame, live, plain
-from bayesgrade.sandbox.worker.loader import Unreadable, keeping_depth
+from bayesgrade.sandbox.worker.loader import BrokenFunction, keeping_depth
 from bayesgrade.values import Json
 from bayeskit import trace
 
@@ -44,8 +44,14 @@ class Returned:
 
 
 def perform(student: Student, name: str, arguments: Json) -> Returned:
-    function = student.namespace.get(name)
-    if isinstance(function, Unreadable):
+    try:
+        function = _look_up(student.namespace, name, None)
+    except student.passing:
+        raise
+    except BaseException as error:
+        text = f"`{name}` could not be imported: it {accident(error, student.cell_of).text}"
+        return Returned(accident=Accident("absent", text))
+    if isinstance(function, BrokenFunction):
         at = function.notice
         return Returned(accident=Accident("absent", at.text, at.cell, at.line))
     if function is not None and not callable(function):
@@ -70,6 +76,14 @@ def perform(student: Student, name: str, arguments: Json) -> Returned:
         if after != before and repr(after) != repr(plain(live(before, student.frames))):
             returned.changed.append((place, after))
     return returned
+
+
+def _look_up(namespace: dict[str, Any], name: str, default: object) -> Any:
+    """As the student's own code would, which carries out a lazy import of the name."""
+    found = namespace.get(name, default)
+    if isinstance(found, LazyImportType):
+        found = namespace[name] = found.resolve()
+    return found
 
 
 class _Unmarkable(Exception):
@@ -116,26 +130,37 @@ def answer(solution: Mapping[str, Any], name: str, arguments: Json, frames: bool
 @contextmanager
 def standing_in(student: Student, stand_ins: Mapping[str, bool], relay: Relay) -> Iterator[None]:
     """Put a stand-in wherever the student's modules refer to one of these functions."""
-    undo: list[tuple[dict[str, Any], str, object]] = []
-    absent = object()
+    namespace, missing = student.namespace, object()
+    swaps = []
     for name, prints in stand_ins.items():
-        original = student.namespace.get(name, absent)
+        with suppress(Exception):
+            _look_up(namespace, name, None)
+        original = namespace.get(name, missing)
         stand_in = _stand_in(name, original, prints, relay, student.frames)
-        places = [(student.namespace, name)] if original is absent else []
-        for module in student.modules:
-            tables = [item for key, item in module.items() if type(item) is dict and key[0] != "_"]
-            for table in (module, *tables):
-                places += [(table, key) for key, item in table.items() if item is original]
-        for table, key in places:
-            undo.append((table, key, table.get(key, absent)))
-            table[key] = stand_in
+        swaps.append((name, original, stand_in))
+        namespace.setdefault(name, stand_in)
+        _swap(student.modules, original, stand_in)
     try:
         yield
     finally:
-        for table, key, original in reversed(undo):
-            table[key] = original
-            if original is absent:
-                del table[key]
+        # The call may have taken a stand-in to new places, as a lazy import does.
+        for name, original, stand_in in reversed(swaps):
+            if original is missing:
+                namespace.pop(name, None)
+            else:
+                _swap(student.modules, stand_in, original)
+
+
+def _swap(modules: Sequence[dict[str, Any]], old: object, new: object) -> None:
+    """In the modules' globals, and in the tables of functions among those."""
+    for module in modules:
+        for name, item in list(module.items()):
+            if item is old:
+                module[name] = new
+            elif type(item) in (dict, frozendict) and name[0] != "_":
+                changes = {key: new for key, each in item.items() if each is old}
+                if changes:
+                    module[name] |= changes
 
 
 def _stand_in(

@@ -1,27 +1,22 @@
-"""A cell's top-level statements as code, which a submission's first worker makes for the rest."""
+"""A cell's top-level statements, each compiled alone, with the meaning that it has in the whole."""
 
 import __future__
 
-import _imp
 import ast
-import marshal
-import sys
 from types import CodeType
 from typing import NamedTuple
 
 from bayesgrade.sandbox.worker.statements import Broken, guarded_globals, statements
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
-_DEFINITIONS = (*_IMPORTS, ast.FunctionDef, ast.ClassDef)
-_DEPTH = 4000
-"""Enough for a sum of as many terms as Python reads from a file."""
+_DEFINITIONS = (*_IMPORTS, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.TypeAlias)
 
 
 class Statement(NamedTuple):
     place: int
     line: int
-    code: CodeType | tuple[str, int, str]
-    """Or the parts of a `Broken`, for an error that only the compiler finds."""
+    code: CodeType | Broken
+    """Broken if it has an error that only the compiler finds."""
     imports: bool
     inert: bool
     """It runs none of the student's code, and so cannot hang."""
@@ -36,50 +31,34 @@ class Statement(NamedTuple):
 class Compiled(NamedTuple):
     statements: list[Statement]
     broken: list[Broken]
+    flags: int
+    """The compiler's flags at its end. In a notebook, they hold for the cells that follow."""
 
 
-def compile_cell(text: str, filename: str) -> Compiled:
-    cell, found = Compiled([], []), statements(text)
+def compile_cell(text: str, filename: str, flags: int) -> Compiled:
+    found, compiled, broken = statements(text), [], []
     parts = [*(("", each) for each in found), *guarded_globals(found)]
     for place, (supplies, node) in enumerate(parts):
-        if isinstance(node, Broken):
-            cell.broken.append(node)
-        else:
-            traits = isinstance(node, _IMPORTS), _inert(node), *_effects(node), supplies
-            cell.statements.append(Statement(place, node.lineno, _code(node, filename), *traits))
-    return cell
+        match node:
+            case Broken():
+                broken.append(node)
+                continue
+            case ast.Expr(ast.Constant()) if place:
+                continue  # Compiled alone, a string would replace the module's docstring.
+            case ast.ImportFrom("__future__", [ast.alias("annotations")]):
+                flags |= __future__.annotations.compiler_flag
+        traits = isinstance(node, _IMPORTS), _inert(node), *_effects(node), supplies
+        compiled.append(Statement(place, node.lineno, _code(node, filename, flags), *traits))
+    return Compiled(compiled, broken, flags)
 
 
-def freeze(cell: Compiled) -> bytes:
-    """Empty if the code is too deeply nested to be written."""
+def _code(node: ast.stmt, filename: str, flags: int) -> CodeType | Broken:
     try:
-        return marshal.dumps([[*map(tuple, each)] for each in cell])
-    except ValueError:
-        return b""
-
-
-def thaw(frozen: bytes, filename: str) -> Compiled:
-    """Only for a process that is about to run this student's code, since they can forge it."""
-    sound, broken = marshal.loads(frozen)
-    cell = Compiled([*map(Statement._make, sound)], [*map(Broken._make, broken)])
-    for each in cell.statements:
-        if isinstance(each.code, CodeType):
-            # Each worker has its own folder. Python does this to the bytecode of a moved file.
-            _imp._fix_co_filename(each.code, filename)  # type: ignore[attr-defined]
-    return cell
-
-
-def _code(node: ast.stmt, filename: str) -> CodeType | tuple[str, int, str]:
-    depth = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(depth, _DEPTH))
-    try:
-        flags = __future__.annotations.compiler_flag
-        code: CodeType = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
+        code: CodeType = compile(ast.Module([node]), filename, "exec", flags, dont_inherit=True)
     except (SyntaxError, RecursionError) as error:
         line, cause = getattr(error, "lineno", 0), getattr(error, "msg", "too deeply nested")
-        return getattr(node, "name", ""), line or node.lineno, cause
-    finally:
-        sys.setrecursionlimit(depth)
+        name = node.name if isinstance(node, ast.FunctionDef | ast.ClassDef) else ""
+        return Broken(name, line or node.lineno, cause)
     return code
 
 

@@ -1,20 +1,23 @@
 """Runs a submission's modules one statement at a time, passing over those that fail."""
 
+import ast
 import builtins
 import linecache
 import os
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
-from types import FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple, NoReturn
+lazy import asyncio
 
 from bayesgrade.intake.submission import Cell, Code, Module
-from bayesgrade.sandbox.accidents import accident, not_allowed, skipped
+from bayesgrade.sandbox.accidents import accident, skipped
 from bayesgrade.sandbox.runner import Notice
-from bayesgrade.sandbox.worker.compiled import Compiled, Statement, compile_cell, freeze, thaw
+from bayesgrade.sandbox.worker.compiled import Compiled, Statement, compile_cell
+from bayesgrade.sandbox.worker.restrictions import refuse_import
 from bayesgrade.sandbox.worker.statements import Broken
 
 _OURS = ("bayesgrade", "bayeskit", "bayesref", "check", "numpy", "pandas")
@@ -31,17 +34,13 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Unreadable:
+class BrokenFunction:
     """Takes the name of a function that has a syntax error."""
 
     notice: Notice
 
     def __call__(self, *arguments: object, **named: object) -> NoReturn:
         raise SyntaxError(str(self.notice))
-
-
-def refuse(name: str) -> NoReturn:
-    raise ImportError(not_allowed(name))
 
 
 def keeping_depth(function: Callable[..., object], *arguments: object) -> object:
@@ -63,18 +62,18 @@ class Loader:
         folder: str,
         forbidden: Sequence[str] = (),
         *,
+        absent: Sequence[str] = (),
         skip: Collection[tuple[str, int]] = (),
         definitions_only: bool = False,
         announce: Callable[[Step | None], None] = lambda step: None,
         passing: tuple[type[BaseException], ...] = (),
-        frozen: Mapping[str, bytes] | None = None,
     ) -> None:
         """`folder` holds the submission's files. `skip` lists steps by cell and place, `announce`
-        hears which step is running, and the exceptions in `passing` are not the student's."""
+        hears which step is running, and the exceptions in `passing` are not the student's.
+        The libraries in `absent` seem not to be installed."""
         self.notices: list[Notice] = []
         self.namespaces: list[dict[str, Any]] = []
-        self.frozen = dict(frozen or {})
-        """The cells that have been compiled, by label, for another loader to begin with."""
+        self._absent = absent
         self._code, self._folder, self._forbidden = code, folder, forbidden
         self._skip, self._definitions_only = skip, definitions_only
         self._announce, self._passing = announce, passing
@@ -106,7 +105,7 @@ class Loader:
         if self._code.main == "__main__":
             main.__name__ = "submission"
         sys.modules[main.__name__] = main
-        if self._modules[self._code.main].path.lower().endswith(".ipynb"):
+        if _is_notebook(self._modules[self._code.main]):
             main.__name__ = "__main__"
         self._run(self._modules[self._code.main], vars(main))
         return main
@@ -141,11 +140,13 @@ class Loader:
     def _run(self, module: Module, namespace: dict[str, Any]) -> None:
         self.namespaces.append(namespace)
         namespace["__file__"] = os.path.join(self._folder, module.path)
-        if self._forbidden:
+        if self._forbidden or self._absent:
             namespace["__builtins__"] = {**vars(builtins), "__import__": self._import}
         found = []
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if _is_notebook(module) else 0
         for cell in module.cells:
-            compiled = self._compiled(module, cell)
+            compiled = self._compiled(module, cell, flags)
+            flags = compiled.flags
             found += [(cell.label, statement) for statement in compiled.statements]
             for broken in compiled.broken:
                 self._note_broken(broken, cell.label, namespace)
@@ -165,28 +166,19 @@ class Loader:
         self._running = outer
         self._announce(outer)
 
-    def _compiled(self, module: Module, cell: Cell) -> Compiled:
+    def _compiled(self, module: Module, cell: Cell, flags: int) -> Compiled:
         """Under its real file name, if it has one, for a debugger's sake."""
-        script = not module.path.lower().endswith(".ipynb")
-        filename = os.path.join(self._folder, module.path) if script else cell.label
+        filename = cell.label if _is_notebook(module) else os.path.join(self._folder, module.path)
         self._labels[filename] = cell.label
         linecache.cache[filename] = (len(cell.text), None, cell.text.splitlines(True), filename)
-        if not self.frozen.get(cell.label):
-            compiled = compile_cell(cell.text, filename)
-            self.frozen[cell.label] = freeze(compiled)
-        # Freezing may reorder a constant set, so even the first worker runs the thawed code.
-        return thaw(frozen, filename) if (frozen := self.frozen[cell.label]) else compiled
+        return compile_cell(cell.text, filename, flags)
 
     def _note_broken(self, broken: Broken, cell: str, namespace: dict[str, Any]) -> None:
         what = f"`{broken.name}`" if broken.name else "This statement"
-        # The student's own Python may be newer, and find nothing wrong.
-        python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
-        notice = Notice(
-            f"{what} has a syntax error in {python}: {broken.cause}.", cell, broken.line
-        )
+        notice = Notice(f"{what} has a syntax error: {broken.cause}.", cell, broken.line)
         self.notices.append(notice)
         if broken.name:
-            namespace.setdefault(broken.name, Unreadable(notice))
+            namespace.setdefault(broken.name, BrokenFunction(notice))
 
     def _execute(self, cell: str, statement: Statement, namespace: dict[str, Any]) -> Notice | None:
         """Run a statement. Give its notice back only if it failed for want of a name."""
@@ -194,14 +186,14 @@ class Loader:
             return None
         if self._definitions_only and self._acts(statement, namespace):
             return None
-        if isinstance(statement.code, tuple):
-            self._note_broken(Broken(*statement.code), cell, namespace)
+        if isinstance(statement.code, Broken):
+            self._note_broken(statement.code, cell, namespace)
             return None
         if not statement.inert:
             self._running = Step(cell, statement.place, statement.line, statement.imports)
             self._announce(self._running)
         try:
-            keeping_depth(exec, statement.code, namespace)
+            keeping_depth(_run_statement, statement.code, namespace)
         except self._passing:
             raise
         except BaseException as error:
@@ -216,7 +208,9 @@ class Loader:
     def _import(self, name: str, *arguments: Any, **named: Any) -> ModuleType:
         for banned in self._forbidden:
             if f"{name}.".startswith(f"{banned}."):
-                refuse(banned)
+                refuse_import(banned)
+        if (library := name.partition(".")[0]) in self._absent:
+            raise ModuleNotFoundError(f"No module named {library!r}", name=library)
         return builtins.__import__(name, *arguments, **named)
 
     def _acts(self, statement: Statement, namespace: dict[str, Any]) -> bool:
@@ -225,6 +219,36 @@ class Loader:
             isinstance(function, FunctionType) and function.__code__.co_filename in self._labels
             for function in map(namespace.get, statement.calls)
         )
+
+
+def _is_notebook(module: Module) -> bool:
+    return module.path.lower().endswith(".ipynb")
+
+
+def _run_statement(code: CodeType, namespace: dict[str, Any]) -> None:
+    earlier = namespace.get("__annotate__")
+    # Only a notebook's statement that uses `await` gives anything back.
+    if waiting := eval(code, namespace):
+        asyncio.run(waiting)
+    if (latest := namespace.get("__annotate__")) is not earlier:
+        _keep_annotations(namespace, earlier, latest)
+
+
+def _keep_annotations(namespace: dict[str, Any], earlier: Any, latest: Any) -> None:
+    """Python gives each annotated statement a new `__annotate__`, as if it were a whole module."""
+    reached = namespace.get("__conditional_annotations__")
+    parts = [*getattr(earlier, "parts", ()), (latest, reached)]
+
+    def annotate(format: int, /) -> dict[str, object]:
+        if format != 1:  # Only annotationlib.Format.VALUE. It works out the others from that.
+            raise NotImplementedError
+        found: dict[str, object] = {}
+        for part, namespace["__conditional_annotations__"] in parts:
+            found |= part(format)
+        return found
+
+    vars(annotate)["parts"] = parts
+    namespace["__annotate__"] = annotate
 
 
 def _display(*shown: object, **options: object) -> None:

@@ -13,10 +13,10 @@ import os
 import signal
 import sys
 import warnings
-from binascii import a2b_base64, b2a_base64
-from collections.abc import Collection
-from contextlib import redirect_stdout, suppress
+from binascii import b2a_base64
+from contextlib import suppress
 from dataclasses import astuple, replace
+from importlib import import_module
 from typing import Any, NoReturn
 
 import numpy as np
@@ -25,32 +25,17 @@ from bayesgrade.intake.submission import Cell, Code, Module
 from bayesgrade.sandbox import limits, scratch
 from bayesgrade.sandbox.accidents import OUT_OF_MEMORY_STATUS, AskedForInput
 from bayesgrade.sandbox.runner import Accident, Notice
-from bayesgrade.sandbox.wire import pack
+from bayesgrade.sandbox.wire import PROGRAM, STUDENT_SIDE, pack
 from bayesgrade.sandbox.worker.calls import Returned, Student, answer, perform, reseed, standing_in
-from bayesgrade.sandbox.worker.encoding import plain
-from bayesgrade.sandbox.worker.loader import Loader, Step, refuse
+from bayesgrade.sandbox.worker.loader import Loader, Step
 from bayesgrade.sandbox.worker.printout import Printout
+from bayesgrade.sandbox.worker.restrictions import Restrictions
 from bayesgrade.values import Json
-from bayeskit import Factor
 
 
 def main() -> NoReturn:
     """The start of a spawned worker, whose working folder is its scratch folder."""
     serve(os.getcwd(), forked=False)
-
-
-def warm_up() -> None:
-    """Do once in the server what Python and NumPy would each set up in every worker."""
-    source = "def f(g, _):\n    trace.normalize(g[0], Factor(g[0].variables, g[0].values * 1))\n"
-    source += "    return [g, g[0].values.sum()]\nfrom bayeskit import Factor, trace"
-    loader = Loader(Code("_", {"_": Module("_.py", (Cell("_.py", source),))}), "")
-    namespace = vars(loader.load())
-    student = Student(namespace, [namespace], loader.cell_of, frames=False)
-    arguments = pack(*plain([[Factor(["A", "B"], [[1, 2], [3, 4]])], {"A": 1}]))
-    with redirect_stdout(Printout()) as printout:
-        for _ in range(20):
-            pack(perform(student, "f", json.loads(arguments)).value, _text(printout.take()))
-    loader.unload()
 
 
 def serve(folder: str, *, forked: bool, guard_chmod: bool = False) -> NoReturn:
@@ -70,6 +55,7 @@ class _Worker:
         self._printout = Printout(self._unbuffered)
         self._wrappers: list[Any] = []
         self._program: Any = None
+        self._student_side: Any = None
         self._function = ""
         self._seconds, self._seeded, self._home = 0.0, False, folder
         self._print, self._filters = builtins.print, list(warnings.filters)
@@ -89,8 +75,6 @@ class _Worker:
         os.dup2(nothing, 2)
         self._silence = sys.stderr = Printout()
         builtins.input = _no_input
-        self._forbidder = _Forbidder()
-        sys.meta_path.insert(0, self._forbidder)
 
     def serve(self) -> NoReturn:
         self._send("ready")
@@ -114,21 +98,23 @@ class _Worker:
         if "/" in path:
             os.makedirs(self._home, exist_ok=True)
         sys.argv = [os.path.basename(path)]
-        self._forbidder.names = {"bayesref", *job["forbidden"]} - sys.stdlib_module_names
         for library in job["libraries"]:
             with suppress(ImportError):
                 __import__(library)
+        if not Restrictions.current:
+            self._student_side = sys.modules.get(STUDENT_SIDE)
+            Restrictions(self._folder, job["forbidden"]).apply()
         self._seeded, self._seconds = "random" in job["libraries"], job["seconds"]
         skip = {(cell, index) for cell, index in job["skip"]}
         self._loader = loader = Loader(
             code,
             files,
             job["forbidden"],
+            absent=job["absent"],
             skip=skip,
             definitions_only=job["definitions_only"],
             announce=self._announce,
             passing=(MemoryError,),  # Whatever filled the memory may still be held by a global.
-            frozen={label: a2b_base64(text) for label, text in job["frozen"]},
         )
         self._reset("<load>")
         main = loader.load()
@@ -141,9 +127,7 @@ class _Worker:
         self._wrappers = [sys.stdout]
         self._printout.take(sys.stdout)
         notices = [self._told(notice) for notice in loader.notices[: limits.NOTICES]]
-        wanted = not job["frozen"] and sum(map(len, loader.frozen.values())) <= limits.COMPILED
-        frozen = [(label, _text(code)) for label, code in loader.frozen.items() if wanted]
-        self._send("loaded", notices, _left_running(), frozen)
+        self._send("loaded", notices, _left_running())
 
     def _on_unload(self) -> None:
         """Free the model solution's globals. A few large arrays never set the collector off."""
@@ -152,10 +136,10 @@ class _Worker:
         gc.collect()
 
     def _on_program(self, job: dict[str, Json]) -> None:
-        from bayesgrade.sandbox.worker.program import Program
-
-        self._program = Program(self._folder, job["path"], job["forbidden"], self._guard_chmod)
-        self._send("loaded", [], "", [])
+        self._program = import_module(PROGRAM).Program(
+            self._folder, job["path"], job["forbidden"], self._guard_chmod
+        )
+        self._send("loaded", [], "")
 
     def _on_run(self, number: int, request: str) -> None:
         accident, printed = self._program.run(request)
@@ -180,7 +164,6 @@ class _Worker:
 
     def _on_converse(self, message: str) -> NoReturn:
         """From here on, this worker serves an instructor's tests."""
-        from bayesgrade.unittests.remote.student_side import Host
 
         def exchange(text: str) -> str:
             streams = self._printout.take(sys.stdout, *self._wrappers), self._silence.take()
@@ -191,7 +174,7 @@ class _Worker:
 
         self._reset("<tests>")
         self._silence.take()
-        host = Host(self._student, exchange)
+        host = self._student_side.Host(self._student, exchange)
         while True:
             message = exchange(host.answer(message))
 
@@ -256,16 +239,6 @@ class _Worker:
         data = pack(*message)
         while data:
             data = data[os.write(self._replies, data) :]
-
-
-class _Forbidder:
-    """Our own libraries import the standard ones, so the loader refuses those to the student."""
-
-    names: Collection[str] = ()
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name in self.names:
-            refuse(name)
 
 
 def _text(data: bytes) -> str:

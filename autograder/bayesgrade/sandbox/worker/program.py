@@ -17,8 +17,13 @@ import numpy as np
 
 import bayeskit
 from bayesgrade.sandbox import limits, scratch
-from bayesgrade.sandbox.accidents import ended, not_allowed
+from bayesgrade.sandbox.accidents import OURS, ended, not_allowed
 from bayesgrade.sandbox.runner import Accident
+
+if sys.platform == "linux":
+    from fcntl import ioctl
+
+    from bayesgrade.sandbox.confine import seccomp
 
 _RECEIVE, _RESPOND = 0xC0502100, 0xC0182101
 """The requests of seccomp_unotify(2)."""
@@ -97,7 +102,7 @@ def _offer_python(folder: Path, forbidden: Sequence[str]) -> None:
     library = folder / "library"
     library.mkdir(parents=True)
     shutil.copytree(bayeskit.__path__[0], library / "bayeskit")
-    for name in {"bayesref", *forbidden} - sys.stdlib_module_names:
+    for name in {*OURS, *forbidden} - sys.stdlib_module_names:
         (library / f"{name}.py").write_text(f"raise ImportError({not_allowed(name)!r})\n")
     for name in ("python", "python3"):
         with open(os.open(folder / name, os.O_WRONLY | os.O_CREAT, 0o700), "w") as file:
@@ -112,9 +117,6 @@ def _with_safe_chmod(run: Callable[[], int], folder: str) -> int:
     A linker has to make its output executable, though. So each chmod is held while we make every
     file in the scratch folder executable, and then reported as done. Its path is never read.
     """
-    from fcntl import ioctl
-
-    from bayesgrade.sandbox.confine import seccomp
 
     def install() -> int | None:
         with suppress(OSError):

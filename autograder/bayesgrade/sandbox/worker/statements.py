@@ -1,6 +1,7 @@
 """Python source as top-level statements, so that a syntax error spoils only one of them."""
 
 import ast
+import copy
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -39,7 +40,7 @@ def guarded_globals(found: Sequence[ast.stmt | Broken]) -> Iterator[tuple[str, a
         match statement:
             case ast.Import([alias]) | ast.ImportFrom(_, [alias]):
                 name = alias.asname or alias.name.partition(".")[0]
-            case ast.Assign([ast.Name(name)], ast.Constant()):
+            case ast.Assign([ast.Name(name)], ast.Constant()) | ast.TypeAlias(ast.Name(name)):
                 pass
             case _:
                 continue
@@ -52,11 +53,8 @@ def _is_guard(test: ast.expr) -> bool:
 
 
 def _one_import_each(statement: ast.stmt | Broken) -> list[ast.stmt | Broken]:
-    if isinstance(statement, ast.Import):
-        return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
-    if isinstance(statement, ast.ImportFrom):
-        each = (ast.ImportFrom(statement.module, [n], statement.level) for n in statement.names)
-        return [ast.copy_location(one, statement) for one in each]
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return [copy.replace(statement, names=[name]) for name in statement.names]
     return [statement]
 
 

@@ -4,9 +4,7 @@ import operator
 import sys
 from collections.abc import Callable, Collection
 from inspect import Parameter, Signature
-from typing import Any
-
-lazy from bayesgrade.unittests.remote.test_side import Connection
+from typing import Any, Protocol
 
 _ARITHMETIC = (
     "add",
@@ -37,6 +35,16 @@ _READINGS = frozenset(
 )
 """These only read an object, and never see what a test expects."""
 _REMOTE = ("__name__", "__qualname__", "__doc__", "__dict__", "__annotations__", "__defaults__")
+
+
+class Connection(Protocol):
+    """The way to the student's process."""
+
+    def ask(self, action: str, *operands: object) -> Any: ...
+
+    def attribute(self, owner: object, name: str) -> Any: ...
+
+    def stays(self, obj: object) -> bool: ...
 
 
 def is_special(name: str) -> bool:

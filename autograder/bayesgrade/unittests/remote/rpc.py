@@ -9,7 +9,7 @@ from binascii import a2b_base64, b2a_base64
 from typing import Any
 
 from bayesgrade.sandbox import limits
-from bayesgrade.unittests.remote.values import Crossing
+from bayesgrade.unittests.remote.values import Transfer
 from bayesgrade.values import Json
 
 _LONGEST = limits.REPLY // 2
@@ -22,7 +22,7 @@ class ByValue:
         self.obj = obj
 
 
-class Speaker(ABC):
+class Endpoint(ABC):
     """One end. Its messages are opaque to the marker, which carries them and keeps the time."""
 
     @abstractmethod
@@ -41,42 +41,42 @@ class Speaker(ABC):
     def resolve(self, reference: Json) -> object: ...
 
     def ask(self, action: str, *operands: object) -> Any:
-        crossing = Crossing(self)
-        reply = _read(self.exchange(_written("ask", action, crossing.encode(operands))))
+        transfer = Transfer(self)
+        reply = _read(self.exchange(_written("ask", action, transfer.encode(operands))))
         while reply[0] == "ask":
             reply = _read(self.exchange(self._answer(*reply[1:])))
         ending, changes, result = reply
         for number, parts in changes:
-            crossing.change(number, parts)
+            transfer.change(number, parts)
         if ending == "raised":
-            raise crossing.decode(result)
-        return crossing.decode(result)
+            raise transfer.decode(result)
+        return transfer.decode(result)
 
     def answer(self, message: str) -> str:
         return self._answer(*_read(message)[1:])
 
     def _answer(self, action: str, encoded: Json) -> str:
-        crossing = Crossing(self)
+        transfer = Transfer(self)
         before: list[str] = []
         try:
-            operands = crossing.decode(encoded)
-            before = [*map(repr, crossing.contents())]
+            operands = transfer.decode(encoded)
+            before = [*map(repr, transfer.contents())]
             ending, result = "returned", self.perform(action, operands)
         except MemoryError:
             raise
         except BaseException as error:
             ending, result = "raised", error
         try:
-            after = crossing.contents(len(before))
+            after = transfer.contents(len(before))
             changes = [[at, now] for at, now in enumerate(after) if repr(now) != before[at]]
             whole = type(result) is ByValue
-            value = crossing.encode(result.obj if type(result) is ByValue else result, whole)
+            value = transfer.encode(result.obj if type(result) is ByValue else result, whole)
             return _written(ending, changes, value)
         except MemoryError:
             raise
         except Exception as error:
             problem = TypeError(f"the result cannot be passed on: {error}")
-            return _written("raised", [], Crossing(self).encode(problem))
+            return _written("raised", [], Transfer(self).encode(problem))
 
 
 def _written(*message: Json) -> str:

@@ -1,4 +1,4 @@
-"""The worker's end of a dialogue with an instructor's test: it holds the student's objects."""
+"""The worker's end of the calls from an instructor's test. It holds the student's objects."""
 
 import builtins
 import copy
@@ -18,7 +18,7 @@ import numpy as np
 import bayeskit
 from bayesgrade.sandbox.accidents import accident
 from bayesgrade.sandbox.worker.calls import Student
-from bayesgrade.unittests.remote.rpc import ByValue, Speaker
+from bayesgrade.unittests.remote.rpc import ByValue, Endpoint
 from bayesgrade.unittests.remote.values import form_of
 from bayesgrade.values import Json
 
@@ -35,7 +35,7 @@ _PLAIN: dict[str, Callable[..., object]] = {
 }
 
 
-class Host(Speaker):
+class Host(Endpoint):
     def __init__(self, student: Student, exchange: Callable[[str], str]) -> None:
         self._student, self._exchange, self._home = student, exchange, os.getcwd()
         self._held: list[object] = []
@@ -126,7 +126,7 @@ class Host(Speaker):
 
     def _parameters(self, function: Callable[..., object]) -> object:
         return [
-            (name, int(each.kind), *[each.default] * (each.default is not each.empty))
+            (name, int(each.kind), *([] if each.default is each.empty else [each.default]))
             for name, each in inspect.signature(function).parameters.items()
         ]
 

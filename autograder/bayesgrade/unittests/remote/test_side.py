@@ -1,4 +1,4 @@
-"""The examiner's end of the dialogue with student code. Nothing that it is told is trusted."""
+"""The tests' end of the calls to student code. Nothing that it is told is trusted."""
 
 import builtins
 import sys
@@ -9,12 +9,12 @@ from types import ModuleType
 from typing import Any, cast
 
 from bayesgrade.unittests.remote.proxies import ProxyClass, is_special, methods
-from bayesgrade.unittests.remote.rpc import Speaker
-from bayesgrade.unittests.remote.values import Crossing, form_of
+from bayesgrade.unittests.remote.rpc import Endpoint
+from bayesgrade.unittests.remote.values import Transfer, form_of
 from bayesgrade.values import Json
 
 
-class Connection(Speaker):
+class Connection(Endpoint):
     def __init__(self, exchange: Callable[[str], str], operators: Collection[str]) -> None:
         self.places: dict[int, tuple[BaseException, str]] = {}
         """Where in the student's code each exception was raised, by its id."""
@@ -41,7 +41,7 @@ class Connection(Speaker):
         """A list or dict is a copy, so `queue.items.append(1)` is sent with the next request."""
         value = self.ask("get", owner, name)
         if form_of(value) and not self.stays(value) and not is_special(name):
-            self._loan = owner, name, value, repr(Crossing(self).encode(value))
+            self._loan = owner, name, value, repr(Transfer(self).encode(value))
         return value
 
     def module(self, name: str, classes: tuple[str, ...], known: dict[str, object]) -> ModuleType:
@@ -157,7 +157,7 @@ class Connection(Speaker):
 
     def _return_loan(self) -> None:
         loan, self._loan = self._loan, None
-        if loan and repr(Crossing(self).encode(loan[2])) != loan[3]:
+        if loan and repr(Transfer(self).encode(loan[2])) != loan[3]:
             with suppress(AttributeError):
                 super().ask("set", *loan[:3])
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain
+from itertools import batched, chain
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
@@ -24,7 +24,7 @@ from bayeskit import MDP, Factor, Network, Node
 
 _NAMED: dict[str, object] = {
     **{kind.__name__: kind for kind in (bool, int, float, complex, str, bytes, Factor, MDP)},
-    **{kind.__name__: kind for kind in (list, tuple, dict, set, frozenset, np.ndarray)},
+    **{kind.__name__: kind for kind in (list, tuple, dict, frozendict, set, frozenset, np.ndarray)},
     **{name: getattr(builtins, name) for name in ("Ellipsis", "NotImplemented")},
 }
 _NAMES = {id(each): name for name, each in _NAMED.items()}
@@ -140,6 +140,10 @@ _FORMS: dict[str, Form] = {
         lambda obj: chain([obj.default_factory], *obj.items()), defaultdict, _fill_defaults, True
     ),
     "tuple": Form(iter, lambda *items: items),
+    "frozendict": Form(
+        lambda obj: chain.from_iterable(obj.items()),
+        lambda *items: frozendict(batched(items, 2, strict=True)),
+    ),
     "frozenset": Form(iter, lambda *items: frozenset(items)),
     "namedtuple": Form(
         lambda obj: (type(obj).__name__, obj._fields, *obj),
@@ -203,7 +207,7 @@ def form_of(obj: object) -> str:
     return ""
 
 
-class Crossing:
+class Transfer:
     """One call. Both ends number its changeable values alike, so changes can be carried back."""
 
     def __init__(self, side: Side) -> None:

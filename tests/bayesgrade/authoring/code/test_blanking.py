@@ -111,3 +111,30 @@ def test_a_class_keeps_only_its_public_outline():
 def test_a_doubtful_marker_is_an_error_at_its_line(text, message):
     with pytest.raises(UserError, match=f"solution.py{message}"):
         stub(text)
+
+
+def test_a_stub_keeps_newer_syntax_and_the_aliases_that_it_needs():
+    solution = """
+        __lazy_modules__ = ["json"]
+        import json
+        lazy from math import prod
+        T = secret
+        type Row = list[float]
+        type Table[K] = dict[K, Row]
+        type Unused = secret
+        def f[T: float = int](x: Table[T]) -> Later:
+            return secret(t"{x}")
+        class Box[K]:
+            type Key = K
+            def get(self) -> Key:
+                return secret
+    """
+    made = stub(solution)
+    assert "secret" not in made
+    kept = [line for line in dedent(solution).split("\n") if "secret" not in line]
+    assert set(kept) <= set(made.split("\n"))
+    exec(made, {})
+
+
+def test_a_marker_hides_the_value_of_an_alias():
+    assert stub("type Row[T] = secret  # SOLUTION") == "type Row[T] = ...\n"

@@ -18,10 +18,14 @@ from bayesgrade.sandbox.sandbox import Sandbox
 
 ANSWER = "0.073070"
 SOURCE = """
-    import ctypes, fcntl, os, resource, signal, socket, subprocess
+    import ctypes, fcntl, os, resource, signal, socket, subprocess, sys
+    # Switch off the polite refusals, so that only the kernel stands in the way.
+    type(next(each for each in sys.meta_path if hasattr(each, "during_call"))).current = None
     def system_call(name, *arguments):
         if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) < 0:
             raise OSError(ctypes.get_errno(), name)
+    def pidfd_open(pid):
+        return ctypes.CDLL(None).syscall(434, pid, 0)
     def attempt(code):
         return eval(code)
 """
@@ -33,16 +37,17 @@ MODES = {
 }
 
 
-def _public_python():
-    """An interpreter of this version that any user may run."""
-    version = "python{}.{}".format(*sys.version_info)
-    for python in (Path(sys.executable), Path("/usr/bin", version)):
-        real = python.resolve()
-        if real.exists() and all(
-            part.stat().st_mode & 1 for part in (*real.parents, *python.parents)
-        ):
-            return str(python)
-    pytest.skip("every interpreter here is in a private folder")
+def _public(path, top, parts):
+    """The real path if any user can reach it, or else a copy of its `parts` under `top`."""
+    path = Path(path).resolve()
+    if all(each.stat().st_mode & 1 for each in (path, *path.parents)):
+        return path
+    copy = top / path.relative_to(path.anchor)
+    for part in parts:
+        if (path / part).exists() and not (copy / part).exists():
+            skipped = shutil.ignore_patterns("site-packages", "test", "tests")
+            shutil.copytree(path / part, copy / part, symlinks=True, ignore=skipped)
+    return copy
 
 
 @pytest.fixture(scope="module")
@@ -56,27 +61,36 @@ def place():
     shutil.rmtree(top)
 
 
-def _sandbox(secrets, without):
+def _sandbox(place, secrets, without, python=None):
+    """A worker with its own user gets what Gradescope's image has: public files, no bayesref."""
     if "landlock" not in without and not landlock.version():
         pytest.skip("this kernel has no Landlock")
+    if "uid" in without:
+        return Sandbox(secrets, without=without)
+    if os.geteuid():
+        pytest.skip("only root can change user")
+    home = launching._home
+
+    def public_home(name):
+        return str(_public(home(name), place / "public", [name, f"{name}.libs"]))
+
     with pytest.MonkeyPatch.context() as patch:
-        if "uid" not in without:
-            if os.geteuid():
-                pytest.skip("only root can change user")
-            patch.setattr(sys, "executable", _public_python())
+        patch.setattr(sys, "executable", str(python or _public_python(place)))
+        patch.setattr(launching, "_home", public_home)
         sandbox = Sandbox(secrets, without=without)
-    if "uid" not in without and "unprivileged user" not in sandbox.protections().active:
-        reason = sandbox.protections().reason
-        if "could reach" not in reason and "could read" not in reason:
-            sandbox.close()
-            pytest.skip("the libraries here are in a private folder")
+    assert "unprivileged user" in sandbox.protections().active, sandbox.protections().reason
     return sandbox
+
+
+def _public_python(place):
+    python = Path(sys.executable).resolve()
+    return _public(python.parents[1], place / "public", ["bin", "lib"]) / "bin" / python.name
 
 
 @pytest.fixture(scope="module", params=MODES)
 def sealed(request, place):
     without = MODES[request.param]
-    with _sandbox([place / "source", place / "results/results.json"], without) as sandbox:
+    with _sandbox(place, [place / "source", place / "results/results.json"], without) as sandbox:
         protections = sandbox.protections()
         assert protections.sealed, protections.reason
         assert ("Landlock" in protections.active) == ("landlock" not in without)
@@ -135,7 +149,7 @@ def test_another_process_cannot_be_touched(attempt):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
         for code in (
             f"os.kill({other.pid}, 15)",
-            f"signal.pidfd_send_signal(os.pidfd_open({other.pid}), 15)",
+            f"system_call('syscall', 424, pidfd_open({other.pid}), 15, 0, 0)",
             f"resource.prlimit({other.pid}, resource.RLIMIT_CPU, (0, 0))",
             f"os.setpriority(os.PRIO_PROCESS, {other.pid}, 19)",
             f"system_call('ptrace', 0x4206, {other.pid}, 0, 0)",
@@ -165,7 +179,7 @@ def test_no_socket_reaches_a_listener(attempt, place):
 def test_a_worker_cannot_slip_its_limits(attempt):
     for code in (
         "subprocess.run('true', start_new_session=True)",
-        "os.memfd_create('x')",
+        "system_call('memfd_create', b'x', 0)",
         "system_call('shmget', 0, 4096, 0o600)",
         "system_call('syscall', 425, 1, ctypes.create_string_buffer(120))",
         "os.setuid(1)",
@@ -209,7 +223,7 @@ def test_the_markers_environment_is_not_inherited(visit, monkeypatch):
         assert "COURSE_TOKEN" not in runner.call("attempt", ["list(os.environ)"]).value
 
 
-@pytest.mark.parametrize("library", ["bayesref", "hypothesis", "graphlib"])
+@pytest.mark.parametrize("library", ["bayesref", "bayesgrade", "hypothesis", "graphlib"])
 def test_a_forbidden_import_is_refused_in_plain_words(run, library):
     runner = run(
         f"import {library}\ndef f(): import {library}", forbidden=("hypothesis", "graphlib")
@@ -225,11 +239,28 @@ def test_a_forbidden_library_cannot_be_read_either(run):
     assert run(SOURCE).call("attempt", [f"bool(open('{pytest.__file__}').read())"]).value
 
 
+def test_a_python_that_is_reached_through_a_private_folder_serves_the_workers_user(place, visit):
+    (home := place / "home").mkdir(0o700)
+    python = _public_python(place)
+    (home / "python").symlink_to(python.parents[1])
+    venv = [home / "python/bin" / python.name, "-m", "venv", "--without-pip", place / "venv"]
+    subprocess.run(venv, check=True)
+    with (
+        _sandbox(place, [home], ("landlock",), place / "venv/bin/python") as sandbox,
+        visit(SOURCE, sandbox) as runner,
+    ):
+        assert sandbox.protections().sealed
+        late = "__import__('json.tool').tool.__name__, 'é'.encode('cp437')[0]"
+        assert runner.call("attempt", [late]).value == ("json.tool", 130)
+        child = "subprocess.call([sys.executable, '-c', 'import numpy'])"
+        assert runner.call("attempt", [child]).value == 0
+
+
 def test_the_probe_notices_a_readable_secret(place):
     exposed = place / "answers.txt"
     exposed.write_text(ANSWER)
     exposed.chmod(0o644)
-    with _sandbox([exposed], ("landlock",)) as sandbox:
+    with _sandbox(place, [exposed], ("landlock",)) as sandbox:
         protections = sandbox.protections()
     assert not protections.sealed and protections.reason == f"student code could read {exposed}"
 

@@ -1,5 +1,7 @@
 import ast
+import subprocess
 import sys
+from textwrap import dedent
 
 import pytest
 from hypothesis import given
@@ -15,7 +17,7 @@ from bayesgrade.suite import Rules
     ("statement", "said"),
     [
         ("1 / 0", "raised ZeroDivisionError"),
-        ("import no_such_library", "No module named 'no_such_library'"),
+        ("import no_such_library", "no_such_library"),
         ("name = input('Name? ')", "asked for input"),
         ("sys.exit(1)", "called exit()"),
         ("os._exit(3)", "exit status 3"),
@@ -182,7 +184,7 @@ def test_countless_crashing_statements_leave_the_definitions(run):
     source = "import math, os\n" + "os._exit(0)\n" * 40 + "N = math.sqrt(4)\ndef f(): return N"
     runner = run(source)
     assert runner.call("f", []).value == 2
-    assert "only imports, definitions and constants" in runner.notices[-1].text
+    assert [notice.line for notice in runner.notices] == [*range(2, 10), 0]
 
 
 def test_the_second_pass_does_not_run_a_statement_that_hung_the_first(forked, submit):
@@ -203,17 +205,13 @@ def test_a_name_that_this_python_lacks_does_not_take_the_others_with_it(run):
     assert [notice.line for notice in runner.notices] == [1, 2]
 
 
-def test_a_syntax_error_names_the_python_that_found_it(run):
-    assert f"in Python 3.{sys.version_info.minor}:" in run("def f(:").notices[0].text
-
-
 def test_imports_and_constants_under_a_main_guard_reach_the_functions(run):
     source = """
         PLACES = 1
         def f(): return [VERBOSE, PLACES, m.floor(2.5), "unused" in globals()]
         def g(): return example
         if __name__ == "__main__":
-            import no_such_library, math as m
+            import winreg, math as m
             VERBOSE = True
             PLACES = 9
             unused = 0
@@ -233,24 +231,6 @@ def test_a_function_whose_name_was_reused_is_not_called_missing(run):
     assert "`f` is a list" in run("def f(): return []\nf = f()").call("f", []).accident.text
 
 
-def test_later_workers_run_what_the_first_compiled_from_their_own_folder(forked, submit):
-    source = """
-        import sys
-        def f():
-            compiled_here = b"SyntaxWarning" in sys.stderr.take() or 1 is 2
-            own = f.__code__.co_filename == __file__
-            return compiled_here, own, [n for n in {24, 8, 0, 16}]
-        def (
-    """
-    work, budget, seen = submit(source), Budget(), []
-    for _ in range(2):
-        with forked.runner(work, Wanted(), Rules(), budget) as runner:
-            seen.append((*runner.call("f", []).value, runner.notices))
-    first, second = seen
-    assert (first[:2], second[:2]) == ((True, True), (False, True))
-    assert first[2:] == second[2:] and first[3][0].line == 6
-
-
 @pytest.mark.parametrize(
     "source",
     [
@@ -264,6 +244,96 @@ def test_a_function_that_does_not_compile_takes_no_name_before_its_turn(run, sou
     assert len(runner.notices) == 1 and "'break' outside loop" in runner.notices[0].text
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 12), reason="the compiler's depth is fixed there")
 def test_a_sum_that_python_reads_is_not_too_long(run):
     assert run(f"def f(n): return {' + '.join('n' * 1500)}").call("f", [2]).value == 3000
+
+
+PLAIN_PYTHON = {
+    "annotations are values": "def f(x: float = 0): return f.__annotations__['x']('2')",
+    "unless the file says not": (
+        "from __future__ import annotations\ndef f(x: float = 0): return f.__annotations__"
+    ),
+    "a module's annotations": """
+        import annotationlib, sys
+        A: int = 1
+        if A:
+            B: str
+        else:
+            C: float
+        D: Later = 2
+        class Later: pass
+        def f():
+            found = annotationlib.get_annotations(sys.modules[__name__])
+            return {name: kind.__name__ for name, kind in found.items()}
+    """,
+    "a lazy import waits": """
+        import sys
+        lazy import wave, colorsys as colours
+        lazy from netrc import netrc, NetrcParseError
+        def f(): return "wave" in sys.modules, "netrc" in sys.modules, colours.ONE_THIRD
+    """,
+    "a list of lazy modules": """
+        import sys
+        __lazy_modules__ = ["wave"]
+        import wave
+        def f(): return "wave" in sys.modules
+    """,
+    "a lazy function": "lazy from os import getcwd as g\nlazy from builtins import int as f",
+    "the docstring": "'First.'\nN = 1\n'About N.'\ndef f(): return __doc__",
+    "types": """
+        type Pair[T = int] = tuple[T, Later]
+        class Box[T, *Ts, **P]: pass
+        class Later: pass
+        def f[T](): return T.__name__, Pair.__value__.__args__[1].__name__, len(Box.__type_params__)
+    """,
+    "templates": "def f(): return [*t'a{1 + 1!r:>{3}}'.values, f'{'}'}{\n1 # one\n}']",
+    "groups": """
+        try:
+            raise ExceptionGroup("", [KeyError()])
+        except* KeyError, ValueError:
+            SEEN = True
+        def f(): return SEEN
+    """,
+    "new built-ins": """
+        NONE = sentinel("NONE")
+        def f(): return [*each for each in [[1], [2]]], repr(NONE), frozendict(a=1)
+    """,
+}
+
+
+@pytest.mark.parametrize("source", PLAIN_PYTHON.values(), ids=PLAIN_PYTHON)
+def test_code_means_what_it_means_in_plain_python(run, tmp_path, source):
+    (tmp_path / "ve.py").write_text(dedent(source))
+    check = "import ve; print(repr(ve.f()).replace('frozendict', ''))"
+    printed = subprocess.check_output([sys.executable, "-c", check], cwd=tmp_path, text=True)
+    runner = run(source)
+    outcome = runner.call("f", [])
+    assert (outcome.value, outcome.accident, runner.notices) == (eval(printed), None, ())
+
+
+def test_a_notebook_may_await_and_its_future_import_reaches_later_cells(run):
+    cells = [
+        "from __future__ import annotations\nimport asyncio\nN = await asyncio.sleep(0, 7)",
+        "def f(x: int = 0): return N, f.__annotations__",
+    ]
+    assert run(cells).call("f", []).value == (7, {"x": "int"})
+
+
+def test_a_lazy_import_that_fails_costs_only_the_function_that_needs_it(run):
+    runner = run("lazy from math import absent as f\nlazy import this_one\ndef g(): return 1")
+    assert runner.call("f", []).accident.kind == "absent"
+    assert runner.call("g", []).value == 1
+
+
+@pytest.mark.parametrize(
+    "caller",
+    [
+        "lazy from ve import g as other\ndef h(): return other()",
+        "from ve import g\nTABLE = frozendict(g=g)\ndef h(): return TABLE['g']()",
+    ],
+)
+def test_a_stand_in_reaches_lazy_imports_and_frozen_tables_for_one_call_only(run, caller):
+    work = {"ve.py": "def g(): return 'own'\nimport aid\ndef f(): return aid.h()", "aid.py": caller}
+    runner = run(work, solution="def g(): return 'model'")
+    assert runner.call("f", [], {"g": False}).value == "model"
+    assert runner.call("f", []).value == "own"

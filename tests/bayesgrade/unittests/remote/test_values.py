@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayesgrade.unittests.remote.values import Crossing
+from bayesgrade.unittests.remote.values import Transfer
 from bayeskit import MDP, Factor
 
 
@@ -18,8 +18,8 @@ class NoObjects:
 
 
 def crossed(value):
-    sent = json.dumps(Crossing(NoObjects()).encode(value))
-    return Crossing(NoObjects()).decode(json.loads(sent))
+    sent = json.dumps(Transfer(NoObjects()).encode(value))
+    return Transfer(NoObjects()).decode(json.loads(sent))
 
 
 @pytest.mark.parametrize(
@@ -61,4 +61,4 @@ def test_shared_and_circular_parts_stay_so():
 )
 def test_only_listed_types_can_be_built(forged):
     with pytest.raises((KeyError, ValueError)):
-        Crossing(NoObjects()).decode(forged)
+        Transfer(NoObjects()).decode(forged)
