@@ -7,8 +7,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from bayesgrade import shipped
+from bayesgrade.authoring.code.libraries import kit_requirements
 from bayesgrade.authoring.compiling import compile_assignment
-from bayesgrade.authoring.packaging import dockerfile, kit
+from bayesgrade.authoring.packaging import dockerfile
 from bayesgrade.authoring.packaging.bundle import bundle_files
 from support.students import ROOT
 
@@ -28,7 +29,7 @@ def unmet(requirements, pins):
 
 
 def test_marking_has_every_library_that_the_kit_installs():
-    assert unmet(kit.REQUIREMENTS, BUNDLE) == []
+    assert unmet(kit_requirements([]), BUNDLE) == []
 
 
 def test_the_pins_are_versions_that_the_project_allows():
