@@ -8,10 +8,10 @@ FUZZ_SECONDS ?= 60
 .PHONY: demo test lint bench fuzz rebuild
 
 demo: $(VENV)/.product
-	@$(BIN)/bayesgrade build aria -o build/demo
+	@$(BIN)/bayesgrade build factors -o build/demo
 	@echo
-	@$(BIN)/bayesgrade grade build/demo/autograder.zip assignments/aria/samples/axes-by-position \
-		--html build/demo/feedback.html
+	@$(BIN)/bayesgrade grade build/demo/autograder.zip --html build/demo/feedback.html \
+		assignments/aria/samples/axes-by-position/variable_elimination.py
 	@echo
 	@echo "The student's view of this feedback is in build/demo/feedback.html."
 
