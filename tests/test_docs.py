@@ -2,15 +2,20 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 import pytest
 
 from bayesgrade import questions
 from bayesgrade.authoring import kinds
+from bayesgrade.authoring.kinds import kind_names
+from support.quizzes import UNTYPED_KIND
 from support.students import MODEL, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -52,21 +57,73 @@ def test_the_students_guide(built, tmp_path):
     assert "6 passed" in follow("students.md", tmp_path)
 
 
-def test_the_new_question_kind_of_the_architecture_page(tmp_path, monkeypatch, grade):
-    for package, (_, title, text) in zip(
-        (questions, kinds), [each for each in blocks("architecture.md") if each[1]], strict=True
-    ):
-        assert (ROOT / title).parent == Path(package.__path__[0])
-        folder = tmp_path / package.__name__
-        folder.mkdir()
-        (folder / "word.py").write_text(text)
-        monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
-    (tmp_path / "assignment.toml").write_text(
-        'format = 1\ntitle = "Quiz"\n[questions]\n'
-        'q = { kind = "word", marks = 2, answer = "Bayes" }'
+def new_kind():
+    """The two modules of the architecture page's example, by path."""
+    return {title: text for _, title, text in blocks("architecture.md") if title}
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def python(folder, *arguments, **environment):
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | environment, capture_output=True, text=True
     )
-    answers = ("q: bayes", "q: Laplace")
-    assert [grade(tmp_path, {"answers.txt": text}).score for text in answers] == [2, 0]
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("files", [new_kind(), UNTYPED_KIND], ids=["documented", "untyped"])
+def test_a_new_question_kind_needs_only_its_two_modules(files, tmp_path):
+    source, quiz = tmp_path / "source", tmp_path / "quiz"
+    shutil.copytree(ROOT / "autograder", source / "autograder")
+    for name in ("assignments", "reference", "student_template"):
+        (source / name).symlink_to(ROOT / name)
+    assert len(files) == 2 and not any((source / name).exists() for name in files)
+    write_files(source, files)
+    toml = 'format = 1\ntitle = "Quiz"\n[questions]\n'
+    toml += 'q = { kind = "word", marks = 2, answer = "Bayes" }'
+    write_files(quiz, {"assignment.toml": toml, "handout.md": "Name the theorem."})
+
+    def bayesgrade(*arguments):
+        path = str(source / "autograder")
+        return python(tmp_path, "-m", "bayesgrade", *arguments, PYTHONPATH=path)
+
+    bayesgrade("build", quiz, "-o", "out")
+    assert "Bayes" in (tmp_path / "out/key.html").read_text()
+    zipfile.ZipFile(tmp_path / "out/student.zip").extractall(kit := tmp_path / "kit")
+    assert "Write one word." in (kit / "handout.md").read_text()
+    for word, score in ("bayes", "2/2"), ("Laplace", "0/2"):
+        (kit / "answers.txt").write_text(f"q: {word}")
+        assert score in bayesgrade("grade", "out/autograder.zip", kit / "answers.txt")
+    assert "Bayes" not in python(kit, "check.py")
+
+
+def test_the_new_kind_and_every_shipped_kind_fit_the_protocols(tmp_path):
+    marked = [each.name for each in iter_modules(questions.__path__)]
+    marked = [n for n in marked if hasattr(import_module(f"{questions.__name__}.{n}"), "judge")]
+    lines = [
+        "from bayesgrade.authoring.kinds import Entry, EntryKind, EntryTraits",
+        "from bayesgrade.questions.kind import Kind, Traits",
+        "def marks[P, K](kind: Kind[P, K], traits: Traits[P, K] | None = None) -> None: ...",
+        "def compiles[S: Entry](kind: EntryKind[S], _: EntryTraits | None = None) -> None: ...",
+    ]
+    for check, package, names in ("marks", questions, marked), ("compiles", kinds, kind_names()):
+        for module in (f"{package.__name__}.{name}" for name in [*names, "word"]):
+            has_traits = not module.endswith(".word") and hasattr(import_module(module), "TRAITS")
+            traits = f", {module}.TRAITS" if has_traits else ""
+            lines += [f"import {module}", f"{check}({module}{traits})"]
+    # Strict mypy reports an unused comment, so this line shows that the check can fail.
+    lines.append("marks(bayesgrade.authoring.kinds.word)  # type: ignore[arg-type]")
+    files = new_kind() | {"autograder/fits.py": "\n".join(lines)}
+    write_files(tmp_path, files)
+    # This shares the cache that `make lint` fills, which keeps it quick.
+    paths = [tmp_path / name for name in files]
+    python(ROOT, "-m", "mypy", "--strict", *paths, MYPYPATH=str(tmp_path / "autograder"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -18,7 +18,9 @@ from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.suite import Question, Suite
 
-_OURS = (Note("The autograder failed here, through no fault of yours. Tell the staff.", "marks"),)
+_AUTOGRADER_FAILED = (
+    Note("The autograder failed here. This is not your fault. Tell the course staff.", "marks"),
+)
 
 
 def mark(
@@ -48,7 +50,7 @@ def mark(
         work = Work(suite, submission, runner)
         _announce([each for each in questions if each.id not in faults], work, hidden=False)
         for question in turns():
-            work.practices[question.id] = Practice("unchecked", _OURS)
+            work.practices[question.id] = Practice("unchecked", _AUTOGRADER_FAILED)
             with _noting_faults(question, faults):
                 work.practices[question.id] = _practise(question, work)
         notices = [*submission.notices, *map(str, getattr(runner, "notices", ()))]
@@ -58,7 +60,7 @@ def mark(
             if not faults and not any(each.needs_work for each in work.practices.values()):
                 _announce(questions, work, hidden=True)
             for question in turns():
-                verdict = Verdict(0, _OURS, status="fault")
+                verdict = Verdict(0, _AUTOGRADER_FAILED, status="fault")
                 if question.id not in faults:
                     with _noting_faults(question, faults):
                         verdict = _judge(question, work)
@@ -76,7 +78,7 @@ def mark(
 
 
 def require_full_marks(result: Result) -> None:
-    """For the model solution: anything less is a fault in the assignment, or in us."""
+    """For the model solution: anything less is an error in the assignment or the autograder."""
     for question in result.questions:
         verdict = question.verdict
         assert verdict is not None
@@ -92,7 +94,7 @@ def require_full_marks(result: Result) -> None:
 
 
 def _show(question: Question, work: Work) -> Show:
-    """A sum of tests' marks gives them away, so it is shown with the last of them."""
+    """The total reveals each test's marks, so it is shown when the last test is shown."""
     verdict = work.verdicts.get(question.id)
     if not (verdict and verdict.checks):
         return question.show
@@ -138,12 +140,14 @@ def _noting_faults(question: Question, faults: dict[str, str]) -> Iterator[None]
     except Exception as error:
         if isinstance(error, BdbQuit):
             raise KeyboardInterrupt from None
-        faults[question.id] = f"Our fault, in {question.id}:\n{format_exc()}"
+        faults[question.id] = f"The autograder failed in {question.id}:\n{format_exc()}"
 
 
 def _protections(submission: Submission, host: Sandbox | Runner) -> Sequence[str]:
     if not isinstance(host, Sandbox) or not (submission.code or submission.program):
         return ()
     found = host.protections()
-    warning = f"Student code was not kept from the answers: {found.reason}"
-    return [f"Protections: {', '.join(found.active) or 'none'}.", *[warning] * (not found.sealed)]
+    lines = [f"Protections: {', '.join(found.active) or 'none'}."]
+    if not found.sealed:
+        lines.append(f"Student code could have read the answers: {found.reason}")
+    return lines

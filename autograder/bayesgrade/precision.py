@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from math import floor, log10
 
+from bayesgrade.wording import counted
+
 
 @dataclass(frozen=True)
 class Precision:
-    """So many decimal places, or so many significant figures.
+    """A number of decimal places or significant figures.
 
     >>> Precision(3).accepts(0.227, 0.2275), Precision(3).accepts(0.228, 0.2275)
     (True, True)
@@ -18,7 +20,7 @@ class Precision:
     significant: bool = False
 
     def margin(self, exact: float) -> float:
-        """Half a unit of the last place, and a hair more so that a boundary goes either way."""
+        """Half a unit of the last place, plus a little, so that a tie may round either way."""
         if not self.significant:
             place = -self.digits
         elif exact == 0:
@@ -33,4 +35,4 @@ class Precision:
 
     def __str__(self) -> str:
         unit = "significant figure" if self.significant else "decimal place"
-        return f"{self.digits} {unit}{'s' * (self.digits != 1)}"
+        return counted(self.digits, unit)

@@ -1,4 +1,4 @@
-"""What marking gives, and all that a report knows."""
+"""The result of marking. Reports are made from these records alone."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +7,7 @@ Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
 """When a student sees something, earliest first. These are Gradescope's words."""
 
 Reveals = Literal["marks", "hint", "input", "expected"]
-"""The most that a note gives away. Whatever student code says on a hidden case is `input`."""
+"""The most that a note reveals. Whatever student code says on a hidden case is `input`."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Excerpt:
-    """Lines of the student's own text, numbered from `first`, with the line `marked` at fault."""
+    """Lines of the student's own text, numbered from `first`, with an error on line `marked`."""
 
     lines: tuple[str, ...]
     first: int = 1
@@ -79,7 +79,7 @@ class Check:
     number: str = ""
     tags: tuple[str, ...] = ()
     cause: str = ""
-    """For staff alone: why it failed, and on which line of the tests."""
+    """Only for staff: why it failed, and on which line of the tests."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Verdict:
-    """A question's mark. It is `pending` when a person has to give it, a `fault` when we failed."""
+    """A question's mark. It is `pending` if a person must give it, a `fault` if marking failed."""
 
     score: float
     notes: tuple[Note, ...] = ()
@@ -131,7 +131,7 @@ class Result:
     notices: tuple[str, ...] = ()
     """About the submission as a whole, and safe to show at once."""
     staff: tuple[str, ...] = ()
-    """For staff alone."""
+    """Only for staff."""
     seconds: float = 0.0
     deductions: tuple[Deduction, ...] = ()
 
@@ -144,6 +144,6 @@ class Result:
         return round(sum(each.verdict.score for each in self.questions if each.verdict), 4)
 
     def marks(self, status: str) -> float:
-        """The marks on offer in the questions whose verdict has this status."""
+        """The marks available in the questions whose verdict has this status."""
         chosen = [each for each in self.questions if each.verdict and each.verdict.status == status]
         return round(sum(each.marks for each in chosen), 4)

@@ -61,11 +61,11 @@ class Course:
 
 @dataclass(frozen=True)
 class Key:
-    """What the graded side holds besides each question's own key."""
+    """The secret settings of a suite, besides each question's own key."""
 
     seed: int
     solution: str = ""
-    """The model solution's source, which stands in for a student's wrong operation."""
+    """The model solution's source, whose functions replace a student's wrong ones."""
     course: Course = field(default_factory=Course)
 
 
@@ -74,7 +74,7 @@ class Variant:
     stamp: str
     """Its name in the files that students fill in."""
     values: tuple[float, ...]
-    """Of the parameters, which its handout states."""
+    """The value of each parameter. Its handout states them."""
     answers: tuple[tuple[float, float], ...] = ()
     """Each numerical answer and its margin."""
     public: str = ""
@@ -87,7 +87,7 @@ class Variants:
     term: int
     """The seed that they were drawn from. It is no secret."""
     usual: Variant
-    """Nobody's, but work may have been done on it."""
+    """The version with the usual values. No student gets it, but one may have used it."""
     each: tuple[Variant, ...]
 
     def public(self) -> Variants:
@@ -125,4 +125,4 @@ def read_suite(stored: bytes, origin: str) -> Suite:
             raise UserError(f"{origin}: suite format {version} needs a newer bayesgrade")
         return records.load(Suite, data)
     except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise UserError(f"{origin}: the suite is damaged ({error}); build it again") from error
+        raise UserError(f"{origin}: the suite is damaged ({error}). Build it again.") from error

@@ -1,4 +1,4 @@
-"""Plain data, as it crosses to and from student code and as a suite stores it.
+"""Plain data, as it is passed to and from student code and as a suite stores it.
 
 Nothing here needs NumPy: the marker compares small tables faster without it, and starts sooner.
 """

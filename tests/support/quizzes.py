@@ -159,3 +159,52 @@ def _compiled(toml, network, model):
         (folder / "net.txt").write_text(network, encoding="utf-8")
         (folder / "model.txt").write_text(model, encoding="utf-8")
         return Quiz(compile_assignment(folder, seed=1))
+
+
+UNTYPED_KIND = {
+    "autograder/bayesgrade/questions/word.py": '''\
+from dataclasses import dataclass
+
+from bayesgrade.questions.answers import answer
+from bayesgrade.result import Note, Practice, Verdict
+
+
+@dataclass(frozen=True)
+class Public:
+    """What students may know: here, nothing."""
+
+
+@dataclass(frozen=True)
+class Key:
+    word: str
+
+
+def practise(question, public, work):
+    problem = answer(work, question.id).problem
+    return Practice("unread", (Note(problem),)) if problem else Practice("read")
+
+
+def judge(question, public, key, work):
+    if answer(work, question.id).text.casefold() == key.word.casefold():
+        return Verdict(question.marks)
+    return Verdict(0, (Note(f"Expected {key.word}.", reveals="expected"),))
+''',
+    "autograder/bayesgrade/authoring/kinds/word.py": """\
+from bayesgrade import records
+from bayesgrade.authoring.kinds import Entry, Part
+from bayesgrade.questions.word import Key, Public
+from bayesgrade.suite import Question
+
+
+class Spec(Entry, tag="word", kw_only=True):
+    marks: float
+    answer: str
+
+
+def compile_question(id, spec, source):
+    stored = records.dump(Public()), records.dump(Key(spec.answer))
+    question = Question(id, "word", spec.title, spec.marks, *stored)
+    return [Part(question, form="Write one word.", answer=spec.answer)]
+""",
+}
+"""The example of a new kind in the first release's docs, which has to keep working."""

@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from bayesgrade.authoring.compiling import Compiled, compile_entry
-from bayesgrade.authoring.kinds import Part
+from bayesgrade.authoring.parts import Part
 from bayesgrade.errors import UserError
 from bayesgrade.intake.submission import Code, Submission, Text
 from bayesgrade.marking import mark
@@ -65,7 +65,7 @@ def unnoticed_entries(compiled: Compiled) -> Iterator[tuple[str, str]]:
         asking = [
             id
             for id, part in compiled.source.parts.items()
-            if part.question.kind == "network" and file in part.sheets
+            if part.network and part.network.file == file
         ]
         for row, nudged in _nudged(network):
             # Compiling is the slow part, and a question that marks the table itself needs none.

@@ -7,19 +7,22 @@ from zlib import crc32
 import msgspec
 
 from bayesgrade.authoring.code.libraries import Library, NotInstalled, added_libraries
-from bayesgrade.authoring.code.topics import load_topic, shipped_modules
 from bayesgrade.authoring.course_rules import compile_rules
 from bayesgrade.authoring.including import Gathered, gather
-from bayesgrade.authoring.kinds import Part, Sheet, ShowEntry
+from bayesgrade.authoring.kinds import ShowEntry, find_kind
 from bayesgrade.authoring.parameters import ParameterError, Values, fill_settings, options
-from bayesgrade.authoring.schema import Assignment, kind_module, read_entry
+from bayesgrade.authoring.parts import Part, Sheet
+from bayesgrade.authoring.schema import Assignment, read_entry
 from bayesgrade.authoring.source import HANDOUT, Source
+from bayesgrade.authoring.topics import load_topic, shipped_modules
 from bayesgrade.intake.names import name_of, suffix_of
 from bayesgrade.intake.submission import Wanted
 from bayesgrade.intake.texts import PICTURE_SUFFIXES
 from bayesgrade.questions.answers import FILE as ANSWERS
+from bayesgrade.questions.kind import functions_used, is_function
 from bayesgrade.result import Show, Visibility
 from bayesgrade.suite import Key, Rules, Suite
+from bayesgrade.wording import counted
 from bayeskit.text.names import nearest
 
 
@@ -46,7 +49,7 @@ def compile_assignment(folder: Path, seed: int) -> Compiled:
 
 
 def with_values(usual: Compiled, values: Values) -> Compiled:
-    """With other values. A question that they cannot reach is not compiled again."""
+    """With other values. A question that does not depend on them is not compiled again."""
     source = replace(usual.source, values=dict(values), parts={}, networks={}, readers={})
     return _compile(usual.unfilled, source, usual)
 
@@ -114,7 +117,7 @@ def compile_entry(id: str, assignment: Assignment, source: Source) -> list[Part]
     table, source = assignment.questions[id], source.of(id)
     entry = read_entry(id, table, source)
     show = Show(**_chosen(assignment.show) | _chosen(entry.show))
-    parts: list[Part] = kind_module(table["kind"]).compile_question(id, entry, source)
+    parts = find_kind(table["kind"]).compile_question(id, entry, source)
     return [replace(part, question=replace(part.question, show=show)) for part in parts]
 
 
@@ -134,10 +137,10 @@ def _with_code(source: Source, assignment: Assignment) -> Source:
 
 
 def _check_order(source: Source) -> None:
-    """A question is judged after the functions that may have to be stood in for."""
+    """A question is marked after the functions that it uses, since they may be replaced."""
     ids = list(source.parts)
     for id, part in source.parts.items():
-        for used in part.question.public.get("uses", ()):
+        for used in functions_used(part.question):
             if used in ids[ids.index(id) :]:
                 raise source.error(used, f"move it above {id}, which uses it")
 
@@ -147,7 +150,9 @@ def _check_sheets(source: Source) -> None:
     for id, part in source.parts.items():
         for name, sheet in part.sheets.items():
             if solutions.setdefault(name, sheet.solution) != sheet.solution:
-                raise source.error(id, f"an earlier question wants something else in {name}", name)
+                raise source.error(
+                    id, f"an earlier question needs different contents in {name}", name
+                )
 
 
 def _chosen(show: ShowEntry | None) -> dict[str, Visibility]:
@@ -162,31 +167,30 @@ def _sheets(title: str, parts: list[Part]) -> dict[str, Sheet]:
     for part in parts:
         if part.answer is not None:
             question = part.question
-            worth = f"{question.marks:g} mark{'s' * (question.marks != 1)}"
+            worth = counted(round(question.marks, 4), "mark")
             about = f"{question.title} ({worth})\n{part.form}".strip()
             blank += ["", *(f"# {line}" for line in about.splitlines()), f"{question.id}:"]
             solved.append(f"{question.id}: {part.answer}")
     if solved:
-        sheets[ANSWERS] = Sheet("\n".join(blank) + "\n", "\n".join(solved) + "\n")
+        sheets[ANSWERS] = Sheet("\n".join(blank) + "\n", "\n".join(solved) + "\n", "your answers")
     return sheets
 
 
 def _wanted(
     assignment: Assignment, source: Source, sheets: dict[str, Sheet], usual: Compiled | None
 ) -> Wanted:
-    functions = [id for id, part in source.parts.items() if part.question.kind == "function"]
-    if source.topic and any(p.question.kind in ("trace", "steps") for p in source.parts.values()):
-        functions += [name for name in source.topic.tasks if name not in functions]
+    parts = source.parts.values()
+    functions = [part.question.id for part in parts if is_function(part.question)]
+    functions += [name for part in parts for name in part.calls]
     if source.topic:
-        functions += [name for name in source.topic.asked if name not in functions]
-    networks = [p for p in source.parts.values() if p.question.kind == "network"]
+        functions += source.topic.asked
     return Wanted(
         source.module,
-        tuple(functions),
+        tuple(dict.fromkeys(functions)),
         bool(assignment.code and assignment.code.any_language),
         {name: sheet.template for name, sheet in sheets.items()},
         {name: has for name, has in shipped_modules().items() if source.module not in ("", name)},
-        tuple(dict.fromkeys(name for part in networks for name in part.sheets)),
+        tuple(dict.fromkeys(part.network.file for part in parts if part.network)),
         tuple(map(name_of, assignment.files)),
         usual.suite.wanted.pictures if usual else _pictures(source),
         source.topic.stub.text if source.topic and source.topic.own else "",

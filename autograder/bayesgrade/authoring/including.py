@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from bayesgrade import shipped
+from bayesgrade.authoring.kinds import traits_of
 from bayesgrade.authoring.parameters import each_string, qualified
 from bayesgrade.authoring.rescaling import rescaled
 from bayesgrade.authoring.schema import FILE, Assignment, Include, include_line, read_assignment
@@ -18,7 +19,6 @@ from bayesgrade.errors import UserError
 from bayeskit.text.names import nearest
 
 MOST_INCLUDED = 100
-_CODE_KINDS = ("function", "trace", "elimination", "unittest")
 _FENCE = r"^[ \t]*(?P<fence>`{3,}|~{3,})(?s:.*?)^[ \t]*(?P=fence)"
 
 
@@ -32,12 +32,14 @@ class Gathered:
     """Those included, at any depth."""
 
 
-Marks = Callable[[Gathered], dict[str, dict[str, float]]]
+MarksOf = Callable[[Gathered], dict[str, dict[str, float]]]
 """For each entry, the marks of each question that it gives."""
 
 
-def gather(folder: Path, seed: int, marks: Marks | None, within: tuple[Path, ...] = ()) -> Gathered:
-    """Without `marks`, nothing is rescaled, and so nothing needs compiling."""
+def gather(
+    folder: Path, seed: int, marks: MarksOf | None, within: tuple[Path, ...] = ()
+) -> Gathered:
+    """Without `marks`, this only finds the included `folders`. That is quick: it loads no kind."""
     assignment, text = read_assignment(folder)
     whole = Gathered(assignment, Source(folder, text, seed, assignment.decimals))
     within = (*within, folder.resolve())
@@ -49,8 +51,13 @@ def gather(folder: Path, seed: int, marks: Marks | None, within: tuple[Path, ...
         start = include_line(text, at)
         error = partial(whole.source.error_from, start)
         other = gather(_locate(include.from_, within, folder, error), seed, marks, within)
+        whole = replace(whole, folders=[*whole.folders, other.source.folder, *other.folders])
+        if len(whole.folders) > MOST_INCLUDED:
+            raise error(f"more than {MOST_INCLUDED} assignments are included", "from")
+        if marks is None:
+            continue
         other = _chosen(other, include, error)
-        if include.marks is not None and marks:
+        if include.marks is not None:
             other = _worth(other, include.marks, marks(other), error)
         tables, whole = _joined(whole, other, include, error)
         taken = {id.casefold() for id in (*before, *assignment.questions, *after)}
@@ -59,10 +66,8 @@ def gather(folder: Path, seed: int, marks: Marks | None, within: tuple[Path, ...
                 advice = 'Set a prefix, such as prefix = "x.", or choose other questions.'
                 raise error(f"there is already a question {id}. {advice}", "from")
         (after if start and own_line < start else before).update(tables)
-        if len(whole.folders) > MOST_INCLUDED:
-            raise error(f"more than {MOST_INCLUDED} assignments are included", "from")
     questions = before | assignment.questions | after
-    if not questions:
+    if marks and not questions:
         raise whole.source.error("", "there are no questions. Add a [questions.ID] table.")
     return replace(whole, assignment=msgspec.structs.replace(whole.assignment, questions=questions))
 
@@ -75,7 +80,9 @@ def _locate(name: str, within: tuple[Path, ...], home: Path, error: _Error) -> P
     if not found:
         beside = [f"../{each.parent.name}" for each in within[-1].parent.glob(f"*/{FILE}")]
         near = nearest(name, [*shipped.names(), *beside])
-        raise error(f"{name} is neither a shipped assignment nor a folder with one.{near}", "from")
+        raise error(
+            f"{name} is not a shipped assignment, or a folder that holds one.{near}", "from"
+        )
     folder = found[0].resolve()
     if folder in within:
         circle = " -> ".join(each.name for each in (*within[within.index(folder) :], folder))
@@ -90,7 +97,7 @@ def _chosen(other: Gathered, include: Include, error: _Error) -> Gathered:
             cause = f"{include.from_} has no question {id}.{nearest(id, tables)}"
             raise error(f"{cause} It has {', '.join(tables)}.", "questions")
     kept = {id: tables[id] for id in tables if id in (include.questions or tables)}
-    coded = any(table.get("kind") in _CODE_KINDS for table in kept.values())
+    coded = any(traits_of(table).needs_code for table in kept.values())
     code = other.assignment.code if coded else None
     story = _without(_story(other), {id: tables[id] for id in tables if id not in kept})
     return replace(
@@ -122,9 +129,8 @@ def _joined(
     if theirs.code and mine.code and theirs.code.module != mine.code.module:
         modules = f"{mine.code.module} and {theirs.code.module}"
         raise error(f"an assignment has one module to write, but this makes two: {modules}", "from")
-    # A function's question is named after the function.
     ids = {
-        id: id if table.get("kind") == "function" else include.prefix + id
+        id: id if traits_of(table).id_is_function else include.prefix + id
         for id, table in theirs.questions.items()
     }
     tables = {
@@ -136,13 +142,15 @@ def _joined(
         origins["[code]"] = other.source.origins.get("[code]", home)
     borrowed = dict(source.borrowed)
     for name, file in _files(other, names):
-        rival = source.folder / name if (source.folder / name).exists() else None
-        rival = borrowed[name].path if name in borrowed else rival
-        if rival and rival.read_bytes() != file.path.read_bytes():
-            raise error(f"{rival} and {file.path} differ, but share a name. Rename one.", "from")
+        same_name = source.folder / name if (source.folder / name).exists() else None
+        same_name = borrowed[name].path if name in borrowed else same_name
+        if same_name and same_name.read_bytes() != file.path.read_bytes():
+            raise error(
+                f"{same_name} and {file.path} differ, but share a name. Rename one.", "from"
+            )
         borrowed[name] = file
     story = _introduced(qualified(other.source.appendix, names), theirs.title, ids, include)
-    credits = [mine.credit, *[theirs.credit] * (theirs.credit not in mine.credit)]
+    credits = [mine.credit] if theirs.credit in mine.credit else [mine.credit, theirs.credit]
     return tables, Gathered(
         msgspec.structs.replace(
             mine,
@@ -157,7 +165,7 @@ def _joined(
             borrowed=borrowed,
             appendix=f"{source.appendix}\n\n{story}",
         ),
-        [*whole.folders, home.folder, *other.folders],
+        whole.folders,
     )
 
 
@@ -183,7 +191,7 @@ def _story(other: Gathered) -> str:
 
 
 def _without(story: str, dropped: dict[str, dict[str, Any]]) -> str:
-    """Less each list item that starts with a dropped question's id, as in `- **b.** ...`."""
+    """Remove each list item that starts with a dropped question's id, as in `- **b.** ...`."""
     for id, table in dropped.items():
         name = re.escape(id)
         story = re.sub(
@@ -215,5 +223,5 @@ def _introduced(story: str, title: str, ids: dict[str, str], include: Include) -
         flags=re.M,
     )
     asked = ", ".join(f"`{id}`" for id in ids.values())
-    which = f"This part's questions are {asked}.\n\n" * bool(include.questions or include.prefix)
+    which = f"This part's questions are {asked}.\n\n" if include.questions or include.prefix else ""
     return f"## {heading[1] if heading else title}\n\n{which}{body.strip()}\n"

@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from bayesgrade.authoring.schema import Assignment, kind_module, kind_names
+from bayesgrade.authoring.kinds import find_kind, kind_names
+from bayesgrade.authoring.schema import Assignment
 
 FILE = "assignment.schema.json"
 _PLACEHOLDER = {"type": "string", "pattern": r"^\{\{.*\}\}$"}
@@ -14,13 +15,13 @@ _PLACEHOLDER = {"type": "string", "pattern": r"^\{\{.*\}\}$"}
 def json_schema() -> str:
     kinds = kind_names()
     (whole, *specs), parts = msgspec.json.schema_components(
-        [Assignment, *(kind_module(kind).Spec for kind in kinds)],
+        [Assignment, *(find_kind(kind).Spec for kind in kinds)],
         ref_template="#/definitions/{name}",
     )
     top = parts.pop(whole["$ref"].rpartition("/")[2])
     for kind, spec in zip(kinds, specs, strict=True):
         name = spec["$ref"].rpartition("/")[2]
-        about = (kind_module(kind).__doc__ or "").partition("\n")[0]
+        about = (find_kind(kind).__doc__ or "").partition("\n")[0]
         parts[name] = _with_placeholders(parts[name]) | {"title": kind, "description": about}
     # With `anyOf`, an editor could not tell which kind's settings a typo was meant for.
     top["properties"]["questions"]["additionalProperties"] = {

@@ -1,11 +1,13 @@
-"""What the kit, the handout and the key say of a network question."""
+"""What the kit, the handout and the key say about a network question."""
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import product
 
+from bayesgrade.authoring.parts import Format
 from bayesgrade.precision import Precision
 from bayesgrade.questions.network import Public
 from bayesgrade.result import Grid, Note
+from bayesgrade.wording import counted, listed
 from bayeskit.netfile.writer import write_heading, write_names, write_node
 from bayeskit.network import Network, Node
 from bayeskit.text.names import true_state
@@ -23,6 +25,73 @@ _INSTRUCTIONS = """\
 # 1 is true and 0 is false. One state may be left out, and takes the probability that remains.
 # Give each number exactly, or to at least {figures}.
 """
+
+NETWORK = """\
+X
+parents: Y, Z
+conditional probability distribution:
+X Y Z Prob
+1 0 0 0.125
+1 0 1 2/7
+1 1 0 0.55
+1 1 1 1
+"""
+
+NAMED_STATES = """\
+W
+states: Low, Medium, High
+parents: Y
+conditional probability distribution:
+Y Low Medium High
+0 0.5 0.25   0.25
+1 0.1 0.3    0.6
+"""
+
+UTILITY = """\
+U
+kind: utility
+parents: Y
+utilities:
+Y Utility
+0 -15
+1 40
+"""
+
+
+def formats(public: Public) -> tuple[Format, ...]:
+    text = (
+        "The kit has a template for each network that you hand in, with a block for each"
+        " variable. Replace each `?` with the variable's parents (or `none`), or with its table."
+        " Rows and columns may come in any order. You may leave out one state: it gets the"
+        " remaining probability. A table's marks are shared among its rows. Below, 1 is true and"
+        " 0 is false. The second row says that P(X=1 | Y=0, Z=1) is 2/7:"
+    )
+    found, variables = [Format("Networks", text, NETWORK)], public.variables.values()
+    if any(each.kind == "chance" and len(each.states) > 2 for each in variables):
+        text = "A table may also have a column for each state:"
+        found.append(Format("Networks", text, NAMED_STATES))
+    if any(each.kind == "utility" for each in variables):
+        text = "A decision has no table. A utility has one number in each row:"
+        found.append(Format("Networks", text, UTILITY))
+    return tuple(found)
+
+
+def scheme(public: Public) -> tuple[str | float, ...]:
+    """Shorter than the rubric, which names every variable twice."""
+    alike: dict[tuple[float, float], list[str]] = {}
+    for name, asked in public.variables.items():
+        alike.setdefault((round(asked.parents, 9), round(asked.table, 9)), []).append(name)
+    arcs = "for the dependences" if public.joint else "for the parents"
+    pieces: list[str | float] = []
+    for (parents, table), names in alike.items():
+        whose = f"each of {listed(names)}" if len(names) > 1 else names[0]
+        if len(alike) == 1:
+            whose = "each variable"
+        if parents:
+            pieces += [parents, f"{arcs} and" if table else f"{arcs} of {whose}."]
+        if table:
+            pieces += [table, f"for the table of {whose}."]
+    return tuple(pieces)
 
 
 def template(model: Network, public: Public, given_parents: Collection[str]) -> str:
@@ -65,14 +134,14 @@ def rubric(public: Public) -> tuple[tuple[float, str], ...]:
             if marks := getattr(each, part):
                 alike.setdefault(marks, []).append(name)
         for marks, names in alike.items():
-            split = f" ({round(marks, 2):g} each)" * (len(names) > 1)
+            split = f" ({round(marks, 2):g} each)" if len(names) > 1 else ""
             rubric.append((round(marks * len(names), 6), f"{what}: {', '.join(names)}{split}"))
     return tuple(rubric)
 
 
 def worked(model: Network, name: str) -> Note:
     node = model.nodes[name]
-    text = f"{name} has the parent{'s' * (len(node.parents) > 1)} {', '.join(node.parents)}."
+    text = f"{name} has {counted(len(node.parents), 'parent')}: {', '.join(node.parents)}."
     text = text if node.parents else f"{name} has no parents."
     if node.kind == "decision":
         return Note(text)

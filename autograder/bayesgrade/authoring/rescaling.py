@@ -2,8 +2,7 @@
 
 from typing import Any
 
-_IN_MARKS = ("marks", "reason", "rubric")
-"""The settings whose numbers are marks."""
+from bayesgrade.authoring.kinds import traits_of
 
 
 def rescaled(
@@ -19,17 +18,15 @@ def rescaled(
     for entry, table in tables.items():
         before = sum(marks[entry].values())
         ratio = sum(new[id] for id in marks[entry]) / before if before else 0
+        traits = traits_of(table)
         scaled[entry] = table | {
-            key: _times(table[key], ratio) for key in _IN_MARKS if key in table
+            key: _times(table[key], ratio) for key in traits.mark_settings if key in table
         }
         if "marks" not in table:
             scaled[entry]["marks"] = round(before * ratio, 12)
-        elif table["kind"] == "elimination":
-            shares = {id.rpartition(".")[2]: new[id] for id in marks[entry]}
-            if "by_hand" in table["marks"]:
-                by_hand = table["marks"]["by_hand"] / (table["marks"]["steps"] or 1)
-                shares["by_hand"] = round(by_hand * shares["steps"], 2)
-            scaled[entry]["marks"] = shares
+        elif traits.rescaled_marks:
+            shares = {id: new[id] for id in marks[entry]}
+            scaled[entry]["marks"] = traits.rescaled_marks(table, shares)
     return scaled
 
 

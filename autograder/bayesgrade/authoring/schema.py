@@ -5,20 +5,17 @@ import tomllib
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
-from types import ModuleType
 from typing import Annotated, Any, Literal
 
 import msgspec
 
-from bayesgrade.authoring import kinds
 from bayesgrade.authoring.course_rules import RulesEntry
-from bayesgrade.authoring.kinds import Entry, ShowEntry
+from bayesgrade.authoring.kinds import Entry, ShowEntry, find_kind, kind_names
 from bayesgrade.authoring.parameters import NAME, Parameter, ParameterError, options
 from bayesgrade.authoring.source import Near, Source
 from bayesgrade.errors import UserError
+from bayesgrade.wording import listed
 from bayeskit.text.names import nearest
 
 FILE = "assignment.toml"
@@ -70,14 +67,6 @@ class Assignment(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     rules: RulesEntry | None = None
 
 
-def kind_names() -> list[str]:
-    return [module.name for module in iter_modules(kinds.__path__) if module.name[0] != "_"]
-
-
-def kind_module(name: str) -> ModuleType:
-    return import_module(f"{kinds.__name__}.{name}")
-
-
 def read_assignment(folder: Path) -> tuple[Assignment, str]:
     """The assignment, and the text that it was read from."""
     text = Source(folder, "", 0).text(FILE)
@@ -99,13 +88,15 @@ def read_assignment(folder: Path) -> tuple[Assignment, str]:
 
 
 def _check_tables(table: dict[str, Any], source: Source) -> None:
-    """One at a time, since msgspec does not say which entry of a table is at fault."""
+    """Check entries one at a time, since msgspec does not say which entry of a table is wrong."""
     parameters, questions, includes = map(table.get, ("parameters", "questions", "include"))
     for name, entry in parameters.items() if isinstance(parameters, dict) else ():
         error = partial(source.parameter_error, name)
         if not re.fullmatch(NAME, name) or name.casefold() in _RESERVED:
-            words = ", ".join(_RESERVED)
-            raise error(f"a name is letters, digits and underscores, and none of {words}")
+            words = listed(_RESERVED, "or")
+            raise error(
+                f"a name may hold only letters, digits and underscores, and cannot be {words}"
+            )
         if not isinstance(entry, dict):
             raise error("write it as { usual = 0.3, range = [0.1, 0.5] }")
         try:
@@ -129,7 +120,9 @@ def include_line(toml: str, at: int) -> int | None:
 
 def read_entry(id: str, table: dict[str, Any], source: Source) -> Entry:
     if not _ID.fullmatch(id):
-        raise source.error(id, "an id is up to 40 letters, digits, dots, hyphens and underscores")
+        raise source.error(
+            id, "an id may have up to 40 letters, digits, dots, hyphens and underscores"
+        )
     kind, known = table.get("kind"), kind_names()
     if kind is None and (typos := get_close_matches("kind", table, 1, 0.7)):
         raise source.error(id, f"there is no setting {typos[0]}. Did you mean kind?", typos[0])
@@ -138,11 +131,12 @@ def read_entry(id: str, table: dict[str, Any], source: Source) -> Entry:
             f"there is no kind {kind}.{nearest(str(kind), known)}" if kind else "it needs a kind."
         )
         raise source.error(id, f"{cause} The kinds are {', '.join(known)}.", "kind" if kind else "")
-    entry: Entry = _convert(table, kind_module(kind).Spec, partial(source.error, id))
-    return entry
+    return _convert(table, find_kind(str(kind)).Spec, partial(source.error, id))
 
 
-def _convert[T](table: dict[str, Any], kind: type[T], blame: Callable[[str, Near], UserError]) -> T:
+def _convert[T](
+    table: dict[str, Any], kind: type[T], error_at: Callable[[str, Near], UserError]
+) -> T:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
@@ -150,14 +144,16 @@ def _convert[T](table: dict[str, Any], kind: type[T], blame: Callable[[str, Near
         path = re.findall(r"\.(\w+)", at)
         if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
             near = nearest(unknown[1], _settings(msgspec.inspect.type_info(kind), path))
-            raise blame(f"there is no setting {unknown[1]}.{near}", [*path, unknown[1]]) from None
+            raise error_at(
+                f"there is no setting {unknown[1]}.{near}", [*path, unknown[1]]
+            ) from None
         cause = re.sub(r"Object missing required field `(.*)`", r"\1 is missing", cause)
         cause = cause.replace("`object`", "a table").replace(" | null", "").replace("`", "")
         if wrong := re.fullmatch(r"Invalid enum value '(.*)'", cause):
             valid = _choices(msgspec.inspect.type_info(kind), path)
             cause = f"it cannot be {wrong[1]}.{nearest(wrong[1], valid)} Use {', '.join(valid)}."
         about = f"{'.'.join(path)}: " if path else ""
-        raise blame(about + cause, path) from None
+        raise error_at(about + cause, path) from None
 
 
 def _settings(info: object, path: list[str]) -> list[str]:

@@ -12,15 +12,15 @@ from bayesgrade.errors import UserError
 from bayeskit.network import Network
 from bayeskit.text.decoding import NotText, decode_text
 from bayeskit.text.names import nearest
-lazy from bayesgrade.authoring.code.topics import Topic
-lazy from bayesgrade.authoring.kinds import Part
+lazy from bayesgrade.authoring.code.topic import Topic
+lazy from bayesgrade.authoring.parts import Part
 lazy from bayeskit.formats import load_network, parse_network
 lazy from bayeskit.netfile import NetworkError
 
 HANDOUT = "handout.md"
 _HEADING = re.compile(r"\s*\[+([^\[\],]+)\]+\s*(?:#.*)?$")
 Near = str | list[str]
-"""Some text on the line at fault, or the names that lead to a setting in nested tables."""
+"""Some text on the line with the error, or the names that lead to a setting in nested tables."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Source:
     readers: dict[str, list[str]] = field(default_factory=dict)
     """For each of them, the entries of assignment.toml that use it."""
     values: dict[str, Decimal] = field(default_factory=dict)
-    """Of the parameters."""
+    """The value of each parameter."""
     usual: dict[str, Decimal] = field(default_factory=dict)
     origins: dict[str, Origin] = field(default_factory=dict)
     """By the id of each included entry, and under `[code]` if that table was included."""
@@ -71,7 +71,7 @@ class Source:
     """The included handouts, which follow this one."""
 
     def of(self, entry: str) -> Source:
-        """As the assignment in which the entry was written would give it."""
+        """The source of the assignment in which the entry was written."""
         if origin := self.origins.get(entry):
             return replace(self, folder=origin.folder, toml=origin.toml, decimals=origin.decimals)
         return self
@@ -101,7 +101,7 @@ class Source:
         if name in self.borrowed:
             text = qualified(text, self.borrowed[name].names)
         if name.endswith(".md"):
-            return fill_prose(text + self.appendix * (name == HANDOUT), self.values)
+            return fill_prose(text + self.appendix if name == HANDOUT else text, self.values)
         try:
             return fill_network(text, self.values, self.usual) if name.endswith(".txt") else text
         except ParameterError as error:
@@ -139,7 +139,7 @@ class Source:
         return self.networks[name]
 
     def random(self, label: str, hidden: bool) -> Random:
-        """A generator of its own for each use. A public one owes nothing to the secret seed."""
+        """A separate generator for each use. A public one does not depend on the secret seed."""
         return Random(f"{self.seed if hidden else 'public'} {label}")
 
     def error(self, question: str, cause: str, near: Near = "") -> UserError:

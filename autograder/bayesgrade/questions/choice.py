@@ -20,7 +20,7 @@ YES_NO = ("yes", "no")
 
 _PUNCTUATION = r"[,;:.!?\n(/)]| [-–—] "
 _CLAUSES = re.compile(rf"{_PUNCTUATION}|\b(?:because|since|or|and|maybe|perhaps)\b", re.I)
-_DRESSED = re.compile(
+_WITH_EXTRA_WORDS = re.compile(
     r"(?:(?:it is|it's|answer is|option|choice|the|an?|logical|boolean|deterministic|inclusive"
     r"|plain|simple) )*(.*?)(?: (?:gate|function))?$",
     re.I | re.S,
@@ -33,7 +33,7 @@ class Public:
     options: tuple[str, ...]
     labels: tuple[Label, ...] = (Label(""),)
     states: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Of the variables in the labels."""
+    """The states of the variables in the labels."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def letters(options: Sequence[str]) -> str:
 
 def find_option(text: str, options: Sequence[str]) -> int | None:
     word = unquote(text.strip(" .!"))
-    for spelling in (word, _DRESSED.sub(r"\1", word[:200], count=1)):
+    for spelling in (word, _WITH_EXTRA_WORDS.sub(r"\1", word[:200], count=1)):
         if (found := find_state(spelling, options)) is not None:
             return found
         if lettered := re.fullmatch(r"\(?([a-z])\)?", spelling.casefold()):
@@ -117,7 +117,7 @@ def read_option(text: str, options: Sequence[str]) -> int:
     tails = [phrase[cut.end() :] for phrase in phrases for cut in _CLAUSES.finditer(phrase)]
     for clause in [*phrases, *tails, *_CLAUSES.split(aside)]:
         if find_option(clause, options) not in (None, first):
-            raise Hedged(f"{quote(text)} gives several answers; give just one")
+            raise Hedged(f"{quote(text)} gives several answers. Give only one")
     return first
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.code.diagnosis import diagnose
 from bayesgrade.questions.code.fingerprint import fingerprint
-from bayesgrade.questions.code.stand_ins import better_run, mend_first, public_trials
+from bayesgrade.questions.code.stand_ins import better_run, fix_first, public_trials
 from bayesgrade.questions.code.trials import (
     Group,
     Trial,
@@ -49,16 +49,16 @@ TRAITS = Traits[Public, Key](is_function=True, uses=lambda public: public.uses, 
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
-    blame = mend_first(work, public.uses) if work.submission.code else []
+    advice = fix_first(work, public.uses) if work.submission.code else []
     trials = public_trials(work, public.function)
-    trials += run_groups(work, public.function, public.groups, patient=not blame)
+    trials += run_groups(work, public.function, public.groups, patient=not advice)
     if not question.marks and _unwritten(trials):
         return Practice("unchecked")
     notes = _failure(trials, public, work, hidden=False)
     if not notes:
         return Practice("passed", (Note(f"Practice cases passed: {len(trials)}."),))
-    if blame and not _unwritten(trials):
-        return Practice("failed", (*blame, *notes))
+    if advice and not _unwritten(trials):
+        return Practice("failed", (*advice, *notes))
     said, mistakes = with_hints(notes, _hints(trials, public))
     return Practice("failed", (*said, *_failing_groups(trials, public)), mistakes)
 
@@ -82,7 +82,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
         notes += _failure(trials, public, work, hidden=True)
     share = _share(trials, key)
     notes += _failing_groups(trials, public)
-    if share and any(trial.edited is not None for trial in trials):
+    if share and _edits(trials):
         notes.append(Note(f"Changing an argument costs {EDITING_COSTS:.0%} of the marks.", "marks"))
     said, mistakes = with_hints(notes, _hints(trials, public))
     return Verdict(question.marks * share, said, mistakes, behaviour=fingerprint(trials))
@@ -91,8 +91,8 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 def _share(trials: Sequence[Trial], key: Key) -> float:
     failing = _failing(trials)
     earned = sum(group.weight for group in key.groups if group.title not in failing)
-    edits = any(trial.edited is not None for trial in trials)
-    return earned / sum(group.weight for group in key.groups) * (1 - EDITING_COSTS * edits)
+    share = earned / sum(group.weight for group in key.groups)
+    return share * (1 - EDITING_COSTS) if _edits(trials) else share
 
 
 def _failing(trials: Sequence[Trial]) -> list[str]:
@@ -103,7 +103,7 @@ def _failing_groups(trials: Sequence[Trial], public: Public) -> list[Note]:
     failing = _failing(trials)
     if len(failing) in (0, len(public.groups)):
         return []
-    return [Note(f"The groups of cases that fail: {'; '.join(failing)}.", "marks")]
+    return [Note(f"These groups of cases fail: {'; '.join(failing)}.", "marks")]
 
 
 def _failure(trials: Sequence[Trial], public: Public, work: Work, hidden: bool) -> list[Note]:
@@ -111,14 +111,18 @@ def _failure(trials: Sequence[Trial], public: Public, work: Work, hidden: bool) 
     wrong = wrong or [trial for trial in trials if trial.edited is not None]
     if not wrong:
         return []
-    # Groups come plainest first: a constant is a smaller case, but a poorer example.
+    # The simplest group comes first. A later one may have a smaller but less useful case.
     first = [trial for trial in wrong if trial.group.title == wrong[0].group.title]
     return explain(smallest(first, lambda t: t.case.arguments), public.function, work, hidden)
 
 
 def _hints(trials: Sequence[Trial], public: Public) -> list[Hint]:
-    edits = any(trial.edited is not None for trial in trials)
-    return diagnose(trials, public.variations) + [public.editing] * edits
+    hints = diagnose(trials, public.variations)
+    return [*hints, public.editing] if _edits(trials) else hints
+
+
+def _edits(trials: Sequence[Trial]) -> bool:
+    return any(trial.edited is not None for trial in trials)
 
 
 def _absent(trial: Trial) -> bool:

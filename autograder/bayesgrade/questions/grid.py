@@ -35,8 +35,8 @@ class Solution:
 
 
 @dataclass(frozen=True)
-class Slip:
-    """The grid that comes of a known mistake."""
+class MistakenGrid:
+    """The grid that a known mistake gives."""
 
     solution: Solution
     hint: Hint
@@ -45,9 +45,9 @@ class Slip:
 @dataclass(frozen=True)
 class Key:
     solution: Solution
-    slips: tuple[Slip, ...] = ()
+    slips: tuple[MistakenGrid, ...] = ()
     method: float = 1
-    """The share that a grid keeps when it follows from a mistake already charged to the code."""
+    """The share that a grid keeps if its mistake has already lost marks in the code."""
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
@@ -71,13 +71,14 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if not (entries.utilities and entries.actions):
         marked = utilities if entries.utilities else actions
     tally = (
-        f"Right: {count - len(utilities)} of {count} utilities, and {count - len(actions)} actions."
+        f"Right: {count - len(utilities)} of {count} utilities, "
+        f"and {count - len(actions)} of {count} actions."
     )
     notes = [Note(tally, "marks")]
     if marked:
         yours = exhibit(entries, public, "yours", marked)
         expected = exhibit(key.solution.entries(), public, "expected", marked)
-        first = _first_fault(entries, key.solution, public, min(marked))
+        first = _first_difference(entries, key.solution, public, min(marked))
         notes.append(Note(first, "expected", (yours, expected)))
     slips = _diagnosis(entries, key, public)
     if not slips:
@@ -87,8 +88,8 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     followed = key.method * max(share(entries, slip.solution, public) for slip in slips)
     if followed > earned and (function := _already_cost(hint, work)):
         earned = followed
-        excuse = f"Your grid follows from the mistake in {function}, and one mistake costs once."
-        notes.insert(0, Note(excuse, "marks"))
+        why = f"Your grid is wrong because of the mistake in {function}."
+        notes.insert(0, Note(f"{why} You do not lose marks twice for one mistake.", "marks"))
     return Verdict(question.marks * earned, tuple(notes), (hint.mistake,))
 
 
@@ -124,7 +125,7 @@ def share(entries: Entries, solution: Solution, public: Public) -> float:
 
 def exhibit(entries: Entries, public: Public, title: str, marked: Iterable[int] = ()) -> Grid:
     def cell(at: int) -> str:
-        number = [_spell(entries.utilities[at], public)] if entries.utilities else []
+        number = [_write_number(entries.utilities[at], public)] if entries.utilities else []
         arrows = [entries.actions[at].translate(_ARROWS) or "?"] if entries.actions else []
         return " ".join(number + arrows)
 
@@ -150,26 +151,26 @@ def _read(public: Public, text: str) -> list[Entries]:
 def _describe(readings: list[Entries]) -> str:
     if len(readings) == 1:
         return "this grid"
-    return "the better of these, as the row numbers may count lines or be values of y"
+    return "the better of these grids, since your row numbers could be line numbers or values of y"
 
 
-def _spell(number: float, public: Public) -> str:
+def _write_number(number: float, public: Public) -> str:
     """One place more than is asked for, so that a value on a boundary shows as one."""
     return f"{number:.{public.precision.digits + 1}f}" if abs(number) < 1e12 else f"{number:.3g}"
 
 
-def _first_fault(entries: Entries, solution: Solution, public: Public, at: int) -> str:
+def _first_difference(entries: Entries, solution: Solution, public: Public, at: int) -> str:
     place = f"({at % public.width}, {public.height - 1 - at // public.width})"
     if entries.utilities and at in wrong_cells(entries, solution, public)[0]:
         yours, right = (
-            _spell(each.utilities[at], public) for each in (entries, solution.entries())
+            _write_number(each.utilities[at], public) for each in (entries, solution.entries())
         )
         return f"The utility at {place} is wrong: you have {yours}, expected {right}."
     yours, right = "/".join(entries.actions[at]) or "none", " or ".join(solution.actions[at])
     return f"The action at {place} is wrong: you have {yours}, expected {right}."
 
 
-def _diagnosis(entries: Entries, key: Key, public: Public) -> list[Slip]:
+def _diagnosis(entries: Entries, key: Key, public: Public) -> list[MistakenGrid]:
     """The forms of the one mistake that gives these utilities or, if right, these actions."""
     utilities, actions = wrong_cells(entries, key.solution, public)
     faults = [wrong_cells(entries, slip.solution, public) for slip in key.slips]
@@ -177,9 +178,9 @@ def _diagnosis(entries: Entries, key: Key, public: Public) -> list[Slip]:
         fits = [not fault[0] for fault in faults]
     else:
         # One wrong arrow may match a mistake by chance.
-        telling = bool(entries.actions) and len(actions) > 1
+        enough = bool(entries.actions) and len(actions) > 1
         fits = [
-            telling and not fault[1] and not (entries.utilities and fault[0]) for fault in faults
+            enough and not fault[1] and not (entries.utilities and fault[0]) for fault in faults
         ]
     slips = [slip for slip, fit in zip(key.slips, fits, strict=True) if fit]
     return slips if len({slip.hint for slip in slips}) == 1 else []
@@ -189,7 +190,7 @@ def _already_cost(hint: Hint, work: Work) -> str:
     """The function that has lost marks for this mistake, or ""."""
     for question in work.suite.questions:
         verdict = work.verdicts.get(question.id)
-        is_charged = verdict and verdict.score < question.marks and hint.mistake in verdict.mistakes
-        if is_charged and is_function(question):
+        lost_marks = verdict and verdict.score < question.marks and hint.mistake in verdict.mistakes
+        if lost_marks and is_function(question):
             return question.id
     return ""

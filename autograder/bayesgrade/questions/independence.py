@@ -1,43 +1,16 @@
 """Whether a claim of independence holds, with a reason that is checked."""
 
-from dataclasses import dataclass, field
 from functools import partial
 
-from bayesgrade.hints import Hint
-from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import markable, practise_reading
-from bayesgrade.questions.answers.claims import Claim
 from bayesgrade.questions.answers.reasons import Argument, read_argument
+from bayesgrade.questions.independence_records import Key, Public
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 lazy from bayesgrade.questions.inferred.reasons import find_flaw
 
-
-@dataclass(frozen=True)
-class Public:
-    claim: Claim
-    states: dict[str, tuple[str, ...]]
-    reason_marks: float
-    precision: Precision
-
-
-@dataclass(frozen=True)
-class Key:
-    """All that checking a reason needs, so that marking runs no inference."""
-
-    holds: bool
-    model: str
-    """A full-marks answer."""
-    joint: tuple[float, ...] = ()
-    """Over the claim's variables, the last changing fastest."""
-    blocking_sets: tuple[tuple[str, ...], ...] = ()
-    """Each subset of the given variables that blocks every path, if all of them together do."""
-    colliders: tuple[str, ...] = ()
-    """Those that block a path by not being observed."""
-    opened_by_collider: bool = False
-    """Whether every open path is open only because of an observed collider or descendant."""
-    hints: dict[str, Hint] = field(default_factory=dict)
+__all__ = ["Key", "Public", "judge", "practise"]
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
@@ -54,7 +27,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     flaw = find_flaw(argument, public, key) if public.reason_marks else None
     if agrees and flaw is None:
         return Verdict(question.marks)
-    lead = "Your verdict is right, but not its reason." if agrees else "Your verdict is wrong."
+    lead = "Your verdict is right, but your reason is not." if agrees else "Your verdict is wrong."
     # The self-test's note already says that a reason is missing.
     reasoned = argument.stated or argument.blocking is not None
     notes = [Note(lead, "marks"), *(flaw.notes if flaw and reasoned else ())]

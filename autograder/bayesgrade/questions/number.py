@@ -28,7 +28,7 @@ class Public:
     tolerance: float = 0.0
     probabilities: bool = False
     states: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Of the variables in the labels."""
+    """The states of the variables in the labels."""
 
     def margin(self, exact: float) -> float:
         return max(self.precision.margin(exact) if self.precision else 0, self.tolerance * 1.000001)
@@ -38,7 +38,7 @@ class Public:
 
 
 @dataclass(frozen=True)
-class Slip:
+class MistakenValue:
     """The value that a known mistake gives."""
 
     value: float
@@ -50,7 +50,7 @@ class Slip:
 class Expected:
     value: float
     ask: Ask | None = None
-    slips: tuple[Slip, ...] = ()
+    slips: tuple[MistakenValue, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if hint:
         notes.append(hint.note())
     elif wrong and all(_is_near(given[at], key.expected[at].value, public) for at in wrong):
-        advice = "Did you round on the way, or give too few digits?"
-        notes.append(Note(f"It is close, but not to {public.precision}. {advice}", "hint"))
+        advice = "Did you round in an earlier step, or give too few digits?"
+        notes.append(Note(f"It is close, but not right to {public.precision}. {advice}", "hint"))
     notes.append(_comparison(given, right, public, key))
     score = question.marks * earned / len(key.expected)
     return Verdict(score, tuple(notes), (hint.mistake,) if hint else ())
@@ -145,4 +145,4 @@ def _comparison(given: dict[int, float], right: list[int], public: Public, key: 
     )
     marked = tuple((at, 1) for at in range(len(rows)) if at not in right)
     grid = Grid(("", "yours", "expected"), rows, marked)
-    return Note("Your values beside the expected ones:", "expected", (grid,))
+    return Note("Your values and the expected values:", "expected", (grid,))

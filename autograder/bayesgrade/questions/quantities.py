@@ -32,7 +32,7 @@ class Follow:
     def note(self, what: str) -> Note:
         kept = "its marks" if self.method == 1 else f"{self.method:.0%} of its marks"
         return Note(
-            f"{what} does not fit the true network, but follows correctly from yours in "
-            f"{self.file}. One mistake costs once, so it keeps {kept}.",
+            f"{what} is wrong for the true network, but right for your network in {self.file}. "
+            f"You do not lose marks twice for one mistake, so it keeps {kept}.",
             "hint",
         )

@@ -20,7 +20,7 @@ class Public:
 
 @dataclass(frozen=True)
 class Misreading:
-    """The query that a known mistake makes of the question."""
+    """The query that a known mistake gives."""
 
     query: Query
     hint: Hint
@@ -47,9 +47,9 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if same_meaning(query, key.query, states):
         return Verdict(question.marks)
     if _asked(query, states) == _asked(key.query, states):
-        fault = "It asks about the right thing, but its evidence is not what the question gives."
+        fault = "The part before the | is right, but the evidence after it is wrong."
     else:
-        fault = "It does not ask about what the question asks about."
+        fault = "The part before the | is not what the question asks for."
     notes = [Note(f"You wrote {write_query(query, states)}. {fault}", "hint")]
     hints = {each.hint for each in key.misreadings if same_meaning(query, each.query, states)}
     named = list(hints) if len(hints) == 1 else []
@@ -76,5 +76,5 @@ def _read(states: States, text: str) -> Query:
     if any(re.search(r"\bor\s+pr?\s*\(", part, re.I) for part in written) or (
         len(re.findall(r"^[ \t]*pr? ?\(", text, re.I | re.M)) > 1
     ):
-        raise Hedged("there are several queries here; write just one")
+        raise Hedged("there are several queries here. Write only one")
     return read_query(written[0], states)

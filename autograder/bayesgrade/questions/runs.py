@@ -14,7 +14,7 @@ from bayesgrade.traces.checker import Problem
 class Graded:
     problem: Problem
     unseen: tuple[Problem, ...]
-    """Queries on Boolean networks that no student has met, which memory cannot answer."""
+    """Queries on Boolean networks that no student has seen, so no answer can be stored."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Key:
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
     if not has_program(work):
-        return Practice("unchecked", (Note("These marks need a program, and there is none."),))
+        return Practice("unchecked", (Note("These marks need a program, but none was found."),))
     run = practice_run(work, public.practice)
     if run.outcome.accident or not (run.answers or run.checked.valid_steps):
         return Practice("failed", tuple(explain_run(run, work)))
@@ -62,6 +62,6 @@ def graded_run(work: Work, problem: Problem) -> Run:
 
 
 def is_general(work: Work, unseen: tuple[Problem, ...], in_steps: bool) -> bool:
-    """Whether it prints a valid step on some unseen network or, failing `in_steps`, answers one."""
+    """Whether it prints a valid step on some unseen network or, unless `in_steps`, answers one."""
     runs = (graded_run(work, problem) for problem in unseen)
     return any(run.checked.valid_steps or (run.answers and not in_steps) for run in runs)

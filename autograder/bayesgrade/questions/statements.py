@@ -1,10 +1,8 @@
 """A list of independence statements, of which any valid ones will do."""
 
 import re
-from dataclasses import dataclass
 from functools import partial
 
-from bayesgrade.hints import Hint
 from bayesgrade.questions.answers import (
     UNREADABLE,
     Hedged,
@@ -14,14 +12,15 @@ from bayesgrade.questions.answers import (
 )
 from bayesgrade.questions.answers.claims import Claim, read_claim
 from bayesgrade.questions.answers.numbers import split_outside, tidy
-from bayesgrade.questions.quantities import Follow
+from bayesgrade.questions.statements_records import Key, Public, write_claims
 from bayesgrade.questions.variables import NONE
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question
-from bayeskit.network import Network
 from bayeskit.text.names import find_name
 lazy from bayesgrade.questions.inferred.statements import judge_claims
+
+__all__ = ["Key", "Public", "judge", "practise"]
 
 MOST = 200
 
@@ -30,23 +29,6 @@ _ATTRIBUTION = re.compile(
     r"|(?<=\S) \([^()]*\)(?=\.?$)|,? (?:(?:holds|is true|true|only) ){0,3}in (?:the|my|our) .*",
     re.I,
 )
-
-
-@dataclass(frozen=True)
-class Public:
-    variables: tuple[str, ...]
-    count: int
-
-
-@dataclass(frozen=True)
-class Key:
-    graphs: tuple[Network, ...]
-    """The one that must assert each statement, and perhaps one that must not."""
-    either: bool
-    examples: tuple[Claim, ...]
-    """As many valid statements as earn full marks."""
-    collider_rule: Hint
-    follow: Follow | None = None
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
@@ -60,15 +42,11 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     return judge_claims(claims, question.marks, public.count, key, work)
 
 
-def write_claims(claims: tuple[Claim, ...]) -> str:
-    return "; ".join(map(str, claims)) or "none"
-
-
 def _read(public: Public, text: str) -> tuple[Claim, ...]:
     lines = split_outside(r"[;\n]|\. (?=[A-Z])(?<!indep\. )", tidy(text))
     lines = [line for line in lines if not line.endswith(":")]
     if len(lines) > MOST:
-        raise Hedged(f"this lists {len(lines)} statements, and {public.count} will do")
+        raise Hedged(f"this lists {len(lines)} statements. Give only {public.count}")
     claims, problems, none = {}, [], False
     for line in lines or [text]:
         statement = _unattributed(line, public.variables)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
-from bayesgrade.questions.code.stand_ins import better_run, mend_first
+from bayesgrade.questions.code.stand_ins import better_run, fix_first
 from bayesgrade.questions.code.tracing import Run, explain_run, hints_for, run_query
 from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.network import student_network
@@ -47,15 +47,17 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     if run and run.share == 1:
         return Practice("passed", (Note("Your program prints a valid trace on a practice query."),))
     if written:
-        worth = f"By hand it can earn {public.by_hand:g} of the {question.marks:g} marks."
+        worth = (
+            f"A trace written by hand can earn {public.by_hand:g} of the {question.marks:g} marks."
+        )
         found = inventory(written.text)
         return Practice("read", (Note(f"{written.path} can be read. {found} {worth}"),))
     if run is None:
         absent = work.submission.missing.get(public.file, "")
         return Practice("unread", (Note(f"{work.submission.no_code} {absent}".strip()),))
-    blame = mend_first(work, public.uses) if work.submission.code else []
-    hints = [] if blame else hints_for([run.checked], public.hints)
-    return Practice("failed", *with_hints([*blame, *explain_run(run, work)], hints))
+    advice = fix_first(work, public.uses) if work.submission.code else []
+    hints = [] if advice else hints_for([run.checked], public.hints)
+    return Practice("failed", *with_hints([*advice, *explain_run(run, work)], hints))
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
@@ -79,8 +81,9 @@ def _by_program(question: Question, public: Public, graded: Graded, work: Work) 
     marks = question.marks
     if run.share and not is_general(work, graded.unseen, in_steps=True):
         marks = public.by_hand
-        why = "Your program prints no valid step on other networks, so its trace counts as by hand"
-        notes.append(Note(f"{why}, out of {marks:g}.", "marks"))
+        why = "Your program prints no valid step on other networks."
+        rule = f"Its trace is marked as if written by hand, out of {marks:g}."
+        notes.append(Note(f"{why} {rule}", "marks"))
     if run.share < 1:
         notes += explain_run(run, work)
     return Verdict(marks * run.share, *with_hints(notes, hints_for([run.checked], public.hints)))

@@ -1,10 +1,10 @@
-"""The traces that `inference` prints on generated queries. A group earns as its worst does."""
+"""The traces that `inference` prints on generated queries. A group gets its worst score."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
-from bayesgrade.questions.code.stand_ins import better_run, mend_first
+from bayesgrade.questions.code.stand_ins import better_run, fix_first
 from bayesgrade.questions.code.tracing import (
     FUNCTION,
     Run,
@@ -47,9 +47,9 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     wrong = [run for run in runs if run.share < 1]
     if not wrong:
         return Practice("passed", (Note(f"All {len(runs)} practice traces are valid."),))
-    blame = mend_first(work, public.uses) if work.submission.code else []
-    hints = [] if blame else _hints(wrong, public, work.practices.get(FUNCTION))
-    return Practice("failed", *with_hints([*blame, *explain_run(wrong[0], work)], hints))
+    advice = fix_first(work, public.uses) if work.submission.code else []
+    hints = [] if advice else _hints(wrong, public, work.practices.get(FUNCTION))
+    return Practice("failed", *with_hints([*advice, *explain_run(wrong[0], work)], hints))
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
@@ -70,7 +70,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 
 
 def _hints(wrong: Sequence[Run], public: Public, values: Practice | Verdict | None) -> list[Hint]:
-    """What the function's values have shown is the cause, and the steps may be only its symptom."""
+    """Prefer mistakes that the function's values also show, since they cause the wrong steps."""
     hints = hints_for((run.checked for run in wrong), public.hints)
     causes = [hint for hint in public.hints if values and hint.mistake in values.mistakes]
     return [hint for hint in hints if hint in causes or not causes]

@@ -6,47 +6,19 @@ from dataclasses import dataclass
 from bayesgrade.intake.submission import Code
 from bayesgrade.questions.kind import key_of
 from bayesgrade.questions.work import Work
-from bayesgrade.result import Note, Practice, Ranking, Verdict, Visibility
+from bayesgrade.result import Note, Practice, Ranking, Verdict
 from bayesgrade.suite import Question
+from bayesgrade.unittest_records import Key
 lazy from bayesgrade.unittests.scoring import Invigilator
+
+__all__ = ["Key", "Public", "judge", "practise"]
 
 _UNWRITTEN = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError")
 
 
 @dataclass(frozen=True)
-class Test:
-    module: str
-    id: str
-    name: str
-    weight: float
-    visibility: Visibility
-    number: str
-    tags: tuple[str, ...]
-    hide_errors: str
-    column: str
-    """Its column of the leaderboard. Such a test has no marks and no entry."""
-    order: str
-
-
-@dataclass(frozen=True)
 class Public:
     """Empty: even a test's name can give an answer away."""
-
-
-@dataclass(frozen=True)
-class Key:
-    files: dict[str, str]
-    """In base 64, by their paths from the assignment's folder."""
-    top: str
-    """The folder from which the tests are imported."""
-    tests: tuple[Test, ...]
-    scale: float
-    """Marks for each unit of weight."""
-    imports: tuple[str, ...]
-    """This and the rest describe the model solution: first, its import statements."""
-    names: tuple[str, ...]
-    classes: tuple[str, ...]
-    operators: tuple[str, ...]
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
@@ -55,10 +27,8 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
         return Practice("unread", (Note(work.submission.no_code, "marks"),))
     if question.key is None:
         return _without_tests(work, work.submission.code)
-    invigilator = _after_visible_tests(question, key_of(question, Key), work)
-    checks = [
-        invigilator.check(at) for at in invigilator.outcomes if not invigilator.key.tests[at].column
-    ]
+    tests = _after_visible_tests(question, key_of(question, Key), work)
+    checks = [tests.check(at) for at in tests.outcomes if not tests.key.tests[at].column]
     if not checks:
         return Practice("read", (Note("The results of its tests are not shown yet.", "marks"),))
     passed = sum(check.passed for check in checks)
@@ -67,14 +37,14 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
-    invigilator = _after_visible_tests(question, key, work)
-    invigilator.work = work
-    invigilator.run(visible=False)
-    checks = tuple(invigilator.check(at) for at, test in enumerate(key.tests) if not test.column)
+    tests = _after_visible_tests(question, key, work)
+    tests.work = work
+    tests.run(visible=False)
+    checks = tuple(tests.check(at) for at, test in enumerate(key.tests) if not test.column)
     rankings = tuple(
         Ranking(test.column, value, test.order)
         for at, test in enumerate(key.tests)
-        if test.column and (value := invigilator.outcomes[at].value) is not None
+        if test.column and (value := tests.outcomes[at].value) is not None
     )
     whole = all(check.score == check.marks for check in checks)
     score = question.marks if whole else min(question.marks, sum(check.score for check in checks))
@@ -82,7 +52,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 
 
 def _without_tests(work: Work, code: Code) -> Practice:
-    """What can be told from the code alone."""
+    """What can be checked without running the tests."""
     cells = code.modules[code.main].cells if code.modules else ()
     faults = [str(each) for each in getattr(work.runner, "notices", ()) if "syntax" in each.text]
     for cell in cells:
@@ -95,8 +65,8 @@ def _without_tests(work: Work, code: Code) -> Practice:
 
 def _after_visible_tests(question: Question, key: Key, work: Work) -> Invigilator:
     def begin() -> Invigilator:
-        invigilator = Invigilator(key, work)
-        invigilator.run(visible=True)
-        return invigilator
+        tests = Invigilator(key, work)
+        tests.run(visible=True)
+        return tests
 
-    return work.once(("invigilator", question.id), begin)
+    return work.once(("tests", question.id), begin)

@@ -10,6 +10,7 @@ from bayesgrade.questions.answers import Hedged, markable, practise_reading
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
+from bayesgrade.wording import counted
 from bayeskit.text.expression import plain, quote, read_name
 from bayeskit.text.names import find_name, unquote
 
@@ -26,7 +27,7 @@ class Public:
 
 
 @dataclass(frozen=True)
-class Slip:
+class MistakenSet:
     """The set that a known mistake gives."""
 
     members: tuple[str, ...]
@@ -36,7 +37,7 @@ class Slip:
 @dataclass(frozen=True)
 class Key:
     accepted: tuple[tuple[str, ...], ...]
-    slips: tuple[Slip, ...] = ()
+    slips: tuple[MistakenSet, ...] = ()
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
@@ -51,7 +52,11 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if chosen == wanted:
         return Verdict(question.marks)
     extra, missing = len(chosen - wanted), len(wanted - chosen)
-    faults = [f"has {extra} too many"] * bool(extra) + [f"lacks {missing}"] * bool(missing)
+    faults = []
+    if extra:
+        faults.append(f"has {counted(extra, 'wrong item')}")
+    if missing:
+        faults.append(f"is missing {counted(missing, 'item')}")
     hints = [slip.hint for slip in key.slips if set(slip.members) == chosen]
     named = hints if len(hints) == 1 else []
     notes = (
@@ -77,7 +82,7 @@ def read_set(text: str, names: Collection[str]) -> frozenset[str]:
             members.add(whole)
             continue
         if re.search(r"\bor\b", part, re.I):
-            raise Hedged(f"{quote(text)} gives several sets; give just one")
+            raise Hedged(f"{quote(text)} gives several sets. Give only one")
         for piece in re.split(r"[&∧(){}\[\]]|\band\b", part):
             if name := piece.strip(" -*•."):
                 words = name.split()
@@ -93,7 +98,7 @@ def write_set(members: Iterable[str]) -> str:
 
 
 def _share(chosen: frozenset[str], wanted: set[str], public: Public) -> float:
-    """Right members less wrong ones. Listing every option is a hedge, unless it is right."""
+    """Right items minus wrong ones. Listing every option earns nothing, unless it is right."""
     if chosen == wanted or not wanted or len(chosen) == len(public.options):
         return float(chosen == wanted)
     return max(len(chosen & wanted) - len(chosen - wanted), 0) / len(wanted)

@@ -30,7 +30,7 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     if attachments:
         text = f"A person will look for this answer in {', '.join(attachments)}."
     elif public.attached:
-        text = "A person marks this from your write-up, and none was found. Remember to hand it in."
+        text = "A person marks this from your write-up, but none was found. Remember to hand it in."
     else:
         text = f"A person marks this, from {FILE} or an attached write-up. {given.problem}"
     return Practice("unchecked", (Note(text, "marks"),))

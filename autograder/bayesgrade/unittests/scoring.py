@@ -6,11 +6,11 @@ from hashlib import sha256
 from time import monotonic
 
 from bayesgrade.errors import MarkerFault
-from bayesgrade.questions.unittest import Key, Test
-from bayesgrade.questions.work import Work
 from bayesgrade.result import Check
 from bayesgrade.sandbox.remote import RemoteRunner
 from bayesgrade.sandbox.runner import Accident
+from bayesgrade.unittest_records import Key, Test
+from bayesgrade.unittest_records import TestedWork as Work
 from bayesgrade.unittests.launching import Examiner, examining
 from bayesgrade.values import Json
 

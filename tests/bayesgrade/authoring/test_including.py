@@ -34,7 +34,7 @@ def test_chosen_questions_come_with_a_prefix_new_marks_and_their_story(tmp_path)
     assert main(["build", str(folder), "-o", str(tmp_path / "out")]) == 0
     handout = (tmp_path / "out/handout.md").read_text()
     assert "## The steroid test" in handout and "80% of those" in handout
-    assert "**s.c.** Work out" in handout and "**b.**" not in handout
+    assert "**s.c.** " in handout and "**b.**" not in handout
     assert "Ann Nicholson" in handout
     assert (tmp_path / "out/student/steroid.txt").exists()
 

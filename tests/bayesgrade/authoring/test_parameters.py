@@ -75,13 +75,13 @@ q = {{ kind = "number", marks = 1, network = "test.txt", ask = "P(Ill|Test)" }}
 )
 def test_an_unsound_draw_is_rejected(tmp_path, name, sound, unsound, reason):
     assert drawn(tmp_path, 1, **{name: (unsound, sound)})[0][name] == sound
-    with pytest.raises(UserError, match=f"toml:3: found only 1 sound variants of 2.*{reason}"):
+    with pytest.raises(UserError, match=f"toml:3: .* 1 .* of 2.*{reason}"):
         drawn(tmp_path, 2, **{name: (unsound, sound)})
 
 
 def test_no_two_variants_have_the_same_answer(tmp_path):
     assert len(drawn(tmp_path, 2, hit=(0.9, 0.9001, 0.6))) == 2
-    with pytest.raises(UserError, match="only 2 sound variants of 3"):
+    with pytest.raises(UserError, match=r" 2 .* of 3"):
         drawn(tmp_path, 3, hit=(0.9, 0.9001, 0.6))
 
 
@@ -109,5 +109,5 @@ epsilon = 0.0001
     )
     usual = compile_assignment(tmp_path, 1)
     assert sorted(round(d.values["crater"]) for d in draw(usual, 0, 2)) == [5, 6, 7]
-    with pytest.raises(UserError, match="only 2 sound variants of 3"):
+    with pytest.raises(UserError, match=r" 2 .* of 3"):
         draw(usual, 0, 3)

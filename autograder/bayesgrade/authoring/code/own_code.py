@@ -14,7 +14,7 @@ import numpy as np
 
 from bayesgrade.authoring.code.stubs import Script
 from bayesgrade.errors import UserError
-from bayesgrade.questions.code.display import Speller
+from bayesgrade.questions.code.display import ValueWriter
 from bayesgrade.sandbox.worker.encoding import NotPlain, live, plain
 from bayesgrade.values import decode
 from bayesref.cases import Group
@@ -35,7 +35,7 @@ def run_script(script: Script, name: str, imports: Mapping[str, ModuleType]) -> 
     displaced = {each: sys.modules[each] for each in modules if each in sys.modules}
     sys.modules.update(modules)
     try:
-        with blaming(script.path, 1), redirect_stdout(io.StringIO()):
+        with errors_in_script(script.path, 1), redirect_stdout(io.StringIO()):
             exec(compile(script.tree(), script.path, "exec", dont_inherit=True), vars(module))
     finally:
         for each in modules:
@@ -45,7 +45,7 @@ def run_script(script: Script, name: str, imports: Mapping[str, ModuleType]) -> 
 
 
 @contextmanager
-def blaming(path: str, line: int, doing: Callable[[], str] = str) -> Iterator[None]:
+def errors_in_script(path: str, line: int, doing: Callable[[], str] = str) -> Iterator[None]:
     """An exception becomes a UserError at the file's innermost line in it, or else at `line`."""
     terminal, sys.stdin = sys.stdin, io.StringIO()
     try:
@@ -66,7 +66,7 @@ def blaming(path: str, line: int, doing: Callable[[], str] = str) -> Iterator[No
 def checked_model(
     name: str, function: Callable[..., object], solution: Script, frames: bool
 ) -> Callable[..., object]:
-    """The instructor's function, held to what is asked of a student's."""
+    """The instructor's function, checked against the same rules as a student's."""
     line = solution.line_of(name)
 
     def model(*arguments: object) -> object:
@@ -75,9 +75,9 @@ def checked_model(
         before = repr(plain(given))
 
         def call() -> str:
-            return Speller().call(name, [decode(each) for each in encoded])
+            return ValueWriter().call(name, [decode(each) for each in encoded])
 
-        with blaming(solution.path, line, lambda: f"in {call()}, "):
+        with errors_in_script(solution.path, line, lambda: f"in {call()}, "):
             result = function(*given)
             plain(result)
             if repr(plain(given)) != before:
@@ -92,7 +92,9 @@ def checked_group(group: Group, script: Script) -> Group:
     line = script.line_of("TASKS")
 
     def draw(random: Random, n: int) -> tuple[object, ...]:
-        with blaming(script.path, line, lambda: f"in drawing cases with {group.title}, "):
+        with errors_in_script(
+            script.path, line, lambda: f"while drawing cases with {group.title}, "
+        ):
             drawn = group.draw(random, n)
             if not isinstance(drawn, tuple):
                 raise TypeError("a case is a tuple of arguments; for one argument, return (x,)")
@@ -101,7 +103,9 @@ def checked_group(group: Group, script: Script) -> Group:
 
     def expect(*arguments: object) -> object:
         assert group.expect
-        with blaming(script.path, line, lambda: f"in what cases with {group.title} expect, "):
+        with errors_in_script(
+            script.path, line, lambda: f"in `expect` of the cases with {group.title}, "
+        ):
             expected = group.expect(*arguments)
             plain(expected)
         return expected

@@ -3,10 +3,11 @@
 from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.handout import formats
 from bayesgrade.authoring.handout.scheme import scheme
-from bayesgrade.authoring.handout.writing import Draft, code, fenced, listed, literal
+from bayesgrade.authoring.handout.writing import Draft, code, fenced, literal
 from bayesgrade.course import describe
-from bayesgrade.questions.answers import FILE as ANSWERS
+from bayesgrade.questions.kind import is_marked_by_person
 from bayesgrade.sandbox.library_notices import usable_libraries
+from bayesgrade.wording import counted, listed
 
 
 def instructions(compiled: Compiled) -> Draft:
@@ -26,21 +27,21 @@ def instructions(compiled: Compiled) -> Draft:
 def _hand_in(compiled: Compiled) -> list[str]:
     wanted, rules = compiled.suite.wanted, compiled.suite.rules
     items = []
-    if files := [code(name) for name in wanted.networks]:
-        items.append(f"{listed(files)}, with your network{'s' * (len(files) > 1)}.")
-    if ANSWERS in compiled.sheets:
-        items.append(f"{code(ANSWERS)}, with your answers.")
-    traces = [code(name) for name in formats.trace_files(compiled)]
+    in_place_of_code: dict[str, list[str]] = {}
+    for name, sheet in compiled.sheets.items():
+        if wanted.module and sheet.replaces_code:
+            in_place_of_code.setdefault(sheet.holds, []).append(code(name))
+        elif sheet.holds:
+            items.append(f"{code(name)}, with {sheet.holds}.")
     if wanted.module:
         ways = [f"{code(f'{wanted.module}.py')}, or the notebook {code(f'{wanted.module}.ipynb')}"]
-        ways += ["`run.sh` and the source of a program in another language"] * wanted.program
-        ways += [f"the steps written by hand, in {listed(traces)}"] if traces else []
+        if wanted.program:
+            ways.append("`run.sh` and the source of a program in another language")
+        ways += [f"{listed(names)}, with {what}" for what, names in in_place_of_code.items()]
         options = "".join(f"\n  - {way}" for way in ways)
         items.append(f"One of these:{options}" if len(ways) > 1 else f"{ways[0]}.")
-    elif traces:
-        items.append(f"{listed(traces)}, with the steps of variable elimination.")
-    written = [part for part in compiled.parts if part.question.kind == "written"]
-    if attached := [code(part.question.id) for part in written if part.answer is None]:
+    by_person = [part for part in compiled.parts if is_marked_by_person(part.question)]
+    if attached := [code(p.question.id) for p in by_person if p.answer is None and not p.sheets]:
         items.append(f"A write-up, such as a PDF, for {listed(attached)}.")
     blocks = [
         "## What to hand in",
@@ -48,11 +49,10 @@ def _hand_in(compiled: Compiled) -> list[str]:
         "\n".join(f"- {item}" for item in items),
     ]
     if wanted.module:
-        unit = "second" if rules.seconds == 1 else "seconds"
         limits = (
             f"Your code is run by Python 3.15, with {listed(map(code, usable_libraries(rules)))}. "
         )
-        limits += f"Each call of your code has {rules.seconds:g} {unit}."
+        limits += f"Each call of your code may take {counted(rules.seconds, 'second')}."
         if banned := {name.casefold(): name for name in reversed(rules.forbidden)}:
             limits += f" It may not import {listed(map(code, sorted(banned.values())), 'or')}."
         if rules.frames:
@@ -68,18 +68,11 @@ def _course_rules(compiled: Compiled) -> list[str]:
 
 def _self_test(compiled: Compiled) -> list[str]:
     about = [f"To check one question, name it: `python check.py {compiled.parts[0].question.id}`."]
-    kinds = {part.question.kind for part in compiled.parts}
-    if "unittest" in kinds:
-        about.append("Tests that run when you hand in your work are not in the kit.")
-    if compiled.suite.wanted.module and kinds & {"function", "trace", "steps"}:
-        about.append(
-            "Your code is tried on practice cases; it is marked on hidden cases of the same kinds."
-            " Add `--debug` to use breakpoints."
-        )
+    about += filter(None, dict.fromkeys(part.handout.self_test for part in compiled.parts))
     if compiled.sheets:
         about.append(
-            "For the answers that you write out, the self-test shows how each was read,"
-            " but cannot say whether it is right."
+            "For your written answers, the self-test shows how each one was read."
+            " It cannot tell you whether they are right."
         )
     return [
         "## Test your work",

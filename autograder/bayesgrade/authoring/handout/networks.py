@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from bayesgrade import records
 from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.network_sheets import table_grid
-from bayesgrade.questions.network import Public
 from bayesgrade.result import Grid
 from bayeskit.network import Network, Node
 from bayeskit.text.expression import ExpressionError, read_query, states_of
@@ -31,29 +29,21 @@ class Secrets:
     tables: dict[str, str]
 
 
-def secrets(compiled: Compiled, file: str, network: Network) -> Secrets:
-    """None, in a file that the kit hands out."""
+def secrets(compiled: Compiled, file: str) -> Secrets:
+    """A file that the kit hands out has no secrets."""
     source, found = compiled.source, Secrets({}, {})
     path = (source.folder / file).resolve()
     if any(path == (source.folder / name).resolve() for name in compiled.assignment.files):
         return found
     for name, ids in source.readers.items():
-        # Without regard to case, as some file systems go.
+        # Some file systems ignore case.
         if str((source.folder / name).resolve()).casefold() != str(path).casefold():
             continue
         for id in ids:
             part = source.parts.get(id)
-            # A network to rebuild in another order is the question, not the answer.
-            rebuilt = compiled.assignment.questions.get(id, {}).get("order")
-            if part is None or part.question.kind != "network" or rebuilt:
-                continue
-            asked = records.load(Public, part.question.public).variables
-            for variable in network.nodes:
-                shares = asked.get(variable)
-                if shares is None or shares.parents:
-                    found.parents[variable] = id
-                if shares is None or shares.parents or shares.table:
-                    found.tables[variable] = id
+            if part and part.network:
+                found.parents.update(dict.fromkeys(part.network.secret_parents, id))
+                found.tables.update(dict.fromkeys(part.network.secret_tables, id))
     return found
 
 
@@ -87,12 +77,12 @@ def entry(network: Network, written: str) -> tuple[Node, float]:
     except ExpressionError as error:
         raise PlaceholderError(f"{error}.".replace("?.", "?").replace("..", ".")) from None
     node = utilities[utility] if utility else find_node(network, query.variables[0])
-    names = [*node.parents, *[node.name] * (not utility)]
+    names = list(node.parents) if utility else [*node.parents, node.name]
     event = query.asked | query.given
     several = not utility and len(query.asked) > 1
     if several or set(event) != set(names) or any(len(each) > 1 for each in event.values()):
         needs = ", ".join(names)
-        raise PlaceholderError(f"an entry of {node.name} gives one state to each of {needs}.")
+        raise PlaceholderError(f"an entry of {node.name} needs one state for each of {needs}.")
     at = 0
     for name in names:
         states = network.nodes[name].states
@@ -104,7 +94,7 @@ def entry(network: Network, written: str) -> tuple[Node, float]:
 
 
 def exactly(number: float) -> str:
-    """As the marks use it, less the dust that `1 - 0.9` leaves in a float."""
+    """The number that marking uses, without the rounding error of a float such as `1 - 0.9`."""
     written = write_number(number)
     if len(written) <= 15:
         return written
@@ -115,7 +105,7 @@ def exactly(number: float) -> str:
 
 
 def diagram(network: Network) -> bytes:
-    """An SVG picture. Variants differ in their numbers alone, so they share it."""
+    """An SVG picture. Variants differ only in their numbers, so they share it."""
     return _drawn(tuple(replace(node, table=()) for node in network.nodes.values()))
 
 

@@ -1,4 +1,4 @@
-"""Fills in each `{{ ... }}` of handout.md from what the marks are made of."""
+"""Fills in each `{{ ... }}` of handout.md from the data that is used for marking."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from bayesgrade.authoring.handout import networks
 from bayesgrade.authoring.handout.networks import PlaceholderError, exactly
 from bayesgrade.authoring.handout.writing import Draft, fenced, literal, table
 from bayesgrade.errors import UserError
+from bayesgrade.questions.kind import is_marked_by_person
 from bayesgrade.reports.outline import marks
 from bayeskit.network import Network
 from bayeskit.text.names import QUOTED, nearest, unquote
@@ -28,7 +29,7 @@ OPEN_SETTINGS = (
     "decimals",
     "figures",
 )
-"""Those that pose a question. Any other may hold its answer."""
+"""The settings that state a question. Any other setting may hold its answer."""
 
 _PLACEHOLDER = r"(?P<escape>\\)?\{\{(?P<words>[^{}\n]*)(?P<closed>\}\})?"
 _PIECE = re.compile(
@@ -60,13 +61,13 @@ class _Request:
             near = nearest(name, [path.name for path in source.folder.iterdir()])
             raise PlaceholderError(f"there is no file {name}.{near}" if name else "name a file.")
         network = source.networks.get(name) or source.network(name)
-        return network, networks.secrets(self.compiled, name, network)
+        return network, networks.secrets(self.compiled, name)
 
     def guard(self, what: str, question: str | None) -> None:
         if question is not None and not self.reveal:
             raise PlaceholderError(
                 f"this would show students {what}, which question {question} gives marks for. "
-                f"If you mean to, end the placeholder with the word {REVEAL}."
+                f"To show it anyway, end the placeholder with the word {REVEAL}."
             )
 
     def number(self, value: float) -> str:
@@ -95,7 +96,7 @@ def fill(compiled: Compiled) -> Draft:
         try:
             return _value(found, within, compiled, diagrams)
         except PlaceholderError as error:
-            at = line + found.string.count("\n", 0, found.start()) * (found.string is not text)
+            at = line if found.string is text else line + found.string.count("\n", 0, found.start())
             raise UserError(f"{path}:{at}: {found[0].strip()}: {error}") from None
 
     for piece in _PIECE.finditer(text):
@@ -117,7 +118,7 @@ def fill(compiled: Compiled) -> Draft:
             if "\n" in filled:
                 after = text[piece.end() :].partition("\n")[0]
                 if before.strip() or after.strip():
-                    raise UserError(f"{path}:{line}: {piece[0]}: give it a line of its own.")
+                    raise UserError(f"{path}:{line}: {piece[0]}: put it on a line of its own.")
                 filled = f"\n{filled}\n".replace("\n", f"\n{before}")
             elif before.lstrip().startswith("|"):
                 filled = filled.replace("|", r"\|")
@@ -154,7 +155,7 @@ def _value(found: re.Match[str], within: str, compiled: Compiled, diagrams: File
     if percent and name not in ("entry", "setting"):
         raise PlaceholderError("only an entry or a setting can be a percentage.")
     if rest and name in ("diagram", "marks", "answer"):
-        raise PlaceholderError(f"{name} takes one name, so {rest} is left over.")
+        raise PlaceholderError(f"{name} takes one name, so remove {rest}.")
     if within != "prose" and name in ("table", "diagram"):
         raise PlaceholderError(f"a {name} cannot go in {within}. For plain braces, write \\{{{{.")
     filled = _FILLERS[name](_Request(compiled, subject, rest, reveal > 0, percent > 0, diagrams))
@@ -237,7 +238,7 @@ def _answer(request: _Request) -> str:
     answers = {
         each: part.answer
         for each, part in parts.items()
-        if part.answer is not None and part.question.kind != "written"
+        if part.answer is not None and not is_marked_by_person(part.question)
     }
     if id not in answers:
         raise PlaceholderError(

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 
-from bayesgrade import records
-from bayesgrade.authoring.handout.writing import code, listed, literal, table
-from bayesgrade.authoring.kinds import Part
-from bayesgrade.questions.network import Public
+from bayesgrade.authoring.handout.writing import code, literal, table
+from bayesgrade.authoring.parts import Part
+from bayesgrade.questions.kind import is_marked_by_person
 from bayesgrade.reports.outline import marks
+from bayesgrade.wording import listed
 
-_CASES = "Cases with "
 _FILE = re.compile(r"([\w.-]+\.(?:txt|py|sh)\b|\bbayeskit\.\w+)")
 
 
@@ -49,53 +48,27 @@ def _names(parts: Sequence[Part]) -> str:
 def _earned(part: Part) -> str:
     if not part.question.marks:
         return "Checked for feedback only."
-    if part.question.kind == "written":
+    if part.handout.scheme:
+        return " ".join(
+            literal(piece) if isinstance(piece, str) else f"**{marks(piece)}**"
+            for piece in part.handout.scheme
+        )
+    if is_marked_by_person(part.question):
         points = (
             f"**{marks(share)}**: {literal(what.rstrip('.'))}." for share, what in part.rubric
         )
         return " ".join(["A person marks your answer.", *points])
-    if part.question.kind == "network":
-        return _network(records.load(Public, part.question.public))
     if len(part.rubric) <= 1:
         return "".join(f"{literal(what)}." for _, what in part.rubric)
-    if all(what.startswith(_CASES) for _, what in part.rubric):
-        by_share: dict[str, list[str]] = {}
-        for share, what in part.rubric:
-            by_share.setdefault(marks(share), []).append(literal(what.removeprefix(_CASES)))
-        return " ".join(
-            f"**{share}** for {'each group of ' * (len(groups) > 1)}cases with"
-            f"{':' * (len(groups) > 1)} {'; '.join(groups)}."
-            for share, groups in by_share.items()
-        )
     return " ".join(
         f"**{marks(share)}** for {literal(what[:1].lower() + what[1:])}."
         for share, what in part.rubric
     )
 
 
-def _network(public: Public) -> str:
-    """Shorter than its rubric, which names every variable twice."""
-    alike: dict[str, list[str]] = {}
-    arcs = "dependences" if public.joint else "parents"
-    for name, asked in public.variables.items():
-        shares = ((asked.parents, arcs), (asked.table, "table"))
-        earned = [f"**{marks(share)}** for the {what}" for share, what in shares if share]
-        alike.setdefault(" and ".join(earned), []).append(literal(name))
-    whose = {
-        earned: "each variable"
-        if len(alike) == 1
-        else "each of " * (len(names) > 1) + listed(names)
-        for earned, names in alike.items()
-    }
-    return " ".join(f"{earned} of {names}." for earned, names in whose.items() if earned)
-
-
 def _form(part: Part) -> str:
-    """Its sentence, with a NUL for its own file, and less what other sections already say."""
-    form = part.form
-    if part.question.kind == "function":
-        form = form.partition(".py. ")[2] if part.question.marks else ""
-    form = form.removeprefix("A person marks this. ")
+    """How to answer, with a NUL for the part's own file, so that similar parts share a line."""
+    form = part.form if part.handout.form is None else part.handout.form
     for name in part.sheets:
         form = form.replace(name, "\0")
     return form
@@ -105,7 +78,7 @@ def _spelled_out(form: str, parts: Sequence[Part]) -> str:
     if "\0" in form:
         files = dict.fromkeys(name for part in parts for name in part.sheets)
         form = form.replace("\0", listed(files, "or"))
-    # The words are escaped between marks that keep the spaces around each file's name.
+    # The NULs keep the spaces around each file's name.
     words = _FILE.split(form)
     return "".join(
         code(each) if at % 2 else literal(f"\0{each}\0").strip("\0")

@@ -1,19 +1,26 @@
 """How each `kind` of `[questions.<id>]` table in assignment.toml is compiled.
 
-The module named after the kind defines a subclass of `Entry` called `Spec`, and
-
-    def compile_question(id: str, spec: Spec, source: Source) -> list[Part]
-
-Most give one Part. Its `Question.kind` names the module of `bayesgrade.questions` that marks it.
+The module that is named after the kind fits `EntryKind`. It may also define `TRAITS`, an
+`EntryTraits`. The rest of the build learns about a question from those and from its `Part`, and
+never from the kind's name. Modules whose names start with `_` are shared code, not kinds.
 """
 
-from dataclasses import dataclass, field
-from typing import Annotated
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated, Any, Protocol, cast
 
 import msgspec
 
-from bayesgrade.result import Note, Visibility
-from bayesgrade.suite import Question
+from bayesgrade.authoring.parts import Attempt, Part, Sheet
+from bayesgrade.authoring.source import Source
+from bayesgrade.result import Visibility
+
+__all__ = ["Attempt", "Entry", "EntryKind", "EntryTraits", "Marks", "Part", "Sheet"]
+
+type Settings = Mapping[str, Any]
+"""A question's table in assignment.toml, before it has been checked."""
 
 Marks = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 
@@ -34,41 +41,43 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, tag_field=
     show: ShowEntry | None = None
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """A text file that students hand in: as the kit gives it ("" if it does not), and solved."""
+class EntryKind[S: Entry](Protocol):
+    """The module of a kind. The first line of its docstring describes it to editors."""
 
-    template: str
-    solution: str
+    @property
+    def Spec(self) -> type[S]:
+        """The schema of its table."""
 
-
-@dataclass(frozen=True)
-class Attempt:
-    """A wrong piece of work, for the audit: a line of answers.txt, or the text of some files."""
-
-    mistake: str
-    answer: str | None = None
-    sheets: dict[str, str] = field(default_factory=dict)
+    def compile_question(self, id: str, spec: S, source: Source, /) -> list[Part]:
+        """Usually one part. Its `Question.kind` names the module of `questions` that marks it."""
 
 
-@dataclass(frozen=True)
-class Part:
-    """A question, with all that the kit, the solution, the handout and the key need of it."""
+@dataclass(frozen=True, kw_only=True)
+class EntryTraits:
+    """What the build has to know about a table before it compiles it."""
 
-    question: Question
-    """The build fills in `show`."""
-    form: str = ""
-    """How to answer, in a sentence, for the handout and the comment in answers.txt."""
-    answer: str | None = None
-    """The model's entry in answers.txt, if the question is answered there."""
-    sheets: dict[str, Sheet] = field(default_factory=dict)
-    model: str = ""
-    """The assignment's network file, if handing it in would answer the question."""
-    worked: tuple[Note, ...] = ()
-    """The worked answer, for the key."""
-    rubric: tuple[tuple[float, str], ...] = ()
-    """What earns each share of the marks. The handout shows it, so it holds no answer."""
-    attempts: tuple[Attempt, ...] = ()
-    """What each applicable mistake would hand in."""
-    catches: dict[str, bool] = field(default_factory=dict)
-    """For each known mistake in a function's value, whether some case shows it."""
+    needs_code: bool = False
+    """Whether another assignment that includes it also gets the `[code]` table."""
+    id_is_function: bool = False
+    """Whether its id names a function of the `[code]` module. Such an id takes no prefix."""
+    test_files: Callable[[Settings], list[str]] | None = None
+    """The files and folders that hold the instructor's own tests."""
+    mark_settings: tuple[str, ...] = ("marks",)
+    """The settings whose numbers are marks. They are multiplied when an include rescales it."""
+    rescaled_marks: Callable[[Settings, dict[str, float]], object] | None = None
+    """For a table that gives several questions: its `marks`, given each one's new marks by id."""
+
+
+def kind_names() -> list[str]:
+    return [module.name for module in iter_modules(__path__) if not module.name.startswith("_")]
+
+
+def find_kind(name: str) -> EntryKind[Entry]:
+    return cast(EntryKind[Entry], import_module(f"{__name__}.{name}"))
+
+
+def traits_of(table: Settings) -> EntryTraits:
+    """The defaults if the table names no known kind. That is reported when it is compiled."""
+    name = table.get("kind")
+    module = find_kind(str(name)) if name in kind_names() else None
+    return getattr(module, "TRAITS", EntryTraits())

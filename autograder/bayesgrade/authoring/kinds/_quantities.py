@@ -1,4 +1,4 @@
-"""What the kinds share that compute their answer from a network."""
+"""Shared code for the kinds that compute their answer from a network."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,12 +10,10 @@ from typing import Annotated
 
 import msgspec
 
-from bayesgrade import records
 from bayesgrade.authoring.kinds import Entry, Marks
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.answers import Unreadable
 from bayesgrade.questions.answers.labels import Label
-from bayesgrade.questions.network import Public as NetworkPublic
 from bayesgrade.questions.quantities import Ask, Follow, Measure
 from bayeskit.netfile import read_network
 from bayeskit.network import Network
@@ -61,7 +59,7 @@ class Followed(Entry, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedValues:
     """The values that a question asks for, and all that students may know of them."""
 
     asks: tuple[Ask, ...]
@@ -70,8 +68,8 @@ class Asked:
 
 
 @contextmanager
-def blaming(source: Source, id: str, setting: str) -> Iterator[None]:
-    """Report a fault in what the instructor wrote at the line of its setting."""
+def errors_at(source: Source, id: str, setting: str) -> Iterator[None]:
+    """Report an error in what the instructor wrote at the line of its setting."""
     try:
         yield
     except (ExpressionError, NumberError, Unreadable, engine.QueryError) as error:
@@ -83,7 +81,7 @@ def graph_of(
 ) -> Network:
     """The network in `file`, or that network rebuilt in `order`."""
     network = source.network(file, id)
-    with blaming(source, id, setting):
+    with errors_at(source, id, setting):
         if order is None:
             return network
         return engine.reorder(network, [read_name(name, states_of(network)) for name in order])
@@ -91,18 +89,17 @@ def graph_of(
 
 def follow_of(source: Source, id: str, spec: Followed, file: str, true: Network) -> Follow | None:
     """By default, the network that an earlier question asks for and that `file` is the model of."""
-    networks = [part for part in source.parts.values() if part.question.kind == "network"]
-    models = {name: sheet.solution for part in networks for name, sheet in part.sheets.items()}
+    built = [(part, part.network) for part in source.parts.values() if part.network]
+    models = {task.file: part.sheets[task.file].solution for part, task in built}
     if spec.follow and spec.follow not in models:
         raise source.error(id, f"no earlier question asks for a network in {spec.follow}", "follow")
     followed = spec.follow
     if followed is None and file:
         model = source.path(file).read_bytes()
         asking = (
-            name
-            for part in networks
-            for name in part.sheets
-            if name == file or (part.model and source.path(part.model).read_bytes() == model)
+            task.file
+            for part, task in built
+            if task.file == file or (part.model and source.path(part.model).read_bytes() == model)
         )
         followed = next(asking, None)
     if not followed:
@@ -111,8 +108,7 @@ def follow_of(source: Source, id: str, spec: Followed, file: str, true: Network)
     handed_in = read_network(models[followed], followed) if spec.follow else true
     reduced = handed_in.nodes.keys() < true.nodes.keys()
     chance = all(node.kind == "chance" for node in true.nodes.values())
-    public = next(part.question.public for part in networks if followed in part.sheets)
-    given = tuple(node.name for node in records.load(NetworkPublic, public).given)
+    given = next(task.given for _, task in built if task.file == followed)
     return Follow(followed, spec.method, storable(handed_in if reduced and chance else true), given)
 
 
@@ -125,7 +121,7 @@ def storable(network: Network, tables: bool = True) -> Network:
     )
 
 
-def read_asks(written: Asks, given: str, network: Network) -> Asked:
+def read_asks(written: Asks, given: str, network: Network) -> AskedValues:
     states = states_of(network)
     shared = observed(read_event(plain(given), states), states)
     texts = [written] if isinstance(written, str) else written
@@ -147,7 +143,7 @@ def read_asks(written: Asks, given: str, network: Network) -> Asked:
     if len({label.text for label in labels}) < len(labels):
         raise ExpressionError("the same value is asked for twice")
     named = {name for each in labels if each.query for name in each.query.asked | each.query.given}
-    return Asked(tuple(asks), tuple(labels), {name: states[name] for name in sorted(named)})
+    return AskedValues(tuple(asks), tuple(labels), {name: states[name] for name in sorted(named)})
 
 
 def write_ask(ask: Ask, states: States) -> str:
@@ -197,7 +193,7 @@ def _expand(ask: Ask, states: States) -> list[Ask]:
 
 
 def _labels(asks: Sequence[Ask], states: States) -> list[Label]:
-    """Each ask by what the others do not share with it."""
+    """Label each ask with the part that differs from the other asks."""
     if len(asks) == 1:
         return [Label("")]
     if len({ask.measure for ask in asks}) > 1:

@@ -5,7 +5,7 @@ from bayesgrade.authoring.kinds import Part
 from bayesgrade.authoring.kinds._quantities import (
     Asks,
     Followed,
-    blaming,
+    errors_at,
     follow_of,
     read_asks,
     write_ask,
@@ -51,9 +51,11 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
 def _literal(id: str, spec: Spec, source: Source) -> tuple[Public, Key, tuple[Grid, ...]]:
     options = YES_NO if spec.options is None else tuple(spec.options)
     if len(set(options)) < len(options) or any("#" in each or not each.strip() for each in options):
-        raise source.error(id, "the options must differ, and none be empty or hold a #", "options")
+        raise source.error(
+            id, "the options must all differ, and cannot be empty or contain #", "options"
+        )
     answer = ("yes" if spec.answer else "no") if isinstance(spec.answer, bool) else spec.answer
-    with blaming(source, id, "answer"):
+    with errors_at(source, id, "answer"):
         words = [answer] if isinstance(answer, str) else answer or [""]
         accepted = {options.index(read_name(word, options, "valid option")) for word in words}
     return Public(options), Key((tuple(sorted(accepted)),)), ()
@@ -61,7 +63,7 @@ def _literal(id: str, spec: Spec, source: Source) -> tuple[Public, Key, tuple[Gr
 
 def _decided(id: str, spec: Spec, source: Source) -> tuple[Public, Key, tuple[Grid, ...]]:
     network = source.network(spec.network, id)
-    with blaming(source, id, "ask"):
+    with errors_at(source, id, "ask"):
         asked = read_asks(spec.ask, spec.given, network)
         if any(ask.measure != "best" for ask in asked.asks):
             raise source.error(id, 'a choice asks for best(...); use kind = "number"', "ask")
@@ -89,4 +91,4 @@ def _form(public: Public) -> str:
     if len(public.labels) == 1:
         return f"Write {one}."
     labels = "; ".join(label.text for label in public.labels)
-    return f"For each of these, in this order or labelled: {labels}. Write {one}."
+    return f"For each of these, in this order or with these labels: {labels}. Write {one}."

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from bayesgrade.authoring.code.own_code import blaming, run_script
+from bayesgrade.authoring.code.own_code import errors_in_script, run_script
 from bayesgrade.authoring.code.stubs import Script
 from bayesgrade.authoring.kinds import Entry, Marks, Part, number
 from bayesgrade.authoring.source import Source
@@ -31,7 +31,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         raise source.error(id, cause, "function")
     texts = [source.text(name, id) for name in spec.data]
     function = getattr(run_script(script, "_computed", {}), spec.function)
-    with blaming(script.path, defined[spec.function].lineno):
+    with errors_in_script(script.path, defined[spec.function].lineno):
         result = function(*texts)
         if isinstance(result, Mapping) and result:
             value: float | dict[str, float | str] = {str(k): _number(v) for k, v in result.items()}

@@ -6,7 +6,8 @@ It gives up to three questions: `<id>.query`, `<id>.runs` and `<id>.steps`.
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.code.traced_queries import (
+from bayesgrade.authoring.kinds import Entry, EntryTraits, Marks, Part, Settings, Sheet
+from bayesgrade.authoring.kinds._traced_queries import (
     MODULE,
     TRACE_HINTS,
     USES,
@@ -14,17 +15,21 @@ from bayesgrade.authoring.code.traced_queries import (
     solve,
     stages,
 )
-from bayesgrade.authoring.kinds import Entry, Marks, Part, Sheet
 from bayesgrade.authoring.kinds.query import query_part
+from bayesgrade.authoring.parts import PRACTICE_CASES, AnswerNumber, HandoutText
 from bayesgrade.authoring.source import Source
+from bayesgrade.authoring.trace_format import trace_formats
 from bayesgrade.precision import Precision
 from bayesgrade.questions import runs, steps
 from bayesgrade.questions.code.display import table_grid
 from bayesgrade.result import Excerpt, Note
 from bayesgrade.suite import Question
 from bayesgrade.traces.checker import Weights
+from bayesgrade.wording import counted
 from bayeskit.text.expression import ExpressionError, read_query, states_of
 from bayeskit.text.names import nearest
+
+_BY_HAND = "the steps of variable elimination written by hand"
 
 
 class Shares(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -42,6 +47,16 @@ class Spec(Entry, tag="elimination", kw_only=True):
     order: list[str] | None = None
     """By default, alphabetical."""
     weights: Weights = msgspec.field(default_factory=Weights)
+
+
+def _rescaled_marks(table: Settings, new: dict[str, float]) -> dict[str, float]:
+    old, shares = table["marks"], {id.rpartition(".")[2]: each for id, each in new.items()}
+    if "by_hand" in old:
+        shares["by_hand"] = round(old["by_hand"] / (old["steps"] or 1) * shares["steps"], 2)
+    return shares
+
+
+TRAITS = EntryTraits(needs_code=True, rescaled_marks=_rescaled_marks)
 
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
@@ -63,7 +78,8 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         problem, printed = solve(arguments, source.decimals, spec.weights)
     except ValueError:
         raise source.error(id, "the evidence is impossible", "ask") from None
-    if any(cell and Precision(source.decimals).accepts(0, cell) for cell in problem.answer.cells):
+    precision = Precision(source.decimals)
+    if any(cell and precision.accepts(0, cell) for cell in problem.answer.cells):
         raise source.error(
             id, f"zero would pass for the answer at {source.decimals} decimals", "ask"
         )
@@ -88,13 +104,21 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     public = steps.Public(practice, USES, TRACE_HINTS, file, by_hand, built)
     stored = records.dump(public), records.dump(steps.Key(graded))
     by_program = (
-        f"Your program prints them, or for up to {by_hand:g} marks you write them in {file}."
+        "Your program prints the steps. Or, for up to "
+        f"{counted(by_hand, 'mark')}, write them by hand in {file}."
     )
+    solution = "" if source.module == MODULE else printed
     parts.append(
         Part(
             Question(f"{id}.steps", "steps", f"{about}the steps", marks.steps, *stored),
             form=by_program if source.module == MODULE else f"Write the steps in {file}.",
-            sheets={file: Sheet("", "" if source.module == MODULE else printed)},
+            sheets={file: Sheet("", solution, _BY_HAND, replaces_code=True)},
+            handout=HandoutText(
+                formats=trace_formats(source.decimals),
+                self_test=PRACTICE_CASES if source.module else "",
+            ),
+            numbers=tuple(AnswerNumber(p, precision.margin(p)) for p in problem.answer.cells[1:]),
+            calls=tuple(source.topic.tasks) if source.topic else (),
             worked=(
                 Note(
                     f"Eliminate {', '.join(order) or 'nothing'}.",

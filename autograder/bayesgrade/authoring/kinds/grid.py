@@ -12,10 +12,11 @@ import msgspec
 from bayesgrade import records
 from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
+from bayesgrade.authoring.parts import MORE_DIGITS, HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers.grids import ACTIONS
-from bayesgrade.questions.grid import Key, Public, Slip, Solution, exhibit, wrong_cells
+from bayesgrade.questions.grid import Key, MistakenGrid, Public, Solution, exhibit, wrong_cells
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
 from bayeskit import MDP
@@ -58,7 +59,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     if all(any(public.precision.accepts(0, each) for each in cell) for cell in right.utilities):
         raise source.error(id, f"every utility is 0 to {public.precision}", "rewards")
     mistaken = dict.fromkeys(
-        Slip(grid, hint(mistake)) for mistake, grid in _mistaken(mdp, spec, right)
+        MistakenGrid(grid, hint(mistake)) for mistake, grid in _mistaken(mdp, spec, right)
     )
     slips = tuple(
         each for each in mistaken if any(wrong_cells(each.solution.entries(), right, public))
@@ -81,11 +82,15 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
                     exhibits=(exhibit(right.entries(), public, title),),
                 ),
             ),
+            handout=HandoutText(formats=(MORE_DIGITS,)),
             rubric=(
-                (spec.marks / 2, "Utilities, cell by cell; one number in every cell earns nothing"),
                 (
                     spec.marks / 2,
-                    "Best actions, cell by cell; one action in every cell earns nothing",
+                    "Utilities, cell by cell; the same number in every cell earns nothing",
+                ),
+                (
+                    spec.marks / 2,
+                    "Best actions, cell by cell; the same action in every cell earns nothing",
                 ),
             ),
             attempts=tuple(
@@ -104,10 +109,10 @@ def _checked(id: str, spec: Spec, source: Source) -> Spec:
         cause = f"the rows of terrain need the same number of cells, from 2 to {LONGEST_SIDE}"
         raise source.error(id, cause, "terrain")
     for letter in sorted(letters - {*"FRC"}):
-        raise source.error(id, f"{letter} is no terrain: use F, R and C", "terrain")
+        raise source.error(id, f"{letter} is not a kind of terrain. Use F, R or C", "terrain")
     for letter in sorted(letters):
         if letter not in rewards or not isfinite(rewards[letter]) or abs(rewards[letter]) > 1e6:
-            cause = f"rewards needs a number for {letter}, of at most a million either way"
+            cause = f"rewards needs a number for {letter}, between -1000000 and 1000000"
             raise source.error(id, cause, "rewards")
     return msgspec.structs.replace(spec, terrain=terrain, rewards=rewards)
 
@@ -147,8 +152,8 @@ def _mistaken(mdp: MDP, spec: Spec, right: Solution) -> Iterator[tuple[Mistake, 
             yield mistake, _solution(mdp, spec, loop(mdp, spec.gamma, spec.epsilon))
     exact = policy_evaluation(mdp, policy_iteration(mdp, spec.gamma), spec.gamma)
     sure = rover_mdp(spec.terrain, 1.0, spec.rewards)
-    heedless = replace(right, actions=_solution(sure, spec, [exact]).actions)
-    yield wrong.POLICY_BEST_NEIGHBOUR, heedless
+    by_neighbour = replace(right, actions=_solution(sure, spec, [exact]).actions)
+    yield wrong.POLICY_BEST_NEIGHBOUR, by_neighbour
 
 
 def _written(solution: Solution, public: Public) -> str:

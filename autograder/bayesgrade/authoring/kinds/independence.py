@@ -10,13 +10,14 @@ import msgspec
 
 from bayesgrade import records
 from bayesgrade.authoring.code.generating import hint
-from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
-from bayesgrade.authoring.kinds._quantities import blaming
+from bayesgrade.authoring.kinds import Attempt, Entry, EntryTraits, Marks, Part
+from bayesgrade.authoring.kinds._quantities import errors_at
+from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers.claims import Claim, read_claim
 from bayesgrade.questions.answers.reasons import MOST, Argument, Stated
-from bayesgrade.questions.independence import Key, Public
+from bayesgrade.questions.independence_records import Key, Public
 from bayesgrade.questions.inferred.reasons import Joint, find_flaw
 from bayesgrade.questions.inferred.statements import opened_by_collider
 from bayesgrade.result import Note
@@ -38,6 +39,11 @@ _MISTAKES = (COLLIDER_RULE, ONE_ASSIGNMENT_PROVES_IT, PAIRWISE_FOR_JOINT, WRONG_
 Comparison = tuple[Stated, Stated]
 """P(x | y, z) and P(x | z), exactly."""
 
+_HANDOUT = HandoutText(
+    answer_type="A verdict and its reason",
+    answer_examples=("yes; blocked by Z", "no; P(X=1 | Y=1) = 0.412, P(X=1) = 0.275"),
+)
+
 
 class Spec(Entry, tag="independence", kw_only=True):
     marks: Marks
@@ -47,13 +53,16 @@ class Spec(Entry, tag="independence", kw_only=True):
     figures: Annotated[int, msgspec.Meta(ge=1, le=9)] = 3
 
 
+TRAITS = EntryTraits(mark_settings=("marks", "reason"))
+
+
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     network = source.network(spec.network, id)
     states = states_of(network)
     reason = round(spec.marks * 2 / 3, 4) if spec.reason is None else spec.reason
     if reason > spec.marks:
         raise source.error(id, "reason cannot be more than marks", "reason")
-    with blaming(source, id, "claim"):
+    with errors_at(source, id, "claim"):
         claim = read_claim(spec.claim, states)
         holds = engine.independence(network, claim.xs, claim.ys, claim.given).holds
     public = Public(claim, states, reason, Precision(spec.figures, significant=True))
@@ -61,7 +70,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     attempts: tuple[Attempt, ...] = ()
     form, rubric = "Write yes or no.", [(spec.marks - reason, "The right verdict")]
     if reason:
-        with blaming(source, id, "claim"):
+        with errors_at(source, id, "claim"):
             key, attempts = _reasoned(network, public, holds)
         form = (
             'Write "yes; blocked by ...", or "yes" and the probabilities that are equal,\n'
@@ -74,6 +83,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         form=form,
         answer=key.model,
         worked=(Note(f"{key.model[0].upper()}{key.model[1:]}."),),
+        handout=_HANDOUT,
         rubric=tuple((round(share, 4), earned) for share, earned in rubric if share),
         attempts=attempts,
     )
@@ -155,7 +165,8 @@ def _argument(holds: bool, comparisons: list[Comparison], figures: int) -> Argum
     stated: list[Stated] = []
     for each in (each for comparison in comparisons for each in comparison):
         rounded = replace(each, value=float(f"{each.value:.{figures}g}"))
-        stated += [] if rounded in stated else [rounded]
+        if rounded not in stated:
+            stated.append(rounded)
     return Argument(holds, tuple(stated))
 
 

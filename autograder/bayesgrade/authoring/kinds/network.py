@@ -11,12 +11,13 @@ import msgspec
 from bayesgrade import records
 from bayesgrade.authoring import network_sheets as sheets
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part, Sheet
+from bayesgrade.authoring.parts import AnswerNumber, HandoutText, NetworkTask
 from bayesgrade.authoring.source import Source
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.questions.network import Key, Public
-from bayesgrade.questions.network.marks import Slip
+from bayesgrade.questions.network.marks import MistakenNodes
 from bayesgrade.questions.network.reading import Asked
 from bayesgrade.questions.network.tables import check_table
 from bayesgrade.suite import Question
@@ -73,12 +74,17 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     title = spec.title or "The network"
     as_written = origin.endswith(".txt") and not spec.order
     solution = source.text(origin, id) if as_written else write_network(_tidied(model), "half")
+    template = sheets.template(model, public, spec.given_parents)
     return [
         Part(
             Question(id, "network", title, marks, records.dump(public), records.dump(key)),
             form=sheets.form(public, spec.order),
-            sheets={spec.file: Sheet(sheets.template(model, public, spec.given_parents), solution)},
+            sheets={spec.file: Sheet(template, solution, "your network")},
             model="" if spec.order else origin,
+            handout=HandoutText(scheme=sheets.scheme(public), formats=sheets.formats(public)),
+            network=_task(spec, original, public),
+            numbers=_numbers(model, public),
+            losing_mistakes=None if public.joint else tuple(map(_placed, wrongs)),
             worked=tuple(
                 sheets.worked(model, name) for name, a in asked.items() if a.parents or a.table
             ),
@@ -86,6 +92,31 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
             attempts=tuple(_attempts(spec, model, wrongs)),
         )
     ]
+
+
+def _task(spec: Spec, original: Network, public: Public) -> NetworkTask:
+    given = tuple(node.name for node in public.given)
+    if spec.order:
+        # A network to rebuild in another order is the question, not the answer.
+        return NetworkTask(spec.file, given, (), ())
+    asked = public.variables
+    parents = tuple(name for name in original.nodes if name not in asked or asked[name].parents)
+    tables = tuple(name for name in original.nodes if name in parents or asked[name].table)
+    return NetworkTask(spec.file, given, parents, tables)
+
+
+def _numbers(model: Network, public: Public) -> tuple[AnswerNumber, ...]:
+    precision = Precision(public.figures, significant=True)
+    return tuple(
+        AnswerNumber(cell, precision.margin(cell))
+        for name, shares in public.variables.items()
+        if shares.table
+        for cell in model.nodes[name].table
+    )
+
+
+def _placed(wrong: catalogue.WrongNodes) -> str:
+    return f"{wrong.mistake.id} (at {', '.join(node.name for node in wrong.nodes)})"
 
 
 def _handed_in_as(id: str, spec: Spec, source: Source) -> str:
@@ -163,8 +194,8 @@ def _asked(id: str, spec: Spec, model: Network, source: Source) -> dict[str, Ask
     # A total is spread as two marks for a table to one for its parents.
     weights = {
         name: (
-            1.0 * (name not in (*spec.given, *spec.given_parents)),
-            2.0 * (name not in spec.given and node.kind != "decision"),
+            0.0 if name in (*spec.given, *spec.given_parents) else 1.0,
+            0.0 if name in spec.given or node.kind == "decision" else 2.0,
         )
         for name, node in model.nodes.items()
     }
@@ -179,7 +210,7 @@ def _asked(id: str, spec: Spec, model: Network, source: Source) -> dict[str, Ask
             shares = Shares(spec.marks * parents / whole, spec.marks * table / whole)
         elif _is_per_variable(spec):
             each = msgspec.convert(spec.marks, Shares)
-            shares = Shares(each.parents * bool(parents), each.table * bool(table))
+            shares = Shares(each.parents if parents else 0.0, each.table if table else 0.0)
         elif isinstance(own := spec.marks.get(name, 0), Shares):
             shares = own
         else:
@@ -233,9 +264,9 @@ def _mistakes(
             yield wrong
 
 
-def _slip(wrong: catalogue.WrongNodes) -> Slip:
+def _slip(wrong: catalogue.WrongNodes) -> MistakenNodes:
     nodes = (replace(node, table=()) if wrong.arcs else node for node in wrong.nodes)
-    return Slip(wrong.mistake.id, tuple(nodes))
+    return MistakenNodes(wrong.mistake.id, tuple(nodes))
 
 
 def _attempts(spec: Spec, model: Network, wrongs: list[catalogue.WrongNodes]) -> Iterator[Attempt]:

@@ -1,4 +1,4 @@
-"""`kind = "number"`: one number, several or a distribution, computed or given as they are."""
+"""`kind = "number"`: one number, several or a distribution, computed or given."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,16 +13,17 @@ from bayesgrade.authoring.kinds import Attempt, Part
 from bayesgrade.authoring.kinds._quantities import (
     Asks,
     Followed,
-    blaming,
+    errors_at,
     follow_of,
     read_asks,
     write_ask,
 )
+from bayesgrade.authoring.parts import MORE_DIGITS, AnswerNumber, HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers.labels import Label
 from bayesgrade.questions.inferred.quantities import evaluate, probability
-from bayesgrade.questions.number import Expected, Key, Public, Slip
+from bayesgrade.questions.number import Expected, Key, MistakenValue, Public
 from bayesgrade.questions.quantities import Ask
 from bayesgrade.result import Grid, Note
 from bayesgrade.suite import Question
@@ -34,6 +35,10 @@ from bayesref.mistakes import Mistake
 from bayesref.mistakes import answers as mistakes
 
 Digits = Annotated[int, msgspec.Meta(ge=0, le=12)]
+
+_HANDOUT = HandoutText(
+    answer_type="A number", answer_examples=("0.125", "12.5%", "1/8"), formats=(MORE_DIGITS,)
+)
 
 
 class Spec(Followed, tag="number", kw_only=True):
@@ -65,7 +70,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     form = f"Give one number, to {precision}."
     if len(public.labels) > 1:
         count = len(public.labels)
-        form = f"Give {count} numbers to {precision}, in this order or labelled: {labels}."
+        form = f"Give {count} numbers to {precision}, in this order or with these labels: {labels}."
     if spec.tolerance:
         form += f" Anything within {spec.tolerance:g} of the exact value passes."
     return [number_part(id, spec, public, key, form, worked)]
@@ -83,21 +88,26 @@ def number_part(
         attempts.append(Attempt(mistake, _write(made, public)))
     earned = "The right value" if len(key.expected) == 1 else "An equal share for each right value"
     if key.follow:
-        earned += f", or for {key.follow.method:.0%} one that follows from your own network"
+        share = "" if key.follow.method == 1 else f" ({key.follow.method:.0%} of the marks)"
+        earned += f", or a value that is right for your own network{share}"
     return Part(
         Question(id, "number", spec.title, spec.marks, records.dump(public), records.dump(key)),
         form=form,
         answer=_write([each.value for each in key.expected], public),
         worked=tuple(worked),
-        rubric=((spec.marks, earned.replace("for 100% ", "")),),
+        handout=_HANDOUT,
+        rubric=((spec.marks, earned),),
+        numbers=tuple(AnswerNumber(e.value, public.margin(e.value)) for e in key.expected),
         attempts=tuple(attempts),
     )
 
 
-def slips(exact: float, wrong: Sequence[tuple[Mistake, float]], public: Public) -> tuple[Slip, ...]:
-    """A mistake that changes nothing here is not one that can be made here."""
+def slips(
+    exact: float, wrong: Sequence[tuple[Mistake, float]], public: Public
+) -> tuple[MistakenValue, ...]:
+    """The mistakes that give a different value here."""
     return tuple(
-        Slip(value, public.margin(value), hint(mistake))
+        MistakenValue(value, public.margin(value), hint(mistake))
         for mistake, value in wrong
         if not isclose(value, exact, rel_tol=1e-9, abs_tol=1e-15)
     )
@@ -107,7 +117,7 @@ def _literal(
     id: str, spec: Spec, precision: Precision, source: Source
 ) -> tuple[Public, Key, list[Note]]:
     table = spec.value if isinstance(spec.value, dict) else {"": spec.value}
-    with blaming(source, id, "value"):
+    with errors_at(source, id, "value"):
         values = [read_number(v).value if isinstance(v, str) else v for v in table.values()]
     exact = [value for value in values if value is not None and isfinite(value)]
     if not exact or len(exact) < len(values):
@@ -121,7 +131,7 @@ def _computed(
     id: str, spec: Spec, precision: Precision, source: Source
 ) -> tuple[Public, Key, list[Note]]:
     network = source.network(spec.network, id)
-    with blaming(source, id, "ask"):
+    with errors_at(source, id, "ask"):
         asked = read_asks(spec.ask, spec.given, network)
         if any(ask.measure == "best" for ask in asked.asks):
             raise source.error(id, 'a best decision needs kind = "choice"', "ask")
@@ -154,7 +164,7 @@ def _working(network: Network, ask: Ask, value: float) -> str:
     return ""
 
 
-def _slips(network: Network, ask: Ask, exact: float, public: Public) -> tuple[Slip, ...]:
+def _slips(network: Network, ask: Ask, exact: float, public: Public) -> tuple[MistakenValue, ...]:
     wrong: list[tuple[Mistake, float]] = []
     with suppress(engine.QueryError):
         wrong.extend(_wrong_values(network, ask))
@@ -166,7 +176,7 @@ def _slips(network: Network, ask: Ask, exact: float, public: Public) -> tuple[Sl
         slip for slip in found if all(abs(slip.value - v) > slip.margin for v in (0, 0.5, 1))
     ]
     scaled = [
-        Slip(exact * scale, public.margin(exact) * scale, hint(mistakes.PERCENTAGE_SLIP))
+        MistakenValue(exact * scale, public.margin(exact) * scale, hint(mistakes.PERCENTAGE_SLIP))
         for scale in (100, 0.01)
         if exact
     ]

@@ -3,6 +3,7 @@
 from bayesgrade import records
 from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
+from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.query import Key, Misreading, Public
 from bayesgrade.result import Note
@@ -10,6 +11,10 @@ from bayesgrade.suite import Question
 from bayeskit.network import Network
 from bayeskit.text.expression import ExpressionError, Query, read_query, states_of, write_query
 from bayesref.mistakes.answers import misread_queries
+
+_HANDOUT = HandoutText(
+    answer_type="A query", answer_examples=("P(X=1 | Y=0, Z=1)", "P(X | not Y, Z)")
+)
 
 
 class Spec(Entry, tag="query", kw_only=True):
@@ -40,7 +45,8 @@ def query_part(id: str, title: str, marks: float, query: Query, network: Network
         form="Write the query in the form P(X=value | Y=value, Z=value).",
         answer=written,
         worked=(Note(f"The query is {written}."),),
-        rubric=((marks, "The right variable asked about, given exactly what is known"),),
+        handout=_HANDOUT,
+        rubric=((marks, "The right query variable and exactly the right evidence"),),
         attempts=tuple(
             Attempt(each.hint.mistake, write_query(each.query, states)) for each in misreadings
         ),

@@ -8,14 +8,23 @@ import msgspec
 from bayesgrade import records
 from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Part
-from bayesgrade.authoring.kinds._quantities import Followed, blaming, follow_of, graph_of, storable
+from bayesgrade.authoring.kinds._quantities import (
+    Followed,
+    errors_at,
+    follow_of,
+    graph_of,
+    storable,
+)
+from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.inferred.statements import ignores_collider, pair_claims, valid_claims
-from bayesgrade.questions.statements import Key, Public, write_claims
+from bayesgrade.questions.statements_records import Key, Public, write_claims
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
 from bayeskit.text.expression import states_of
 from bayesref.mistakes.independence import COLLIDER_RULE
+
+_HANDOUT = HandoutText(answer_type="Statements", answer_examples=("X indep Y given Z; X indep W",))
 
 
 class Spec(Followed, tag="statements", kw_only=True):
@@ -38,7 +47,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     names = tuple(name for name in states_of(graphs[0]) if name in states_of(graphs[-1]))
     if len(names) < 2:
         raise source.error(id, "a statement needs two variables that every graph has", "network")
-    with blaming(source, id, "network"):
+    with errors_at(source, id, "network"):
         examples = valid_claims(graphs, spec.either, names, spec.count)
     key = Key(
         tuple(storable(graph, tables=False) for graph in graphs),
@@ -49,14 +58,21 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     )
     misled = [claim for claim in islice(pair_claims(names), 2000) if ignores_collider(claim, key)]
     stored = records.dump(Public(names, spec.count)), records.dump(key)
-    wanted = "one statement" if spec.count == 1 else f"{spec.count} statements, one a line,"
-    others = " Any other valid statement does as well." if examples else ""
+    wanted = "one statement" if spec.count == 1 else f"{spec.count} statements, one on each line,"
+    others = " Any other valid statement is also right." if examples else ""
     part = Part(
         Question(id, "statements", spec.title, spec.marks, *stored),
-        form=f'Give {wanted} such as "X indep Y given Z", or as many as exist, or write "none".',
+        form=f'Give {wanted} such as "X indep Y given Z". If there are fewer, give them all. '
+        'If there are none, write "none".',
         answer=write_claims(examples),
         worked=(Note(f"One answer is: {write_claims(examples)}.{others}"),),
-        rubric=((spec.marks, "An equal share for each valid statement; extra wrong ones cancel"),),
+        handout=_HANDOUT,
+        rubric=(
+            (
+                spec.marks,
+                "An equal share for each valid statement; each extra wrong one cancels a valid one",
+            ),
+        ),
         attempts=tuple(Attempt(COLLIDER_RULE.id, str(claim)) for claim in misled[:1]),
     )
     return [part]

@@ -13,14 +13,16 @@ import msgspec
 
 from bayesgrade import records
 from bayesgrade.authoring.code.blanking import defined_by
-from bayesgrade.authoring.code.suite_files import read_test_files, runner_visibility
-from bayesgrade.authoring.kinds import Entry, Part, Sheet
+from bayesgrade.authoring.kinds import Entry, EntryTraits, Part, Settings, Sheet
+from bayesgrade.authoring.kinds._suite_files import read_test_files, runner_visibility
+from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.errors import UserError
-from bayesgrade.questions.unittest import Key, Public, Test
+from bayesgrade.questions.unittest import Public
 from bayesgrade.result import Visibility
 from bayesgrade.sandbox.processes.spawning import Spawner
 from bayesgrade.suite import Question
+from bayesgrade.unittest_records import Key, Test
 from bayesgrade.unittests.launching import examining
 from bayesgrade.values import Json
 from bayeskit.text.names import nearest
@@ -39,6 +41,14 @@ class Spec(Entry, tag="unittest", kw_only=True):
     visibility: Visibility | None = None
     data: list[str] = msgspec.field(default_factory=list)
     hand_in: list[str] = msgspec.field(default_factory=list)
+
+
+def _test_files(table: Settings) -> list[str]:
+    place = table.get("tests", "tests")
+    return [place] if isinstance(place, str) else []
+
+
+TRAITS = EntryTraits(needs_code=True, test_files=_test_files)
 
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
@@ -83,6 +93,9 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     part = Part(
         Question(id, "unittest", spec.title, marks, records.dump(Public()), records.dump(key)),
         form=f"Complete {source.module}.py. Its tests run when you hand it in.{also}",
+        handout=HandoutText(
+            self_test="Tests that run when you hand in your work are not in the kit."
+        ),
         sheets={name: Sheet("", source.text(name, id)) for name in spec.hand_in},
         rubric=tuple(
             (weight * scale, f"Tests whose results {_WHEN[when]}")
@@ -118,7 +131,9 @@ def _modules(place: str, source: Source, files: dict[str, bytes]) -> tuple[str, 
 def _default_visibility(id: str, spec: Spec, source: Source) -> Json:
     default = spec.visibility or runner_visibility(source) or "visible"
     if default not in get_args(Visibility):
-        raise source.error(id, "run_tests.py works out its default visibility; set visibility here")
+        raise source.error(
+            id, "run_tests.py computes its default visibility, so set visibility here"
+        )
     return default
 
 
@@ -130,7 +145,7 @@ def _test(found: Json, default: Visibility, modules: dict[str, str], source: Sou
 
     weight, visibility = found["weight"] or 0, found["visibility"] or default
     if not isinstance(weight, int | float) or not isfinite(weight) or weight < 0:
-        raise error(f"a weight is a number from 0 up, and not {weight!r}")
+        raise error(f"a weight must be a number that is 0 or more, not {weight!r}")
     if visibility not in get_args(Visibility):
         raise error(f"there is no visibility {visibility}.{nearest(str(visibility), _WHEN)}")
     column = str(found["leaderboard_column"] or "")

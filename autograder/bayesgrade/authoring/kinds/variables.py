@@ -5,9 +5,10 @@ import re
 from bayesgrade import records
 from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
-from bayesgrade.authoring.kinds._quantities import blaming, graph_of
+from bayesgrade.authoring.kinds._quantities import errors_at, graph_of
+from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
-from bayesgrade.questions.variables import Key, Public, Slip, read_set, write_set
+from bayesgrade.questions.variables import Key, MistakenSet, Public, read_set, write_set
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
 from bayeskit.network import Network
@@ -18,6 +19,8 @@ from bayesref.mistakes.answers import flipped_parents
 from bayesref.mistakes.networks import REORDER_BY_FLIPPING
 
 _ASK = re.compile(r"(parents|children|ancestors|blanket|separated) ?\(([^|]*)(?:\|(.*))?\)")
+
+_HANDOUT = HandoutText(answer_type="A set", answer_examples=("X, Y", "none"))
 
 
 class Spec(Entry, tag="variables", kw_only=True):
@@ -32,13 +35,13 @@ class Spec(Entry, tag="variables", kw_only=True):
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     if spec.answer is None and spec.ask and spec.network:
         graph = graph_of(source, id, spec.network, spec.order)
-        with blaming(source, id, "ask"):
+        with errors_at(source, id, "ask"):
             options, key = _computed(spec, graph, source.network(spec.network, id))
     elif spec.answer is not None and not spec.ask and (spec.options or spec.network):
         options = tuple(spec.options or states_of(source.network(spec.network, id)))
         if any(re.search("[,;:=#]", option) for option in options):
             raise source.error(id, "an option cannot hold any of , ; : = #", "options")
-        with blaming(source, id, "answer"):
+        with errors_at(source, id, "answer"):
             key = Key((tuple(read_name(name, options, "valid option") for name in spec.answer),))
     else:
         raise source.error(id, "it needs a network and an ask, or an answer and its options")
@@ -48,7 +51,10 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         form=f'List any of {", ".join(options)}, separated by commas, or write "none".',
         answer=write_set(key.accepted[0]),
         worked=(Note(f"The answer is {'; or '.join(map(write_set, key.accepted))}."),),
-        rubric=((spec.marks, "An equal share for each right member, less one for each wrong one"),),
+        handout=_HANDOUT,
+        rubric=(
+            (spec.marks, "An equal share for each right item, minus one share for each wrong item"),
+        ),
         attempts=tuple(Attempt(slip.hint.mistake, write_set(slip.members)) for slip in key.slips),
     )
     return [part]
@@ -78,4 +84,6 @@ def _computed(spec: Spec, graph: Network, original: Network) -> tuple[tuple[str,
 def _rebuilt_parents(name: str, order: list[str], original: Network) -> Key:
     accepted = engine.smallest_parent_sets(original, name, order[: order.index(name)])
     flipped = tuple(flipped_parents(original, order, name))
-    return Key(accepted, () if flipped in accepted else (Slip(flipped, hint(REORDER_BY_FLIPPING)),))
+    return Key(
+        accepted, () if flipped in accepted else (MistakenSet(flipped, hint(REORDER_BY_FLIPPING)),)
+    )

@@ -3,7 +3,8 @@
 from math import isclose
 
 from bayesgrade import records
-from bayesgrade.authoring.kinds import Entry, Marks, Part
+from bayesgrade.authoring.kinds import Entry, EntryTraits, Marks, Part
+from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.answers import FILE
 from bayesgrade.questions.written import Key, Public
@@ -18,6 +19,9 @@ class Spec(Entry, tag="written", kw_only=True):
     attached: bool = False
 
 
+TRAITS = EntryTraits(mark_settings=("marks", "rubric"))
+
+
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     total = sum(share for share, _ in spec.rubric)
     if not isclose(total, spec.marks):
@@ -27,6 +31,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     part = Part(
         Question(id, "written", spec.title, spec.marks, *stored),
         form=f"A person marks this. Answer in {where}.",
+        handout=HandoutText(form=f"Answer in {where}."),
         answer=None if spec.attached else "The model answer is in the key.",
         worked=(Note(spec.answer.strip()),) if spec.answer else (),
         rubric=tuple(spec.rubric),

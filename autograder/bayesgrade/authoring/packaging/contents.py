@@ -19,6 +19,7 @@ KIT = (
     "result.py",
     "selftest.py",
     "suite.py",
+    "unittest_records.py",
     "values.py",
     "wording.py",
     "intake/*.py",

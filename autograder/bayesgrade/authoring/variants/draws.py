@@ -1,4 +1,4 @@
-"""Draws fresh values for the parameters, and draws again until they make a sound assignment."""
+"""Draws fresh values for the parameters, and draws again until they make a usable assignment."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,24 +8,23 @@ from random import Random
 
 from bayesgrade.authoring.auditing import marked
 from bayesgrade.authoring.compiling import Compiled, with_values
-from bayesgrade.authoring.kinds import Part
 from bayesgrade.authoring.parameters import Values, options, written
-from bayesgrade.authoring.variants.answer_numbers import Figure, coincidences, figures
+from bayesgrade.authoring.parts import Part
+from bayesgrade.authoring.variants.answer_numbers import Numbers, coincidences, numbers_of
 from bayesgrade.errors import UserError
 from bayesgrade.result import Result
 
 MOST_VARIANTS = 2000
 MOST_REJECTED = 200
-"""In a row."""
+"""How many draws in a row may be rejected."""
 MOST_CROSS_MARKED = 5
-"""Of the earlier draws whose figures do not tell them from a new one, the nearest to mark."""
+"""How many earlier draws with the same numbers as a new one are marked against it."""
 
 
 @dataclass(frozen=True)
 class Draw:
     compiled: Compiled
-    figures: dict[str, list[Figure]]
-    """By question."""
+    numbers: Numbers
 
     @property
     def values(self) -> Values:
@@ -40,7 +39,7 @@ def draw(usual: Compiled, term: int, count: int) -> list[Draw]:
         cause = f"the parameters allow {room} versions, not {count}. Widen their ranges."
         raise usual.source.error("", cause, "[parameters")
     draws, seen = [_drawn(usual)], {tuple(usual.source.values.values())}
-    standard = _Standard(coincidences(usual, draws[0].figures), _mistakes(usual.parts, usual))
+    standard = _Standard(coincidences(usual, draws[0].numbers), _mistakes(usual.parts, usual))
     reasons: Counter[str] = Counter()
     for number in range(1, count + 1):
         give_up = reasons.total() + MOST_REJECTED
@@ -64,15 +63,15 @@ def draw(usual: Compiled, term: int, count: int) -> list[Draw]:
             why = reasons.most_common(1)[0][0] if reasons else "its values were the usual ones"
             raise usual.source.error(
                 "",
-                f"found only {number - 1} sound variants of {count}; widen the ranges, or ask for "
-                f"fewer. The usual reason to reject a draw was that {why}",
+                f"found only {number - 1} usable variants of {count}; widen the ranges, or ask for "
+                f"fewer. Most draws were rejected because {why}",
                 "[parameters",
             )
     return draws
 
 
 def check_parameters(usual: Compiled, seen_by_students: Callable[[Compiled], object]) -> None:
-    """A parameter that moves the marks must show in what students get, and the other way round."""
+    """A parameter must change both the marking and what students get, or it is an error."""
     base, shown = usual.source.values, seen_by_students(usual)
     for name, parameter in usual.assignment.parameters.items():
         span = options(parameter)
@@ -93,7 +92,7 @@ def check_parameters(usual: Compiled, seen_by_students: Callable[[Compiled], obj
             # An included assignment's parameter may serve only questions that were left out.
             if not marks_move and not name.startswith("["):
                 cause = (
-                    f"no network or setting uses it, so marks would still go by "
+                    f"no network or setting uses it, so marking would still use "
                     f"{written(span.usual)}. Add # {example} to its line in the network."
                 )
                 raise usual.source.parameter_error(name, cause)
@@ -109,7 +108,7 @@ class _Standard:
 
 
 def _drawn(compiled: Compiled) -> Draw:
-    return Draw(compiled, {id: figures(part) for id, part in compiled.source.parts.items()})
+    return Draw(compiled, numbers_of(compiled))
 
 
 def _tried(values: Values, earlier: list[Draw], standard: _Standard) -> Draw | str:
@@ -121,12 +120,14 @@ def _tried(values: Values, earlier: list[Draw], standard: _Standard) -> Draw | s
         return f"it did not build: {error}"
     compiled = new.compiled
     if _outline(compiled) != _outline(usual):
-        raise usual.source.error("", "parameters may not change the marks on offer", "[parameters")
-    if accidents := coincidences(compiled, new.figures) - standard.coincidences:
+        raise usual.source.error(
+            "", "parameters may not change how many marks a question has", "[parameters"
+        )
+    if accidents := coincidences(compiled, new.numbers) - standard.coincidences:
         return min(accidents)
     changed = [part for part in compiled.parts if part != usual.source.parts[part.question.id]]
     ids = [part.question.id for part in changed]
-    if not changed or _has_twin(new, earlier, ids):
+    if not changed or _is_duplicate(new, earlier, ids):
         return "its answers were those of another variant, or of the usual version"
     mistakes = _mistakes(changed, compiled)
     for id, mistake in sorted(mistakes.keys() | standard.mistakes.keys()):
@@ -147,12 +148,9 @@ def _mistakes(parts: list[Part], compiled: Compiled) -> dict[tuple[str, str], bo
     """By question and known mistake, whether it loses marks."""
     found: dict[tuple[str, str], bool] = {}
     for part in parts:
-        id, question = part.question.id, part.question
-        if question.kind == "network" and not question.public["joint"]:
-            # Its key lists each place where a mistake loses marks, so nothing need be marked.
-            for slip in question.key["slips"]:
-                where = ", ".join(node["name"] for node in slip["nodes"])
-                found[id, f"{slip['mistake']} (at {where})"] = True
+        id = part.question.id
+        if part.losing_mistakes is not None:
+            found |= {(id, mistake): True for mistake in part.losing_mistakes}
             continue
         for attempt in part.attempts:
             answers = {} if attempt.answer is None else {id: attempt.answer}
@@ -161,30 +159,30 @@ def _mistakes(parts: list[Part], compiled: Compiled) -> dict[tuple[str, str], bo
     return found
 
 
-def _has_twin(new: Draw, earlier: list[Draw], ids: list[str]) -> bool:
-    def figures_differ(other: Draw) -> bool:
+def _is_duplicate(new: Draw, earlier: list[Draw], ids: list[str]) -> bool:
+    def numbers_differ(other: Draw) -> bool:
         return any(
             mine.differs(theirs)
-            for id, each in new.figures.items()
-            for mine, theirs in zip(each, other.figures[id], strict=False)
+            for id, each in new.numbers.items()
+            for mine, theirs in zip(each, other.numbers[id], strict=False)
         )
 
     def distance(other: Draw) -> float:
         pairs = zip(new.values.values(), other.values.values(), strict=True)
         return sum(float(abs(a - b) / (abs(a) + abs(b))) for a, b in pairs if a != b)
 
-    alike = sorted((each for each in earlier if not figures_differ(each)), key=distance)
-    if alike and all(new.figures[id] for id in ids):
+    alike = sorted((each for each in earlier if not numbers_differ(each)), key=distance)
+    if alike and all(new.numbers[id] for id in ids):
         return True
-    return any(_worded(each) == _worded(new) for each in alike) or any(
+    return any(_other_answers(each) == _other_answers(new) for each in alike) or any(
         _passes_for(one.compiled, other.compiled)
         for each in alike[:MOST_CROSS_MARKED]
         for one, other in ((new, each), (each, new))
     )
 
 
-def _worded(draw: Draw) -> list[str | None]:
-    return [part.answer for id, part in draw.compiled.source.parts.items() if not draw.figures[id]]
+def _other_answers(draw: Draw) -> list[str | None]:
+    return [part.answer for id, part in draw.compiled.source.parts.items() if not draw.numbers[id]]
 
 
 def _passes_for(one: Compiled, other: Compiled) -> bool:

@@ -16,7 +16,6 @@ from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.file_sets import Files
 from bayesgrade.authoring.handout import Handout, handout
 from bayesgrade.authoring.handout.pages import Page
-from bayesgrade.authoring.kinds import Sheet
 from bayesgrade.authoring.parameters import Values, written
 from bayesgrade.authoring.source import HANDOUT
 from bayesgrade.authoring.variants.draws import Draw
@@ -40,7 +39,7 @@ def stamped(compiled: Compiled, number: int) -> Compiled:
     """With a line that names the variant in each file to fill in."""
     line, wanted = STAMP.format(stamp(number, compiled.source.values)), compiled.suite.wanted
     sheets = {
-        name: Sheet(line + sheet.template, line + sheet.solution)
+        name: replace(sheet, template=line + sheet.template, solution=line + sheet.solution)
         if sheet.template and (name == ANSWERS or name in wanted.networks)
         else sheet
         for name, sheet in compiled.sheets.items()
@@ -88,7 +87,7 @@ def handout_of(compiled: Compiled, number: int = 0) -> Handout:
 
 
 def signpost(title: str) -> Files:
-    """What stands in the kit for the handout, until the student gives their address."""
+    """What the kit has in place of the handout, until the student gives their address."""
     body = f"<h1>{escape(title)}</h1>{_paragraph(HOW)}"
     return Handout(f"{HOW}\n", Page(title, body, {})).files()
 
@@ -99,10 +98,10 @@ def _paragraph(text: str) -> str:
 
 def _variant(number: int, draw: Draw) -> Variant:
     answers = tuple(
-        (figure.value, figure.margin)
-        for id, figures in draw.figures.items()
-        if draw.compiled.source.parts[id].question.kind == "number"
-        for figure in figures
+        (each.value, each.margin)
+        for id, numbers in draw.numbers.items()
+        if draw.compiled.source.parts[id].answer is not None
+        for each in numbers
     )
     return Variant(stamp(number, draw.values), tuple(map(float, draw.values.values())), answers)
 

@@ -1,4 +1,4 @@
-"""Names a mistake from behaviour alone. A wrong hint is worse than none, so doubt means silence."""
+"""Names a mistake from results alone. A wrong hint is worse than none, so it never guesses."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ def diagnose(trials: Sequence[Trial], variations: Sequence[Hint]) -> list[Hint]:
         named = {variations[number] for number in numbers}
         if len(named) == 1:
             return list(named)
-    return _same_on_telling_cases(trials, failed, matches, variations)
+    return _same_on_some_cases(trials, failed, matches, variations)
 
 
 def _matching(trial: Trial) -> set[int]:
@@ -102,16 +102,16 @@ def _same_kind_of_input(trials: Sequence[Trial], failed: Sequence[Trial]) -> lis
     ]
 
 
-def _same_on_telling_cases(
+def _same_on_some_cases(
     trials: Sequence[Trial],
     failed: Sequence[Trial],
     matches: list[set[int]],
     variations: Sequence[Hint],
 ) -> list[Hint]:
-    """Mistakes that alone give the student's very numbers twice, which is not done by chance.
+    """Mistakes that alone give exactly the student's numbers twice, which is unlikely by chance.
 
     They must also account for a third of the failures. A second bug adds failures, but does not
-    mend a case that the first one breaks.
+    fix a case that the first one breaks.
     """
     cleared = {int(n) for t in trials if t.passed for n, value in t.case.wrong.items() if value}
     told = [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bayesgrade.precision import Precision
 from bayesgrade.result import Excerpt, Grid
 from bayesgrade.values import Record, Table, Value
+from bayesgrade.wording import counted
 
 MOST_ROWS = 32
 _WIDTH = 90
@@ -18,7 +19,7 @@ def row_name(variables: Sequence[str], row: Sequence[int]) -> str:
     return ", ".join(f"{name}={state}" for name, state in zip(variables, row, strict=True))
 
 
-class Speller:
+class ValueWriter:
     """Writes values on one line, naming factors f, g, h and keeping long values to show beside."""
 
     def __init__(self) -> None:
@@ -29,7 +30,7 @@ class Speller:
         return f"{function}({', '.join(map(self._argument, arguments))})"
 
     def _argument(self, value: Value) -> str:
-        text = self.spell(value)
+        text = self.write(value)
         if len(text) <= _WIDTH and not isinstance(value, Record):
             return text
         kind = value.type if isinstance(value, Record) else type(value).__name__
@@ -39,7 +40,7 @@ class Speller:
         return name
 
     def _lines(self, value: Value, label: str) -> list[str]:
-        text = Speller().spell(value)
+        text = ValueWriter().write(value)
         parts = value.fields if isinstance(value, Record) else value
         if len(text) <= _WIDTH or not isinstance(parts, dict):
             return [label + text]
@@ -47,7 +48,7 @@ class Speller:
         inner = [line for key in parts for line in self._lines(parts[key], f"{keys[key]}: ")]
         return [label, *(f"  {line}" for line in inner)] if label else inner
 
-    def spell(self, value: Value) -> str:
+    def write(self, value: Value) -> str:
         if isinstance(value, Table):
             name = f"{'fghjkmnpqr'[self._factors % 10]}({', '.join(value.variables)})"
             self._factors += 1
@@ -56,18 +57,18 @@ class Speller:
         if isinstance(value, float):
             return number(value)
         if isinstance(value, Record):
-            fields = (f"{name}={self.spell(item)}" for name, item in value.fields.items())
+            fields = (f"{name}={self.write(item)}" for name, item in value.fields.items())
             return f"{value.type}({', '.join(fields)})"
         if isinstance(value, dict):
-            pairs = (f"{self.spell(key)}: {self.spell(item)}" for key, item in value.items())
+            pairs = (f"{self.write(key)}: {self.write(item)}" for key, item in value.items())
             return f"{{{', '.join(pairs)}}}"
         if isinstance(value, frozenset):
-            return f"{{{', '.join(sorted(map(self.spell, value)))}}}"
+            return f"{{{', '.join(sorted(map(self.write, value)))}}}"
         if isinstance(value, list | tuple):
-            items = ", ".join(map(self.spell, value))
-            return (
-                f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
-            )
+            items = ", ".join(map(self.write, value))
+            if isinstance(value, list):
+                return f"[{items}]"
+            return f"({items},)" if len(value) == 1 else f"({items})"
         return repr(value)
 
 
@@ -80,9 +81,9 @@ def brief(value: Value) -> str:
     if isinstance(value, list | tuple | dict | frozenset):
         tables = any(isinstance(item, Table) for item in value)
         if tables or len(value) > MOST_ROWS:
-            items = ("factor" if tables else "item") + "s" * (len(value) != 1)
-            return f"a {type(value).__name__} of {len(value)} {items}"
-    text = Speller().spell(value)
+            items = counted(len(value), "factor" if tables else "item")
+            return f"a {type(value).__name__} of {items}"
+    text = ValueWriter().write(value)
     return text if len(text) <= _WIDTH else text[: _WIDTH - 3] + "..."
 
 

@@ -1,4 +1,7 @@
-"""One mistake costs once: which of a function's operations are wrong, and may be stood in for."""
+"""Replaces a student's wrong functions with stand-ins, so that a mistake loses marks only once.
+
+A stand-in is the model solution's version of the function.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -9,6 +12,7 @@ from bayesgrade.questions.kind import functions_used, is_function
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
 from bayesgrade.traces.reader import has_block
+from bayesgrade.wording import listed
 
 
 def public_trials(work: Work, function: str) -> list[Trial]:
@@ -16,8 +20,8 @@ def public_trials(work: Work, function: str) -> list[Trial]:
     return work.once(("public trials", function), list)
 
 
-def mend_first(work: Work, uses: Sequence[str]) -> list[Note]:
-    """For the public side, which has no model solution to stand in."""
+def fix_first(work: Work, uses: Sequence[str]) -> list[Note]:
+    """For practice cases, where no model solution is available."""
     wrong = [
         name
         for name in uses
@@ -25,7 +29,7 @@ def mend_first(work: Work, uses: Sequence[str]) -> list[Note]:
     ]
     if not wrong:
         return []
-    return [Note(f"Mend {listed(wrong)} first: this may fail for that reason alone.", "hint")]
+    return [Note(f"Fix {listed(wrong)} first. That may be the only reason why this fails.", "hint")]
 
 
 def _stand_ins(work: Work, uses: Sequence[str]) -> dict[str, bool]:
@@ -78,16 +82,10 @@ def better_run[T](
     if helped and (failed or share(own()) < 1):
         again = run(helped)
         if share(again) == 1 or share(again) >= share(own()):
-            return again, [_excused(list(helped))]
+            return again, [_replacement_note(list(helped))]
     return own(), []
 
 
-def _excused(names: Sequence[str]) -> Note:
-    return Note(
-        f"Marked with a correct {listed(names)} in place of yours, so that one mistake costs once.",
-        "marks",
-    )
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _replacement_note(names: Sequence[str]) -> Note:
+    text = f"Marked with a correct {listed(names)} in place of yours."
+    return Note(f"{text} You do not lose marks twice for one mistake.", "marks")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.code.comparing import differ
-from bayesgrade.questions.code.display import Speller
+from bayesgrade.questions.code.display import ValueWriter
 from bayesgrade.questions.code.trials import accident_note, is_costly, result_of
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
@@ -25,7 +25,7 @@ class Run:
 
     @property
     def share(self) -> float:
-        """A right return value completes a trace, and is not one."""
+        """A right return value earns nothing without at least one valid step."""
         return self.checked.share if self.checked.valid_steps else 0.0
 
     @property
@@ -47,7 +47,7 @@ def announce_queries(work: Work, groups: Sequence[Sequence[Problem]]) -> None:
 def run_queries(
     work: Work, groups: Sequence[Sequence[Problem]], stand_ins: Mapping[str, bool] | None = None
 ) -> list[list[Run]]:
-    """A costly accident ends its group."""
+    """A timeout or crash ends its group."""
     if not stand_ins:
         announce_queries(work, groups)
     runs: list[list[Run]] = [[] for _ in groups]
@@ -63,7 +63,7 @@ def explain_run(run: Run, work: Work) -> list[Note]:
     arguments = _arguments(run.problem)
     if run.outcome.accident:
         return [accident_note(run.outcome.accident, FUNCTION, encode(arguments), work)]
-    call = Speller().call(FUNCTION, arguments)
+    call = ValueWriter().call(FUNCTION, arguments)
     if not run.outcome.printed.strip():
         return [Note(f"{call} prints nothing. Print each step with bayeskit.trace.", "input")]
     return [Note(f"In the trace of {call}:", "input"), *run.checked.notes]

@@ -1,4 +1,4 @@
-"""Runs groups of cases on a student's function, and puts a failure into words."""
+"""Runs groups of cases on a student's function, and explains a failure."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from functools import cached_property
 
 from bayesgrade.precision import Precision
 from bayesgrade.questions.code.comparing import Difference, differ, raised_passes
-from bayesgrade.questions.code.display import Speller, brief
+from bayesgrade.questions.code.display import ValueWriter, brief
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Excerpt, Note
 from bayesgrade.sandbox.runner import Accident, Outcome, expect
@@ -85,7 +85,7 @@ def run_groups(
     stand_ins: Mapping[str, bool] | None = None,
     patient: bool = True,
 ) -> list[Trial]:
-    """A costly accident ends its group or, unless we are `patient`, the whole run."""
+    """A timeout or crash ends its group. Unless `patient` is set, it ends the whole run."""
     trials = []
     if not stand_ins:
         announce_groups(work, function, groups)
@@ -101,7 +101,7 @@ def run_groups(
 
 
 def is_costly(outcome: Outcome) -> bool:
-    """Whether the rest of the group, which is lost already, is better left untried."""
+    """Whether the call failed slowly, as in a timeout, so the rest of its group is skipped."""
     return outcome.accident is not None and outcome.accident.kind != "raised"
 
 
@@ -113,15 +113,13 @@ def explain(trial: Trial, function: str, work: Work, hidden: bool) -> list[Note]
     """What was called and where it first goes wrong. A hidden case's parts are shown apart."""
     if trial.outcome.accident:
         return [accident_note(trial.outcome.accident, function, trial.case.arguments, work)]
-    speller = Speller()
-    call = speller.call(function, _decoded(trial.case.arguments))
-    inputs = tuple(speller.exhibits)
+    writer = ValueWriter()
+    call = writer.call(function, _decoded(trial.case.arguments))
+    inputs = tuple(writer.exhibits)
     if trial.difference is None:
         assert trial.edited is not None
         now = brief(trial.outcome.changed[trial.edited])
-        return [
-            Note(f"{call} changes argument {trial.edited + 1}, leaving {now}.", "input", inputs)
-        ]
+        return [Note(f"{call} changes argument {trial.edited + 1} to {now}.", "input", inputs)]
     wrong = trial.difference
     if hidden:
         return [
@@ -138,9 +136,9 @@ def accident_note(accident: Accident, function: str, arguments: Json, work: Work
     own = all("NotImplementedError" in excerpt.lines[0] for excerpt in line)
     if "NotImplementedError" in accident.exceptions and own:
         return Note(f"{function} reaches code that is not written yet.", "input", line)
-    speller = Speller()
-    text = f"{speller.call(function, _decoded(arguments))} {accident.text}"
-    return Note(text if text[-1] in ".?!" else f"{text}.", "input", (*line, *speller.exhibits))
+    writer = ValueWriter()
+    text = f"{writer.call(function, _decoded(arguments))} {accident.text}"
+    return Note(text if text[-1] in ".?!" else f"{text}.", "input", (*line, *writer.exhibits))
 
 
 def _line(accident: Accident, work: Work) -> tuple[Excerpt, ...]:

@@ -1,4 +1,4 @@
-"""What an answer comes to on the student's own network, if that network is a real attempt."""
+"""The answer on the student's own network, if that network is a real attempt."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -7,7 +7,7 @@ from math import isclose, prod
 
 from bayesgrade.questions.answers.claims import Claim
 from bayesgrade.questions.answers.reasons import Argument, Stated
-from bayesgrade.questions.independence import Key, Public
+from bayesgrade.questions.independence_records import Key, Public
 from bayesgrade.result import Note
 from bayeskit.text.expression import Event, Query, States, write_query
 
@@ -63,9 +63,13 @@ def find_flaw(argument: Argument, public: Public, key: Key) -> Flaw | None:
     """None if the reason proves the student's verdict."""
     joint = Joint(public.claim, public.states, key.joint)
     checked = list(_check(argument.stated, joint, public))
-    if not checked and argument.blocking is None and (stray := _strays(argument, public.claim)):
-        text = f"Your probabilities mention {', '.join(stray)}, which the claim does not."
-        return Flaw((Note(f"{text} They test another claim.", "hint"),))
+    if (
+        not checked
+        and argument.blocking is None
+        and (others := _other_variables(argument, public.claim))
+    ):
+        text = f"Your probabilities mention {', '.join(others)}, but the claim does not."
+        return Flaw((Note(f"{text} They test a different claim.", "hint"),))
     if not argument.holds:
         return _flaw_in_counterexample(checked, public)
     if argument.blocking is not None and _blocks(argument.blocking, public.claim, key):
@@ -76,12 +80,12 @@ def find_flaw(argument: Argument, public: Public, key: Key) -> Flaw | None:
     if key.opened_by_collider and named and named.isdisjoint(claim.xs + claim.ys):
         return Flaw((Note("That leaves a path open.", "hint"),), "collider-rule")
     if unobserved := sorted(named.difference(claim.given, key.colliders)):
-        text = f"{unobserved[0]} is not given, and blocks no path as a collider."
+        text = f"{unobserved[0]} is not given, and it is not a collider that blocks a path."
         return Flaw((Note(text, "hint"),))
     return Flaw((Note("That leaves a path open.", "hint"),))
 
 
-def _strays(argument: Argument, claim: Claim) -> list[str]:
+def _other_variables(argument: Argument, claim: Claim) -> list[str]:
     named = {name for each in argument.stated for f in each.factors for name in f.asked | f.given}
     return sorted(named.difference(claim.variables))
 
@@ -95,7 +99,7 @@ def _check(stated: Sequence[Stated], joint: Joint, public: Public) -> Iterator[_
     """Each stated value that bears on the claim, beside its true one."""
     rows = 0
     for each in stated:
-        if not all(_bears_on(factor, public.claim) for factor in each.factors):
+        if not all(_is_relevant(factor, public.claim) for factor in each.factors):
             continue
         open_names = sorted({n for f in each.factors for n, some in f.given.items() if not some})
         for setting in joint.settings(open_names, {}):
@@ -112,7 +116,7 @@ def _check(stated: Sequence[Stated], joint: Joint, public: Public) -> Iterator[_
                 yield _Checked(factors, each.value, true, accurate, meaning)
 
 
-def _bears_on(query: Query, claim: Claim) -> bool:
+def _is_relevant(query: Query, claim: Claim) -> bool:
     fixed = all(name in query.given and len(query.given[name]) <= 1 for name in claim.given)
     return fixed and set(query.asked | query.given) <= set(claim.variables)
 
@@ -189,7 +193,7 @@ def _flaw_in_equalities(checked: list[_Checked], joint: Joint, public: Public) -
         whole = set().union(*named) == set(claim.variables)
         note = Note("None of your probabilities has all the claim's variables in it.", "hint")
         return Flaw((note,), "pairwise-for-joint" if whole else "")
-    note = Note("Your probabilities are right, but leave some assignments unchecked.", "hint")
+    note = Note("Your probabilities are right, but they do not cover every assignment.", "hint")
     return Flaw((note,), "one-assignment-proves-it")
 
 
@@ -237,5 +241,5 @@ def _miscalculated(checked: Sequence[_Checked], public: Public) -> Flaw:
 
 def _irrelevant(claim: Claim) -> Flaw:
     fixed = f" Both need the same values of {', '.join(claim.given)}." if claim.given else ""
-    text = f"Your reason has no two probabilities that the claim would make equal.{fixed}"
+    text = f"Your reason needs two probabilities that are equal if the claim is true.{fixed}"
     return Flaw((Note(text, "hint"),))

@@ -6,7 +6,7 @@ from itertools import combinations, islice
 
 from bayesgrade.hints import with_hints
 from bayesgrade.questions.answers.claims import Claim
-from bayesgrade.questions.statements import Key, write_claims
+from bayesgrade.questions.statements_records import Key, write_claims
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Verdict
 from bayeskit.network import Network
@@ -26,7 +26,7 @@ def judge_claims(
         return Verdict(marks)
     notes = [Note(f'"{claim}": {_fault(claim, key.graphs)}.', "hint") for claim in wrong[:5]]
     if not wrong:
-        notes.append(Note("There is more to find than you have listed.", "hint"))
+        notes.append(Note("There are more valid statements than you listed.", "hint"))
     notes.append(Note(f"One full answer is: {write_claims(key.examples)}.", "expected"))
     if key.follow and wrong and (own := own_graph(work, key.follow)):
         graphs = (*key.graphs[:-1], own)
@@ -36,7 +36,7 @@ def judge_claims(
             score = marks * (share + key.follow.method * gain)
             return Verdict(score, (key.follow.note("Your list"), notes[-1]))
     misled = bool(wrong) and all(ignores_collider(claim, key) for claim in wrong)
-    return Verdict(marks * share, *with_hints(notes, [key.collider_rule] * misled))
+    return Verdict(marks * share, *with_hints(notes, [key.collider_rule] if misled else []))
 
 
 def is_valid(claim: Claim, graphs: Sequence[Network], either: bool) -> bool:
@@ -49,7 +49,7 @@ def valid_claims(
 ) -> tuple[Claim, ...]:
     """Up to `count` valid statements, the shortest first.
 
-    Sets are d-separated just when each pair of their members is, so pairs are all that is tried.
+    Sets are d-separated exactly when each pair of their members is, so pairs are all that is tried.
     """
     tried = pair_claims(names)
     valid = (claim for claim in islice(tried, _MOST_TRIED) if is_valid(claim, graphs, either))
@@ -93,7 +93,7 @@ def _fault(claim: Claim, graphs: Sequence[Network]) -> str:
     if len(graphs) == 1:
         return "the graph leaves a path open between them"
     if asserted[0] != asserted[1]:
-        return "it is the other graph that asserts this"
+        return "only the other graph asserts this"
     return "both graphs assert this" if asserted[0] else "neither graph asserts this"
 
 

@@ -7,7 +7,7 @@ from bayesgrade.intake.names import listed
 from bayesgrade.precision import Precision
 from bayesgrade.questions.kind import Traits, key_of, load, public_of
 from bayesgrade.questions.network import feedback
-from bayesgrade.questions.network.marks import Finding, Slip, as_written, diagnose
+from bayesgrade.questions.network.marks import MistakenNodes, VariableCheck, as_written, diagnose
 from bayesgrade.questions.network.reading import (
     Asked,
     Variables,
@@ -17,6 +17,7 @@ from bayesgrade.questions.network.reading import (
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
+from bayesgrade.wording import counted
 from bayeskit.netfile import Reading
 from bayeskit.network import Network, Node, find_cycle
 lazy from bayesgrade.questions.network.inferred import joint
@@ -42,7 +43,7 @@ class Key:
     """The rows that cannot happen, where those are not marked."""
     parent_sets: dict[str, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
     """For a network rebuilt in the order of `nodes`, every smallest set of parents."""
-    slips: tuple[Slip, ...] = ()
+    slips: tuple[MistakenNodes, ...] = ()
     hints: dict[str, Hint] = field(default_factory=dict)
 
 
@@ -72,12 +73,12 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     unread = bool(notes)
     if not unread:
         count = sum(not each.blank for each in variables.values())
-        notes.append(Note(f"{text.path} can be read: {count} variable{'s' * (count > 1)}."))
+        notes.append(Note(f"{text.path} can be read: {counted(count, 'variable')}."))
     if own and not public.joint:
         notes.append(
             Note(f"The question has no variable called {listed(name[:40] for name in own)}.")
         )
-    notes += feedback.reading_notes(reading.ignored, text, numbered, "passed over, since ")
+    notes += feedback.reading_notes(reading.ignored, text, numbered, "ignored, because ")
     return Practice("unread" if unread else "read", tuple(notes))
 
 
@@ -96,7 +97,7 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if lost < 1e-9:
         return Verdict(question.marks, tuple(notes))
     if guessed:
-        rule = 'In a network with no arcs, "none" earns its marks only beside a right table.'
+        rule = 'In a network with no arcs, "none" earns marks only if the table is right too.'
         notes.append(Note(rule, "marks"))
     named = diagnose(findings, variables, asked, precision, key.slips, key.hints)
     hints = [Hint(h.mistake, f"{listed(names)}: {h.text}") for h, names in named.items()]
@@ -142,7 +143,9 @@ def _complete_network(question: Question, work: Work) -> Network | None:
     return network if fits else None
 
 
-def _guessed_roots(findings: dict[str, Finding], asked: dict[str, Asked], key: Key) -> list[str]:
+def _guessed_roots(
+    findings: dict[str, VariableCheck], asked: dict[str, Asked], key: Key
+) -> list[str]:
     """The variables whose parents are right only because `none` was written everywhere."""
     sought = {name: findings[name] for name, each in asked.items() if each.parents}
     if any(each.parents for each in sought.values()) or not any(
@@ -177,7 +180,7 @@ def _matched(public: Public, key: Key, work: Work) -> tuple[Variables, str]:
 
 def _findings(
     public: Public, key: Key, variables: Variables, precision: Precision
-) -> dict[str, Finding]:
+) -> dict[str, VariableCheck]:
     asked = public.variables
     findings = {
         name: as_written(node, variables, asked, precision, key.impossible.get(name, ()))

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from bayesgrade.intake.names import listed
 from bayesgrade.intake.submission import Text
-from bayesgrade.questions.network.marks import Finding
+from bayesgrade.questions.network.marks import VariableCheck
 from bayesgrade.questions.network.reading import Asked
 from bayesgrade.questions.network.tables import Row, TableCheck
 from bayesgrade.result import Excerpt, Grid, Note
+from bayesgrade.wording import counted
 from bayeskit.netfile import NetworkError
 from bayeskit.netfile.blocks import split_lines
 from bayeskit.network import Node
@@ -37,7 +38,7 @@ def reading_notes(
     return notes
 
 
-def marks_note(findings: Mapping[str, Finding], asked: Mapping[str, Asked]) -> Note:
+def marks_note(findings: Mapping[str, VariableCheck], asked: Mapping[str, Asked]) -> Note:
     rows: list[tuple[str, ...]] = []
     marked = []
     for name, each in asked.items():
@@ -52,7 +53,7 @@ def marks_note(findings: Mapping[str, Finding], asked: Mapping[str, Asked]) -> N
     return Note(f"Marks were lost on {listed(wrong)}.", "marks", (grid,))
 
 
-def arcs_note(findings: Mapping[str, Finding], model: Mapping[str, Node]) -> list[Note]:
+def arcs_note(findings: Mapping[str, VariableCheck], model: Mapping[str, Node]) -> list[Note]:
     """The missing, extra and reversed arcs of the variables whose parents lost marks."""
     missing, extra = [], []
     for name, finding in findings.items():
@@ -66,14 +67,14 @@ def arcs_note(findings: Mapping[str, Finding], model: Mapping[str, Node]) -> lis
     counts = [
         (sum(fault == each for _, fault in rows), each) for each in ("missing", "extra", "reversed")
     ]
-    summary = listed([f"{count} {each} arc{'s' * (count > 1)}" for count, each in counts if count])
+    summary = listed([counted(count, f"{each} arc") for count, each in counts if count])
     shown = tuple(
         (" -> ".join(_clipped(end, 40) for end in arc), fault) for arc, fault in rows[:40]
     )
-    return [Note(f"Your network has {summary}.", "expected", (Grid(("Arc", "Fault"), shown),))]
+    return [Note(f"Your network has {summary}.", "expected", (Grid(("Arc", "Problem"), shown),))]
 
 
-def table_note(check: TableCheck, finding: Finding, figures: int) -> Note:
+def table_note(check: TableCheck, finding: VariableCheck, figures: int) -> Note:
     """The expected table beside the student's, with the rows that differ marked."""
     node, digits = check.expected, figures + 1
     wrong = [row for row in check.rows if not row.right]
@@ -81,13 +82,18 @@ def table_note(check: TableCheck, finding: Finding, figures: int) -> Note:
     shown = list(range(len(node.states) or 1))
     # The chance of true is enough to show, unless the fault is in the other column.
     if (true := true_state(node.states)) is not None and all(
-        _spell(row.given, [true], digits) != _spell(row.expected, [true], digits) for row in wrong
+        _write_row(row.given, [true], digits) != _write_row(row.expected, [true], digits)
+        for row in wrong
     ):
         shown = [true]
     names = [f"P({node.name}={node.states[at]})" if node.states else node.name for at in shown]
     marked = tuple((at, len(node.parents)) for at, row in enumerate(rows) if not row.right)
     cells = tuple(
-        (*row.setting, _spell(row.given, shown, digits), _spell(row.expected, shown, digits))
+        (
+            *row.setting,
+            _write_row(row.given, shown, digits),
+            _write_row(row.expected, shown, digits),
+        )
         for row in rows
     )
     grid = Grid((*node.parents, "Yours", "Expected"), cells, marked, ", ".join(names))
@@ -98,18 +104,18 @@ def table_note(check: TableCheck, finding: Finding, figures: int) -> Note:
         subject = f"The table that your network implies for {node.name}"
     elif set(finding.parents or ()) != set(node.parents):
         subject += ", with the parents that you gave it,"
+    place = f" at {where}" if where else ""
     count = f" in {len(wrong)} of {len(check.rows)} rows, first" if len(wrong) > 1 else ""
-    text = (
-        f"{subject} is wrong{count}{f' at {where}' * bool(where)}: you have "
-        f"{_spell(first.given, shown, digits)}, expected {_spell(first.expected, shown, digits)}."
-    )
+    yours, expected = (_write_row(row, shown, digits) for row in (first.given, first.expected))
+    text = f"{subject} is wrong{count}{place}: you have {yours}, expected {expected}."
     return Note(text, "expected", (grid,))
 
 
-def _spell(row: Row | None, shown: Sequence[int], digits: int) -> str:
+def _write_row(row: Row | None, shown: Sequence[int], digits: int) -> str:
     if row is None:
         return "no such case"
-    numbers = ", ".join(f"{row[at]:.{max(digits, 6 * (abs(row[at]) > 1))}g}" for at in shown)
+    values = (row[at] for at in shown)
+    numbers = ", ".join(f"{x:.{max(digits, 6) if abs(x) > 1 else digits}g}" for x in values)
     return f"({numbers})" if len(shown) > 1 else numbers
 
 

@@ -12,7 +12,7 @@ from bayeskit.network import Node
 
 
 @dataclass(frozen=True)
-class Finding:
+class VariableCheck:
     """How one variable compares with the model's."""
 
     parents: tuple[str, ...] | None
@@ -27,11 +27,11 @@ class Finding:
         return self.table.share if self.table else 0.0
 
     def marks(self, asked: Asked) -> float:
-        return asked.parents * self.parents_right + asked.table * self.share
+        return (asked.parents if self.parents_right else 0.0) + asked.table * self.share
 
 
 @dataclass(frozen=True)
-class Slip:
+class MistakenNodes:
     """The nodes that a mistake changes. An empty table stands for any table."""
 
     mistake: str
@@ -44,25 +44,25 @@ def as_written(
     asked: Mapping[str, Asked],
     precision: Precision,
     impossible: Collection[int] = (),
-) -> Finding:
+) -> VariableCheck:
     """Compare the parents and the table that the student wrote with those of `expected`."""
     own = variables[expected.name]
     if own.parents is None:
-        return Finding(None, False, None)
+        return VariableCheck(None, False, None)
     states = {name: variables[name].states or ("0", "1") for name in own.parents}
     wanted = {name: asked[name].states for name in expected.parents}
     table = None
     if own.table and own.states == expected.states and states | wanted == wanted | states:
         table = check_table(expected, own, states | wanted, precision, impossible)
-    return Finding(own.parents, set(own.parents) == set(expected.parents), table)
+    return VariableCheck(own.parents, set(own.parents) == set(expected.parents), table)
 
 
 def diagnose(
-    findings: Mapping[str, Finding],
+    findings: Mapping[str, VariableCheck],
     variables: Variables,
     asked: Mapping[str, Asked],
     precision: Precision,
-    slips: Sequence[Slip],
+    slips: Sequence[MistakenNodes],
     hints: Mapping[str, Hint],
 ) -> dict[Hint, list[str]]:
     """Each mistake that is the only explanation of some variables' lost marks, with their names."""
@@ -72,7 +72,7 @@ def diagnose(
         if finding.marks(asked[name]) < asked[name].parents + asked[name].table
     }
 
-    def explains(slip: Slip) -> bool:
+    def explains(slip: MistakenNodes) -> bool:
         names = [node.name for node in slip.nodes]
         if lost.isdisjoint(names):
             return False
@@ -103,8 +103,8 @@ def diagnose(
     return named
 
 
-def _reach(slip: Slip) -> int:
-    return sum(1 + bool(node.table) for node in slip.nodes)
+def _reach(slip: MistakenNodes) -> int:
+    return sum(2 if node.table else 1 for node in slip.nodes)
 
 
 def _is_unbalanced(variable: Variable) -> bool:

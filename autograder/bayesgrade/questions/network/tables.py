@@ -37,7 +37,7 @@ def check_table(
     precision: Precision,
     impossible: Collection[int] = (),
 ) -> TableCheck:
-    """Hold `given` to `expected` at every setting of the parents of either.
+    """Compare `given` with `expected` at every setting of the parents of either.
 
     `states` covers the parents of both. The `impossible` rows of `expected` are not marked, and
     nor are NaN rows of `given`, which are settings that the student's network rules out.

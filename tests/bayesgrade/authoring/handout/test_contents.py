@@ -6,10 +6,14 @@ import numpy as np
 import pytest
 
 from bayesgrade import shipped
-from bayesgrade.authoring.code.traced_queries import solve
+from bayesgrade.authoring import network_sheets, trace_format
 from bayesgrade.authoring.compiling import compile_assignment
 from bayesgrade.authoring.handout import formats, handout
 from bayesgrade.authoring.handout.key import key_page
+from bayesgrade.authoring.kinds._traced_queries import solve
+from bayesgrade.intake.submission import Submission, Text
+from bayesgrade.questions.kind import load
+from bayesgrade.questions.work import Work
 from bayesgrade.traces.checker import Weights, check_trace
 from bayeskit import Factor
 from bayeskit.formats import parse_network
@@ -37,7 +41,7 @@ def test_questions_that_are_alike_share_a_sentence():
     text = added("aria")
     assert text.count("Valid steps") == text.count("Write the query in the form") == 1
     assert "**2** for the parents and **4** for the table of each variable" in text
-    assert "up to 6 marks you write them in `trace_c.txt` or `trace_d.txt`" in text
+    assert re.search(r"6 marks.* `trace_c.txt` or `trace_d.txt`", text)
 
 
 def test_only_the_formats_that_apply_are_described():
@@ -83,7 +87,9 @@ def test_the_key_has_every_number_of_each_trace_and_the_model_code():
 
 def test_the_example_networks_say_what_the_handout_says():
     roots = "Y, Z\nprobability: 0.5\n"
-    text = "\n".join([formats.NETWORK, formats.NAMED_STATES, formats.UTILITY, roots])
+    text = "\n".join(
+        [network_sheets.NETWORK, network_sheets.NAMED_STATES, network_sheets.UTILITY, roots]
+    )
     network = parse_network(text, "example.txt")
     assert network.factor("X").values[1, 0, 1] == 2 / 7
     assert network.factor("W").values[2, 1] == 0.6
@@ -93,7 +99,7 @@ def test_the_example_networks_say_what_the_handout_says():
 def test_the_example_trace_earns_full_marks():
     joint = Factor(["X", "Y"], [[0.56, 0.02], [0.24, 0.18]])
     problem, _ = solve(([joint], ["X"], ["Y"], {}), 3, Weights())
-    assert check_trace(formats.TRACE, problem, by_hand=True).share == 1
+    assert check_trace(trace_format.TRACE, problem, by_hand=True).share == 1
 
 
 def test_the_example_request_is_what_run_sh_is_sent():
@@ -109,12 +115,6 @@ def test_the_example_request_is_what_run_sh_is_sent():
 
 
 def test_the_example_answers_can_be_read(compiled):
-    from importlib import import_module
-
-    from bayesgrade import records
-    from bayesgrade.intake.submission import Submission, Text
-    from bayesgrade.questions.work import Work
-
     questions = """[questions]
 number = { kind = "number", network = "x.txt", ask = "P(X=1)", marks = 1 }
 query = { kind = "query", network = "x.txt", ask = "P(X=1)", marks = 1 }
@@ -122,11 +122,13 @@ variables = { kind = "variables", network = "x.txt", answer = ["Z"], marks = 1 }
 statements = { kind = "statements", network = "x.txt", count = 2, marks = 1 }
 independence = { kind = "independence", network = "x.txt", claim = "X indep Y", marks = 2 }
 """
-    quiz = compiled("", questions, files={"x.txt": f"{formats.NETWORK}\nY, Z, W\nprobability: 0.5"})
-    for question in quiz.suite.questions:
-        kind = import_module(f"bayesgrade.questions.{question.kind}")
-        public = records.load(kind.Public, question.public)
-        for answer in formats.ANSWER_EXAMPLES[question.kind][1]:
+    quiz = compiled(
+        "", questions, files={"x.txt": f"{network_sheets.NETWORK}\nY, Z, W\nprobability: 0.5"}
+    )
+    for part in quiz.parts:
+        question, loaded = part.question, load(part.question)
+        assert part.handout.answer_examples
+        for answer in part.handout.answer_examples:
             sheet = {"answers.txt": Text("answers.txt", f"{question.id}: {answer}")}
             work = Work(quiz.suite, Submission(texts=sheet), None)
-            assert kind.practise(question, public, work).status == "read", answer
+            assert loaded.kind.practise(question, loaded.public, work).status == "read", answer

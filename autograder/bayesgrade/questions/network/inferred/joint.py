@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgrade.precision import Precision
-from bayesgrade.questions.network.marks import Finding, as_written
+from bayesgrade.questions.network.marks import VariableCheck, as_written
 from bayesgrade.questions.network.reading import Asked, Variables
 from bayesgrade.questions.network.tables import TableCheck, check_table
 from bayeskit.netfile import Variable
@@ -22,7 +22,7 @@ MOST_NUDGES = 1_000
 MEMORY = 32 * 2**20
 
 Array = NDArray[np.float64]
-Findings = dict[str, Finding]
+Checks = dict[str, VariableCheck]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Model:
     asked: Mapping[str, Asked]
     precision: Precision
 
-    def total(self, findings: Findings) -> float:
+    def total(self, findings: Checks) -> float:
         return sum(findings[name].marks(each) for name, each in self.asked.items())
 
 
@@ -58,7 +58,7 @@ def conditional_rows(network: Network, name: str, parents: Sequence[str]) -> Arr
         return np.asarray(joint / joint.sum(-1, keepdims=True))
 
 
-def by_joint(model: Model, variables: Variables, written: Findings) -> Findings:
+def by_joint(model: Model, variables: Variables, written: Checks) -> Checks:
     """By the chain rule, two joints agree just if each variable's table given the earlier does."""
     nodes = model.network.nodes
     own = usable_part(variables)
@@ -86,7 +86,7 @@ def by_joint(model: Model, variables: Variables, written: Findings) -> Findings:
         return findings
     # One wrong number behind a reversed arc spoils every derived row, but only one of its own.
     theirs = {
-        name: Finding(own.nodes[name].parents, True, _true_to_parents(model, variables, name))
+        name: VariableCheck(own.nodes[name].parents, True, _true_to_parents(model, variables, name))
         for name in nodes
     }
     return max(theirs, findings, key=model.total)
@@ -95,16 +95,18 @@ def by_joint(model: Model, variables: Variables, written: Findings) -> Findings:
 def in_order(
     model: Model,
     variables: Variables,
-    written: Findings,
+    written: Checks,
     parent_sets: Mapping[str, Sequence[Sequence[str]]],
-) -> Findings:
+) -> Checks:
     """Any smallest parent set is right, and a table counts if it is true to the parents chosen."""
     findings, order = dict(written), list(model.network.nodes)
     for name, finding in written.items():
         chosen = set(finding.parents or ())
         if chosen and not finding.parents_right and chosen <= set(order[: order.index(name)]):
             table = _true_to_parents(model, variables, name) or finding.table
-            findings[name] = Finding(finding.parents, chosen in map(set, parent_sets[name]), table)
+            findings[name] = VariableCheck(
+                finding.parents, chosen in map(set, parent_sets[name]), table
+            )
     return findings
 
 
@@ -122,7 +124,7 @@ def _true_to_parents(model: Model, variables: Variables, name: str) -> TableChec
 
 def _derived(
     model: Model, own: Network, variables: Variables, name: str, context: list[str]
-) -> Finding:
+) -> VariableCheck:
     """Mark the table that the student's network implies for `name` given `context`."""
     expected = model.network.nodes[name]
     states = {each: asked.states for each, asked in model.asked.items()}
@@ -139,10 +141,10 @@ def _derived(
         if table.share < check(0.05 * rows + 0.005).share:
             table = check(_rounding(model, own, variables, name, context, rows))
     except QueryError:
-        return Finding(tuple(context), False, None, derived=True)
+        return VariableCheck(tuple(context), False, None, derived=True)
     telling = tuple(each for axis, each in enumerate(context) if _varies(rows, axis))
     right = table.share == 1 or set(expected.parents) in (set(context), set(telling))
-    return Finding(telling, right, table, derived=True)
+    return VariableCheck(telling, right, table, derived=True)
 
 
 def _varies(rows: Array, axis: int) -> bool:

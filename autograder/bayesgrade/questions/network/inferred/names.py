@@ -1,4 +1,4 @@
-"""Finding which of a student's freely named variables is which of the model's."""
+"""VariableCheck which of a student's freely named variables is which of the model's."""
 
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -83,7 +83,9 @@ def _search(own: Network, model: Mapping[str, Node], unmatched: Sequence[str]) -
         if name in unmatched:
             options = [each for v in candidates for each in _options(own.nodes[v], node)]
         else:
-            options = [(0.0, Match(name, tuple(range(len(node.states)))))] * (name in own.nodes)
+            options = (
+                [(0.0, Match(name, tuple(range(len(node.states)))))] if name in own.nodes else []
+            )
         beam = beam[: 1 + MOST_TRIES // (len(options) or 1)]
         grown = [(so_far + UNMATCHED, found) for so_far, found in beam]
         for so_far, found in beam:

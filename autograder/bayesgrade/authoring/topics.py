@@ -1,42 +1,19 @@
-"""A module that students write: its stub, model solution, cases and known mistakes."""
+"""Loads the topic that `[code]` names: one that we ship, or the instructor's own."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from bayesgrade import shipped
 from bayesgrade.authoring.code.stubs import Script, check_signatures, for_frames
-from bayesgrade.authoring.code.suite_files import all_test_files, mentioned_names
+from bayesgrade.authoring.code.topic import SOLUTION, Topic
+from bayesgrade.authoring.kinds._suite_files import all_test_files, mentioned_names
+from bayesgrade.authoring.schema import Code
 from bayesgrade.authoring.source import Source
 from bayeskit.text.names import nearest
-from bayesref.cases import Task
-from bayesref.mistakes import Variation
-lazy from bayesgrade.authoring.code.own_topic import own_topic
-lazy from bayesgrade.authoring.schema import Code
-
-SOLUTION = "solution.py"
-
-
-@dataclass(frozen=True)
-class Topic:
-    stub: Script
-    solution: Script
-    """A valid submission."""
-    model: Mapping[str, Callable[..., object]]
-    """The functions that give the expected values. They take Factors, never DataFrames."""
-    tasks: Mapping[str, Task]
-    variations: tuple[Variation, ...]
-    own: bool = False
-    """Whether it is the instructor's."""
-    asked: tuple[str, ...] = ()
-    """Functions and classes that are tested, perhaps with no question of their own."""
-    secret: tuple[str, ...] = ()
-    """Files of the assignment's folder that hold cases or tests."""
-    frames: bool = False
-    """Whether `model` takes DataFrames after all, as an instructor's may."""
+lazy from bayesgrade.authoring.own_topic import own_topic
 
 
 def shipped_modules() -> dict[str, tuple[str, ...]]:

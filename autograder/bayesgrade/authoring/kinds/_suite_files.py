@@ -1,10 +1,11 @@
-"""The files of an instructor's gradescope-utils suite, and what can be read from them unrun."""
+"""The files of an instructor's gradescope-utils suite, read without running them."""
 
 import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from bayesgrade.authoring.kinds import Settings, traits_of
 from bayesgrade.authoring.source import Source
 from bayesgrade.errors import UserError
 from bayeskit.text.names import nearest
@@ -30,21 +31,22 @@ def read_test_files(
             clutter = re.search(r"(^|/)(\.|__pycache__/)", name) or path.name == f"{module}.py"
             if path.is_file() and not clutter:
                 if (size := size + path.stat().st_size) > MOST_BYTES:
-                    raise source.error(id, f"the tests take over {MOST_BYTES >> 20} MB", place)
+                    raise source.error(
+                        id, f"the tests are larger than {MOST_BYTES >> 20} MB", place
+                    )
                 files[name] = path.read_bytes()
     return files
 
 
 def all_test_files(
-    source: Source, questions: Mapping[str, Mapping[str, object]], module: str
+    source: Source, questions: Mapping[str, Settings], module: str
 ) -> dict[str, bytes]:
-    """Those of every unittest question, whose tables have not been checked yet."""
-    return {
-        path: content
-        for id, table in questions.items()
-        if table.get("kind") == "unittest" and isinstance(place := table.get("tests", "tests"), str)
-        for path, content in read_test_files(source.of(id), id, [place], module).items()
-    }
+    """The test files of every question. The tables have not been checked yet."""
+    files: dict[str, bytes] = {}
+    for id, table in questions.items():
+        if places := traits_of(table).test_files:
+            files |= read_test_files(source.of(id), id, places(table), module)
+    return files
 
 
 def mentioned_names(source: Source, files: Mapping[str, bytes]) -> set[str]:

@@ -10,13 +10,14 @@ from typing import Any
 from bayesgrade.authoring.code.blanking import Definition, defined_by, make_stub
 from bayesgrade.authoring.code.own_code import checked_group, run_script
 from bayesgrade.authoring.code.stubs import Script, check_signatures
-from bayesgrade.authoring.code.suite_files import all_test_files, mentioned_names
-from bayesgrade.authoring.code.topics import SOLUTION, Topic
+from bayesgrade.authoring.code.topic import SOLUTION, Topic
+from bayesgrade.authoring.kinds import traits_of
+from bayesgrade.authoring.kinds._suite_files import all_test_files, mentioned_names
+from bayesgrade.authoring.schema import Code
 from bayesgrade.authoring.source import Source
 from bayeskit.text.names import nearest
 from bayesref.cases import Group, Task
 from bayesref.mistakes import Variation
-lazy from bayesgrade.authoring.schema import Code
 
 CASES = "cases.py"
 _TAKEN = {"bayesgrade", "bayeskit", "bayesref", "cases", "check", "numpy", "pandas", "solution"}
@@ -28,7 +29,7 @@ def own_topic(code: Code, source: Source, questions: Mapping[str, Mapping[str, A
         cause = f"Python or the kit already uses the name {name}. Call the module something else"
         raise source.error("", cause, "module")
     solution = _script(source, SOLUTION)
-    functions = [id for id, table in questions.items() if table.get("kind") == "function"]
+    functions = [id for id, table in questions.items() if traits_of(table).id_is_function]
     tests = all_test_files(source, questions, name)
     asked = {*functions, *mentioned_names(source, tests)}
     body = solution.tree().body
