@@ -95,7 +95,7 @@ def worth(number: float) -> str:
 
 
 def deducted(result: Result) -> str:
-    return f"raw score {marks(result.raw)}, less {marks(result.raw - result.score)} by course rules"
+    return f"score {marks(result.raw)}, minus {marks(result.raw - result.score)} for course rules"
 
 
 def name(question: QuestionResult | Section) -> str:
