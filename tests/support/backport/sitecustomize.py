@@ -1,6 +1,7 @@
-"""Gives Python 3.14 the built-in names that the copy from `rewriting.py` uses."""
+"""Gives Python 3.14 the names that the copy from `rewriting.py` uses."""
 
 import builtins
+import types
 from importlib.machinery import SourceFileLoader
 
 _waiting = []
@@ -39,6 +40,8 @@ def sentinel(name):
 
 
 SourceFileLoader.exec_module = _exec_and_retry
+# No import is lazy here, so nothing has this type.
+types.LazyImportType = type("LazyImportType", (), {})
 vars(builtins).update(
     import_when_possible=import_when_possible, frozendict=frozendict, sentinel=sentinel
 )
