@@ -29,6 +29,9 @@ from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question
 lazy from bayeskit.network import Network
 
+# A dataclass evaluates its annotations, but not an alias, so this keeps the import lazy.
+type NetworkOf[K] = Callable[[K], Network]
+
 
 class Kind[P, K](Protocol):
     """The module of a kind. `Public` and `Key` are frozen dataclasses."""
@@ -59,7 +62,7 @@ class Traits[P, K]:
     """The student's other functions that the result depends on."""
     announce: Callable[[P, K | None, Work], None] | None = None
     """Queues the calls to student code that `practise` (with no key) or `judge` will make."""
-    model_network: Callable[[K], Network] | None = None
+    model_network: NetworkOf[K] | None = None
     """The network that students have to build."""
 
 
