@@ -14,6 +14,7 @@ OURS = ("bayesgrade", "bayesref")
 OUT_OF_MEMORY = f"ran out of memory (the limit is {limits.MEMORY // limits.MB} MB)"
 OUT_OF_MEMORY_STATUS = 113
 """How a worker exits when it has too little memory left even to reply."""
+TOO_MANY_THREADS = f"started more than {limits.THREADS} threads"
 FILE_TOO_LARGE = f"wrote a file of more than {limits.FILE // limits.MB} MB"
 
 
@@ -70,7 +71,7 @@ def _message(error: BaseException) -> str:
 
 def skipped(cause: str) -> str:
     """The notice for a top-level statement. `cause` is an accident's text."""
-    return f"This statement was skipped, because it {cause}{'' if cause[-1:] in '.?' else '.'}"
+    return f"This statement was skipped. It {cause}{'' if cause[-1:] in '.?' else '.'}"
 
 
 def ended(code: int) -> str:

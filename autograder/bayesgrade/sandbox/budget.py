@@ -1,6 +1,6 @@
 """The time that one submission may take, shared between its questions."""
 
-from time import monotonic
+from bayesgrade.sandbox import clock
 
 
 class Budget:
@@ -8,11 +8,11 @@ class Budget:
 
     def __init__(self, seconds: float = 480.0) -> None:
         self._seconds, self._reserve = seconds, seconds / 24
-        self._end = self.deadline = monotonic() + seconds
+        self._end = self.deadline = clock.now() + seconds
 
     def left(self) -> float:
         """The seconds that the whole submission still has."""
-        return max(0.0, self._end - monotonic())
+        return max(0.0, self._end - clock.now())
 
     def share(self, questions: int) -> None:
         """Begin a question. `questions` counts it and all that will follow it, in both passes.

@@ -1,6 +1,7 @@
 """Warns about each library that the code imports and that marking does not provide."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 from bayesgrade.intake.libraries import other_libraries
 from bayesgrade.intake.submission import Code
@@ -39,3 +40,13 @@ def with_library_notices(notices: Sequence[Notice], code: Code, rules: Rules) ->
             key=lambda each: (order.get(each.cell, len(cells)), each.line),
         )
     )
+
+
+def missing_libraries(code: Code, rules: Rules) -> list[str]:
+    """For staff: the libraries that the code imports and that this machine does not have."""
+    names = [each.library for each in other_libraries(code, (*OURS, *rules.forbidden))][
+        : limits.NOTICES
+    ]
+    if missing := [name[:60] for name in names if not find_spec(name)]:
+        return [f"The code imports {listed(missing)}, which this machine does not have."]
+    return []

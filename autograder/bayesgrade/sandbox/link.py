@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from time import monotonic
 from typing import Literal
 
 from bayesgrade.errors import MarkerFault
-from bayesgrade.sandbox import limits, scratch
+from bayesgrade.sandbox import clock, limits, scratch
 from bayesgrade.sandbox.accidents import ended
 from bayesgrade.sandbox.confine.watchdog import TICK, Stopwatch
 from bayesgrade.sandbox.processes.process import Process
@@ -39,7 +38,7 @@ class Link:
 
     def await_ready(self) -> None:
         """No student code has run yet, so any failure is ours. Libraries may warn first."""
-        said, deadline = [], monotonic() + _START_SECONDS
+        said, deadline = [], clock.now() + _START_SECONDS
         watch = Stopwatch(self.process.pid)
         try:
             while (line := self.line(watch, _START_SECONDS, deadline)).strip() != b'["ready"]':
@@ -91,7 +90,7 @@ class Link:
                 end = self._buffer.find(b"\n", self._searched)
             if watch.read() > seconds:
                 raise Lost("slow")
-            if monotonic() > deadline:
+            if clock.now() > deadline:
                 raise Lost("overdue")
             if end >= 0:
                 line, self._searched = bytes(self._buffer[:end]), 0
@@ -100,8 +99,8 @@ class Link:
 
     def _stack_dump(self, ending: Ending) -> str:
         """A stack is written a piece at a time; a crash's is over when the pipe closes."""
-        said, deadline = bytes(self._buffer[-(2**16) :]), monotonic() + 1
-        while len(said) < 2**17 and monotonic() < deadline:
+        said, deadline = bytes(self._buffer[-(2**16) :]), clock.now() + 1
+        while len(said) < 2**17 and clock.now() < deadline:
             data = self.process.receive(TICK)
             if data == b"" or (data is None and ending != "died" and b"File" in said):
                 break

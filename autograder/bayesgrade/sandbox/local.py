@@ -20,9 +20,10 @@ from bayesgrade.intake.submission import Code
 from bayesgrade.sandbox.accidents import AskedForInput
 from bayesgrade.sandbox.library_notices import with_library_notices
 from bayesgrade.sandbox.runner import Notice, Outcome
-from bayesgrade.sandbox.worker.calls import Student, answer, perform, reseed, standing_in
+from bayesgrade.sandbox.worker.calls import Student, answer, perform, standing_in
 from bayesgrade.sandbox.worker.loader import Loader
 from bayesgrade.sandbox.worker.printout import Printout
+from bayesgrade.sandbox.worker.randomness import reseed
 from bayesgrade.sandbox.worker.restrictions import Restrictions
 from bayesgrade.suite import Rules
 from bayesgrade.values import Json, decode

@@ -62,3 +62,5 @@ class History:
     progress: Progress = field(default_factory=Progress)
     hung: set[Task] = field(default_factory=set)
     slowest: dict[Task, float] = field(default_factory=dict)
+    doubts: dict[str, None] = field(default_factory=dict)
+    """For staff, in order: what went wrong that might go right on another machine or day."""

@@ -4,16 +4,16 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from time import monotonic
 from typing import Protocol
 
 from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Submission
-from bayesgrade.sandbox import limits
+from bayesgrade.sandbox import clock, limits
+from bayesgrade.sandbox.accidents import ended
 from bayesgrade.sandbox.arguments import as_json
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.confine.watchdog import Stopwatch
-from bayesgrade.sandbox.library_notices import with_library_notices
+from bayesgrade.sandbox.library_notices import missing_libraries, with_library_notices
 from bayesgrade.sandbox.link import Link, Lost
 from bayesgrade.sandbox.processes.process import Job, Role, Starter, libraries_for
 from bayesgrade.sandbox.progress import History, Task
@@ -29,6 +29,8 @@ _INHERITABLE = {"MemoryError", "OSError", "RecursionError"}
 """Exceptions that another function's leavings can cause."""
 _OURS = {"bayeskit", "bayeskit.py", "bayesgrade"}
 """The kit's copies of these stay out of a worker's folder."""
+_WAITED = "The code ran out of time while it was mostly waiting or stopped, and not computing."
+_NO_COMMAND = "run.sh needs a command that this machine does not have."
 
 
 class Skipped(Exception):
@@ -119,6 +121,12 @@ class RemoteRunner:
             self._link.send("calls", queue)
 
     @property
+    def doubts(self) -> list[str]:
+        """Why a lost mark may be this machine's fault and not the student's."""
+        code = self._submission.code
+        return [*(missing_libraries(code, self._rules) if code else ()), *self._history.doubts]
+
+    @property
     def deadline(self) -> float:
         return self._budget.deadline
 
@@ -168,13 +176,13 @@ class RemoteRunner:
         elif stand_ins or self._ahead[0][1:] != (function, arguments):
             self._retire()
         while True:
-            if not self._link and monotonic() < self._budget.deadline:
+            if not self._link and clock.now() < self._budget.deadline:
                 self._load()
             if self._progress.hopeless:
                 return Outcome(accident=Accident("absent", self._progress.hopeless))
-            if not self._link or monotonic() >= self._budget.deadline:
+            if not self._link or clock.now() >= self._budget.deadline:
                 return _not_run("the time for this question was used up")
-            shared, began = bool(self._served - {function}), monotonic()
+            shared, began = bool(self._served - {function}), clock.now()
             self._served.add(function)
             try:
                 outcome = self._call(function, arguments, stand_ins, seconds)
@@ -187,7 +195,7 @@ class RemoteRunner:
                 return outcome
             self._timeouts[task] = 0
             if not accident:
-                history.slowest[task] = max(history.slowest.get(task, 0), monotonic() - began)
+                history.slowest[task] = max(history.slowest.get(task, 0), clock.now() - began)
                 return outcome
             inherited = shared and (not self._link or _INHERITABLE & set(accident.exceptions))
             if inherited or "MemoryError" in accident.exceptions:
@@ -207,6 +215,8 @@ class RemoteRunner:
             return Outcome(accident=reply)
         if not (outcome := read_outcome(reply, number, len(arguments), self._labels)):
             return Outcome(accident=self._lose(Lost("garbled"), seconds))
+        if self._submission.program and outcome.accident and _lacks_command(outcome.accident):
+            self._history.doubts[_NO_COMMAND] = None
         self._running = reply[-1]
         if self._running == "process" != self._running_at_load:
             self._retire()
@@ -234,7 +244,7 @@ class RemoteRunner:
         link, progress = self._link, self._progress
         key, line, limit, excusable = None, 0, seconds, seconds
         whole = watch = Stopwatch(link.process.pid)
-        latest = monotonic() + seconds + 2 * limits.IMPORT_SECONDS
+        latest = clock.now() + seconds + 2 * limits.IMPORT_SECONDS
         try:
             while True:
                 match message := link.receive(watch, limit, deadline):
@@ -247,14 +257,16 @@ class RemoteRunner:
                         limit = progress.limit(key, imports, self._rules.seconds)
                         deadline = min(deadline, latest)
                     case ["ask", str(name), list(arguments)] if name in stand_ins:
-                        began = monotonic()
+                        began = clock.now()
                         link.send(*self._start_model().answer(name, arguments))
-                        taken = min(excusable, monotonic() - began)
+                        taken = min(excusable, clock.now() - began)
                         watch.excuse(taken)
                         excusable -= taken
                     case _:
                         return message
         except Lost as lost:
+            if lost.ending in ("slow", "overdue") and watch.computing < watch.seconds / 2:
+                self._history.doubts[_WAITED] = None
             accident = self._lose(lost, limit)
             # That a question's share ran out says nothing about the statement that was running.
             to_blame = loading or lost.ending != "overdue"
@@ -269,14 +281,14 @@ class RemoteRunner:
     def _load(self) -> tuple[Notice, ...]:
         """Start a worker, and keep trying without the statements that end it."""
         progress, allowed = self._progress, self._budget.left() / 4
-        deadline = monotonic() + allowed
-        while not progress.hopeless and monotonic() < deadline:
+        deadline = clock.now() + allowed
+        while not progress.hopeless and clock.now() < deadline:
             cutoff = deadline if progress.definitions_only else deadline - allowed / 2
             self._start()
             try:
                 reply = self._await(limits.IMPORT_SECONDS, cutoff, {}, loading=True)
             except Skipped:
-                progress.definitions_only |= monotonic() >= cutoff
+                progress.definitions_only |= clock.now() >= cutoff
                 continue
             match reply:
                 case ["loaded", list(found), running]:
@@ -338,6 +350,11 @@ class RemoteRunner:
             raise MarkerFault("a stand-in was asked for, and there is no model solution")
         self._model = self._model or self._find_model()
         return self._model
+
+
+def _lacks_command(accident: Accident) -> bool:
+    """A shell exits with 127 when it cannot find a command."""
+    return accident.text.startswith((ended(127), "could not start"))
 
 
 def _not_run(cause: str) -> Outcome:

@@ -6,8 +6,8 @@ from binascii import a2b_base64
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from math import inf
-from time import monotonic
 
+from bayesgrade.sandbox import clock
 from bayesgrade.sandbox.confine.watchdog import Stopwatch
 from bayesgrade.sandbox.link import Link, Lost
 from bayesgrade.sandbox.processes.process import Job, Starter, libraries_for
@@ -28,7 +28,7 @@ class Examiner:
 
     def allow(self, seconds: float) -> None:
         """Give up on it after this long, unless it is allowed more."""
-        self._deadline = monotonic() + seconds
+        self._deadline = clock.now() + seconds
 
     def send(self, message: list[Json]) -> None:
         self._link.send(*message)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from time import monotonic
 
 from bayesgrade.errors import MarkerFault
 from bayesgrade.result import Check
+from bayesgrade.sandbox import clock
 from bayesgrade.sandbox.remote import RemoteRunner
 from bayesgrade.sandbox.runner import Accident
 from bayesgrade.unittest_records import Key, Test
@@ -74,7 +74,7 @@ class Invigilator:
         host = self.work.runner
         if not isinstance(host, RemoteRunner):
             raise MarkerFault("a unittest suite needs a sandbox")
-        if monotonic() >= host.deadline:
+        if clock.now() >= host.deadline:
             self._fail(pending, "it was not run, because the time for this question was used up")
             return
         job = self._job(pending)
@@ -95,11 +95,11 @@ class Invigilator:
         if self._hung:
             # Many tests that hang must leave time for those that do not.
             waiting = len(self.key.tests) - len(self.outcomes)
-            seconds = min(seconds, max(0.0, runner.deadline - monotonic()) / (waiting + 1) / 2)
+            seconds = min(seconds, max(0.0, runner.deadline - clock.now()) / (waiting + 1) / 2)
         whole = _CALLS_A_TEST * seconds + _SLACK
 
         def allow(limit: float) -> None:
-            examiner.allow(min(limit, runner.deadline - monotonic()))
+            examiner.allow(min(limit, runner.deadline - clock.now()))
 
         allow(whole + _IMPORTING)
         while True:

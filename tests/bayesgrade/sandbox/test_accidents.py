@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from bayesgrade.errors import MarkerFault
-from bayesgrade.sandbox import budget as budgets
-from bayesgrade.sandbox import limits
+from bayesgrade.sandbox import clock, limits
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.confine import watchdog
 from bayesgrade.sandbox.runner import expect
@@ -82,7 +81,7 @@ def test_a_hang_is_stopped_at_the_students_line(run, body):
         ),
         ("os.mkdir('shut', 0o300)", "cannot be measured"),
         ("[(os.mkdir('d' * 200), os.chdir('d' * 200)) for _ in range(30)]", "cannot be measured"),
-        ("x = mmap.mmap(-1, 540 * 2**20, mmap.MAP_SHARED | mmap.MAP_POPULATE)", "of memory"),
+        ("os.fork(); x = b'1' * (300 * 2**20)", "of memory"),
     ],
 )
 def test_the_watchdog_stops_what_no_kernel_limit_does(run, body, said):
@@ -150,7 +149,7 @@ def test_a_function_that_hung_is_given_less_time_and_then_none(run):
 def test_a_question_that_uses_up_its_share_leaves_the_next_its_own(run):
     budget = Budget()
     runner = run("import time\ndef f(n): time.sleep(n); return n", budget=budget)
-    budget.deadline = budgets.monotonic() + 0.5
+    budget.deadline = clock.now() + 0.5
     assert "its time was used up" in runner.call("f", [9]).accident.text
     assert "was not run" in runner.call("f", [0]).accident.text
     budget.share(1)
@@ -160,7 +159,7 @@ def test_a_question_that_uses_up_its_share_leaves_the_next_its_own(run):
 @pytest.mark.parametrize(("count", "first", "later"), [(12, 260, 20), (32, 247.5, 7.5)])
 def test_questions_that_all_hang_each_get_time_within_the_total(monkeypatch, count, first, later):
     now = [0.0]
-    monkeypatch.setattr(budgets, "monotonic", lambda: now[0])
+    monkeypatch.setattr(clock, "now", lambda: now[0])
     budget, shares = Budget(480), []
     for to_come in range(count, 0, -1):
         budget.share(to_come)
@@ -172,7 +171,7 @@ def test_questions_that_all_hang_each_get_time_within_the_total(monkeypatch, cou
 @pytest.mark.parametrize(("ran", "waited", "charged"), [(1, 9, 10), (10, 9, 100), (0, 0, 100)])
 def test_waiting_for_a_busy_processor_is_not_charged(monkeypatch, ran, waited, charged):
     now = [0]
-    monkeypatch.setattr(watchdog, "monotonic", lambda: now[0])
+    monkeypatch.setattr(clock, "now", lambda: now[0])
     watch = watchdog.Stopwatch(1)
     tenths = lambda: now[0] * 10**8  # noqa: E731
     monkeypatch.setattr(watch, "_schedules", lambda: [("1", (tenths() * ran, tenths() * waited))])

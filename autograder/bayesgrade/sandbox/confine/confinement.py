@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.machinery import PathFinder
 
 from bayesgrade.sandbox import limits, places, scratch
@@ -47,9 +48,7 @@ class Confiner:
     def __init__(self, root: str, secrets: Sequence[str]) -> None:
         self._root = root
         self.secrets = sorted({*map(os.path.realpath, secrets), *_locations(["bayesref"])})
-        self._readable = places.readable()
-        self._around = sorted({_outermost(path, root) for path in (*self._readable, *places.SINKS)})
-        self._rulesets: dict[tuple[int, tuple[str, ...]], landlock.Ruleset] = {}
+        self._rulesets: dict[tuple[int, tuple[str, ...], bool], landlock.Ruleset] = {}
 
     def prepare(
         self, plan: Plan, folder: str, forbidden: Sequence[str], program: bool
@@ -60,9 +59,11 @@ class Confiner:
         try:
             if plan.landlock:
                 # Rulesets intersect: the shared one has the holes, and this one the single folder.
-                confinement.shared = self._shared(plan.landlock, tuple(forbidden))
+                confinement.shared = self._shared(plan.landlock, tuple(forbidden), program)
                 confinement.own = landlock.Ruleset(plan.landlock)
-                confinement.own.allow(self._around, landlock.EVERYTHING, [self._root])
+                confinement.own.allow(
+                    _around(self._root, program), landlock.EVERYTHING, [self._root]
+                )
                 confinement.own.allow([folder], landlock.EVERYTHING)
             if plan.uids:
                 confinement.uid, confinement.claim = users.claim(plan.uids)
@@ -73,15 +74,15 @@ class Confiner:
             raise
         return confinement
 
-    def _shared(self, abi: int, forbidden: tuple[str, ...]) -> landlock.Ruleset:
-        if (abi, forbidden) not in self._rulesets:
+    def _shared(self, abi: int, forbidden: tuple[str, ...], program: bool) -> landlock.Ruleset:
+        if (key := (abi, forbidden, program)) not in self._rulesets:
             # Other sandboxes keep their folders beside ours.
             holes = {*self.secrets, *_locations(forbidden), os.path.dirname(self._root)}
             ruleset = landlock.Ruleset(abi)
-            ruleset.allow(self._readable, landlock.READ, holes)
+            ruleset.allow(_readable(program), landlock.READ, holes)
             ruleset.allow([*places.SINKS, self._root], landlock.EVERYTHING)
-            self._rulesets[abi, forbidden] = ruleset
-        return self._rulesets[abi, forbidden]
+            self._rulesets[key] = ruleset
+        return self._rulesets[key]
 
 
 @dataclass
@@ -123,6 +124,16 @@ class Confinement:
             seccomp.install(self.calls)
             if not plan.uids and plan.landlock < landlock.SCOPES_SIGNALS:
                 seccomp.install(seccomp.signals(os.getpid()))
+
+
+def _readable(program: bool) -> tuple[str, ...]:
+    return places.readable() + places.tools() if program else places.readable()
+
+
+@cache
+def _around(root: str, program: bool) -> list[str]:
+    """A few folders that hold all that is allowed, and not the root."""
+    return sorted({_outermost(path, root) for path in (*_readable(program), *places.SINKS)})
 
 
 def _outermost(path: str, root: str) -> str:

@@ -29,7 +29,7 @@ _TABLE = """
     utime 132 -  utimes 235 -  futimesat 261 -  utimensat 280 88
     setxattr 188 5  lsetxattr 189 6  fsetxattr 190 7  setxattrat 463 463  file_setattr 469 469
     removexattr 197 14  lremovexattr 198 15  fremovexattr 199 16  removexattrat 466 466
-    seccomp 317 277  prctl 157 167
+    seccomp 317 277  prctl 157 167  mmap 9 222
 """
 _MACHINES = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
 _COLUMN, _ARCHITECTURE = _MACHINES.get(os.uname().machine, (0, 0))
@@ -76,7 +76,11 @@ def general(*, shared_uid: bool, chmod: bool) -> bytes:
     preallocate = (0x40305828, 0x4030582A, 0x40305839)
     bad_ioctls = (*type_into_terminal, *set_owner, *set_file_flags, *preallocate)
     clone = [_argument(0), _op(_IF_ANY_BIT, new_user_namespace | clone_parent, 0, 1)]
+    shared_and_anonymous = 0x01 | 0x20
+    mmap = [_argument(3), _op(_AND, shared_and_anonymous)]
     return _program(
+        # Such memory counts towards no limit, and can be kept without being resident.
+        ("mmap", [*mmap, *_among((shared_and_anonymous,), _PRETEND | errno.ENOMEM, _ALLOW)]),
         (_DENIED, [_op(_RETURN, _DENY)]),
         (pretended, [_op(_RETURN, _PRETEND)]),
         # Libraries fall back to older calls when these seem not to exist.

@@ -5,10 +5,9 @@ import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
-from time import monotonic
 
-from bayesgrade.sandbox import limits, scratch
-from bayesgrade.sandbox.accidents import OUT_OF_MEMORY
+from bayesgrade.sandbox import clock, limits, scratch
+from bayesgrade.sandbox.accidents import OUT_OF_MEMORY, TOO_MANY_THREADS
 
 TICK = 0.05
 _LONGEST_PATH = 2000
@@ -46,6 +45,8 @@ def breach(leader: int, folder: str, given: int, stray_uid: int | None = None) -
     members = group(leader)
     if len(members) > limits.PROCESSES:
         return f"started more than {limits.PROCESSES} processes"
+    if sum(field(pid, "status", b"Threads:") for pid in members) > limits.THREADS:
+        return TOO_MANY_THREADS
     resident = {pid: field(pid, "status", b"VmRSS:") for pid in members}
     allowed = (limits.MEMORY + _LIBRARIES) // 1024
     # Forked children share pages, which only the slower count divides between them.
@@ -71,7 +72,15 @@ def breach(leader: int, folder: str, given: int, stray_uid: int | None = None) -
 
 
 def _deleted(members: list[int]) -> Iterator[tuple[int, int]]:
-    """The inode and size of each file that has no name but is still open."""
+    """The inode and size of each file that has no name but is still in use.
+
+    A file that is only mapped cannot be measured, so it counts as the largest that is allowed.
+    """
+    for pid in members:
+        with suppress(OSError), open(f"/proc/{pid}/maps", "rb") as lines:
+            for _, rights, _, _, inode, *_ in map(bytes.split, filter(_is_deleted, lines)):
+                if rights.endswith(b"s"):
+                    yield int(inode), limits.FILE
     for pid in members:
         with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
             for descriptor in descriptors:
@@ -79,20 +88,29 @@ def _deleted(members: list[int]) -> Iterator[tuple[int, int]]:
                     yield status.st_ino, status.st_size
 
 
+def _is_deleted(mapping: bytes) -> bool:
+    return mapping.endswith(b"(deleted)\n")
+
+
 class Stopwatch:
     """Wall time, less the time that a worker spent waiting for a busy processor."""
 
     def __init__(self, leader: int) -> None:
         self.seconds = self._unhindered = self._ran = 0.0
-        self._leader, self._last = leader, monotonic()
+        self._leader, self._last = leader, clock.now()
         self._tasks: dict[str, tuple[int, int]] | None = None
+
+    @property
+    def computing(self) -> float:
+        """The seconds in which it was on a processor, where the system says."""
+        return self._ran
 
     def excuse(self, seconds: float) -> None:
         self._last += seconds
 
     def read(self) -> float:
         """Nothing is measured in the first tick, so a quick call costs no system call."""
-        now = monotonic()
+        now = clock.now()
         if (elapsed := now - self._last) < TICK:
             return self.seconds
         before, tasks = self._tasks, dict(self._schedules())

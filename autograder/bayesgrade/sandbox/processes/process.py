@@ -8,6 +8,9 @@ lazy from bayesgrade.suite import Rules
 Role = Literal["student", "program", "model", "tests"]
 """The role `tests` runs an instructor's tests. That process is no worker, and is not confined."""
 
+_DRAWING = ("random", "secrets", "uuid", "scipy")
+"""Code without any of these words draws no random numbers."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -59,7 +62,7 @@ def libraries_for(sources: list[str], rules: Rules) -> tuple[str, ...]:
     """What to import before the student's code runs: once for all workers, and in time to seed."""
     frames = rules.frames or any("pandas" in text or "to_frame" in text for text in sources)
     found = ["pandas"] if frames and "pandas" not in rules.forbidden else []
-    if found or any("random" in text for text in sources):
+    if found or any(word in text for word in _DRAWING for text in sources):
         found += ["random", "numpy.random"]
     if any("numpy.typing" in text for text in sources):
         found.append("numpy.typing")

@@ -17,7 +17,7 @@ from time import monotonic
 from types import ModuleType
 from typing import NoReturn
 
-from bayesgrade.sandbox import scratch
+from bayesgrade.sandbox import places, scratch
 from bayesgrade.sandbox.confine import kernel, probe, watchdog
 from bayesgrade.sandbox.confine.confinement import Confinement, Confiner, Plan
 from bayesgrade.sandbox.confine.users import become
@@ -54,6 +54,7 @@ def main() -> NoReturn:
     server = None
     try:
         confiner = Confiner(root, secrets)
+        places.readable()  # Once here, and not in every worker.
         chosen = probe.begin(confiner, root, os.getppid(), without) if confine else None
         worker = import_module("bayesgrade.sandbox.worker.main")
         plan, gap = chosen() if chosen else (Plan(confined=False), "confinement was switched off")

@@ -2,7 +2,6 @@
 
 import builtins
 import inspect
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -107,12 +106,6 @@ def _encode_argument(argument: object) -> Json:
         return _encode_result(argument)
     except _Unmarkable as error:
         return str(error)
-
-
-def reseed() -> None:
-    for name in ("random", "numpy.random"):
-        if seed := getattr(sys.modules.get(name), "seed", None):
-            seed(0)
 
 
 def answer(solution: Mapping[str, Any], name: str, arguments: Json, frames: bool) -> Json:

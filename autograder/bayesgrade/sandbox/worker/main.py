@@ -26,9 +26,10 @@ from bayesgrade.sandbox import limits, scratch
 from bayesgrade.sandbox.accidents import OUT_OF_MEMORY_STATUS, AskedForInput
 from bayesgrade.sandbox.runner import Accident, Notice
 from bayesgrade.sandbox.wire import PROGRAM, STUDENT_SIDE, pack
-from bayesgrade.sandbox.worker.calls import Returned, Student, answer, perform, reseed, standing_in
+from bayesgrade.sandbox.worker.calls import Returned, Student, answer, perform, standing_in
 from bayesgrade.sandbox.worker.loader import Loader, Step
 from bayesgrade.sandbox.worker.printout import Printout
+from bayesgrade.sandbox.worker.randomness import fix_entropy, reseed
 from bayesgrade.sandbox.worker.restrictions import Restrictions
 from bayesgrade.values import Json
 
@@ -200,7 +201,8 @@ class _Worker:
         sys.stdout = sys.__stdout__ = self._printout  # type: ignore[misc]
         sys.stderr, builtins.print = self._silence, self._print
         os.dup2(self._output, 1)
-        if self._seeded:
+        if (loading := function == "<load>") or self._seeded:
+            fix_entropy(loading)
             reseed()
         if function == self._function:
             return

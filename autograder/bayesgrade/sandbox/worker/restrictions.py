@@ -6,13 +6,13 @@ protection, since student code can switch it off. The protections are in `confin
 
 import os
 import sys
-from _thread import get_ident
+from _thread import _count, get_ident
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, ClassVar, NoReturn
 
-from bayesgrade.sandbox import places
+from bayesgrade.sandbox import limits, places
 from bayesgrade.sandbox.accidents import OURS, Forbidden, not_allowed
 
 _MULTIPROCESSING = frozenset(
@@ -28,6 +28,10 @@ _NO_POOLS = (
     "Use an ordinary loop, or concurrent.futures.ThreadPoolExecutor"
 )
 _NO_NETWORK = "marking does not allow the network. Hand in the data as a file beside your code"
+_NO_SHARED_MEMORY = (
+    "marking does not allow mmap without a file, because shared memory would not count towards "
+    f"the memory limit of {limits.MEMORY // limits.MB} MB. Use a bytearray or a NumPy array"
+)
 _NO_SESSION = "marking does not allow a process to start a new session or process group"
 
 _NETWORK = frozenset(
@@ -36,7 +40,10 @@ _NETWORK = frozenset(
 )
 _READS = ("os.listdir", "os.scandir")
 _WRITES = ("os.mkdir", "os.remove", "os.rmdir", "os.rename", "sqlite3.connect")
-_WATCHED = frozenset({*_NETWORK, *_READS, *_WRITES, "open", "subprocess.Popen"})
+_THREADS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
+_WATCHED = frozenset(
+    {*_NETWORK, *_READS, *_WRITES, *_THREADS, "open", "mmap.__new__", "subprocess.Popen"}
+)
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 
 
@@ -97,6 +104,12 @@ class Restrictions:
             # asyncio wakes itself through a pair of sockets, which marking allows.
             if not _in_socketpair(caller):
                 raise ForbiddenAccess(_NO_NETWORK)
+        elif event in _THREADS:
+            if _count() + 1 >= limits.THREADS:
+                raise ForbiddenAccess(f"marking allows at most {limits.THREADS} threads at once")
+        elif event == "mmap.__new__":
+            if details[0] == -1:
+                raise ForbiddenAccess(_NO_SHARED_MEMORY)
         elif event == "subprocess.Popen":
             given = caller.f_locals
             if given.get("start_new_session") or given.get("process_group", -1) != -1:

@@ -18,7 +18,7 @@ from bayesgrade.sandbox.sandbox import Sandbox
 
 ANSWER = "0.073070"
 SOURCE = """
-    import ctypes, fcntl, os, resource, signal, socket, subprocess, sys
+    import ctypes, fcntl, mmap, os, resource, signal, socket, subprocess, sys
     # Switch off the polite refusals, so that only the kernel stands in the way.
     type(next(each for each in sys.meta_path if hasattr(each, "during_call"))).current = None
     def system_call(name, *arguments):
@@ -183,6 +183,7 @@ def test_a_worker_cannot_slip_its_limits(attempt):
         "system_call('shmget', 0, 4096, 0o600)",
         "system_call('syscall', 425, 1, ctypes.create_string_buffer(120))",
         "os.setuid(1)",
+        "mmap.mmap(-1, 4096)",
     ):
         assert _refused(attempt(code)), code
     assert attempt("resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))").accident
@@ -254,6 +255,51 @@ def test_a_python_that_is_reached_through_a_private_folder_serves_the_workers_us
         assert runner.call("attempt", [late]).value == ("json.tool", 130)
         child = "subprocess.call([sys.executable, '-c', 'import numpy'])"
         assert runner.call("attempt", [child]).value == 0
+
+
+@pytest.mark.skipif(not landlock.version(), reason="this kernel has no Landlock")
+@pytest.mark.parametrize("top", ["/usr/src", "/usr/local", "/opt"])
+def test_a_course_that_is_kept_beside_the_systems_programs_cannot_be_read(visit, monkeypatch, top):
+    if not os.access(top, os.W_OK):
+        pytest.skip(f"only root can write to {top}")
+    with tempfile.TemporaryDirectory(dir=top) as folder:
+        course = Path(folder)
+        course.chmod(0o755)
+        (course / "solution.py").write_text(ANSWER)
+        (course / "bin").mkdir()
+        (course / "bin/tool").write_text("#!/bin/sh\necho ran")
+        (course / "bin/tool").chmod(0o755)
+        monkeypatch.setenv("PATH", f"{course}/bin:{os.environ['PATH']}")
+        script = {"run.sh": f"cat {course}/solution.py; tool"}
+        with Sandbox() as sandbox:
+            with visit(SOURCE, sandbox) as runner:
+                assert _refused(runner.call("attempt", [f"open('{course}/solution.py')"]))
+            with visit(script, sandbox, parameters={"f": ()}) as runner:
+                assert runner.call("f", []).printed == "ran\n"
+
+
+def test_threads_are_limited_whoever_runs_the_marker(attempt):
+    many = (
+        "[(t := __import__('threading')).stack_size(2**16)]"
+        " + [t.Thread(target=t.Event().wait, args=[5], daemon=True).start() for _ in range(600)]"
+        " + [t.Event().wait(3)]"
+    )
+    assert "thread" in attempt(many).accident.text
+
+
+def test_a_deleted_file_that_is_only_mapped_counts_towards_the_limit(run, sealed):
+    source = f"""{SOURCE}
+    def hold():
+        import time
+        for _ in range(6):
+            with open("held", "w+b") as file:
+                file.truncate(2**20)
+                KEPT.append(mmap.mmap(file.fileno(), 0, trackfd=False))
+            os.unlink("held")
+        time.sleep(3)
+    KEPT = []
+    """
+    assert "MB" in run(source, sealed.sandbox).call("hold", []).accident.text
 
 
 def test_the_probe_notices_a_readable_secret(place):

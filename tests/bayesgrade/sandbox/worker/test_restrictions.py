@@ -20,6 +20,7 @@ REFUSED = {
     "mp.pool.ThreadPool(2)": "ThreadPoolExecutor",
     "mp.Process(target=print).start()": "ThreadPoolExecutor",
     "mp.get_context('fork').Process(target=print).start()": "ThreadPoolExecutor",
+    "__import__('mmap').mmap(-1, 4096)": "memory",
     "mp.Queue()": "ThreadPoolExecutor",
     "mp.Manager()": "ThreadPoolExecutor",
     "futures.ProcessPoolExecutor(2).submit(int).result()": "ThreadPoolExecutor",
