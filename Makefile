@@ -7,10 +7,11 @@ FUZZ_SECONDS ?= 60
 
 .PHONY: demo test lint bench fuzz rebuild
 
+# The sample is our own code, so it may run where nothing can be confined, as on macOS.
 demo: $(VENV)/.product
 	@$(BIN)/bayesgrade build factors -o build/demo
 	@echo
-	@$(BIN)/bayesgrade grade build/demo/autograder.zip --html build/demo/feedback.html \
+	@$(BIN)/bayesgrade grade build/demo/autograder.zip --unconfined --html build/demo/feedback.html \
 		assignments/aria/samples/axes-by-position/variable_elimination.py
 	@echo
 	@echo "The student's view of this feedback is in build/demo/feedback.html."

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from bayesgrade import __version__, commands
 from bayesgrade.errors import MarkerFault, UserError
+lazy from bayesgrade.reports.terminal import print_text
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,11 +19,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (UserError, MarkerFault) as error:
-        print(f"bayesgrade: {error}", file=sys.stderr)
+        print_text(f"bayesgrade: {error}", sys.stderr)
         return 2
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        print(f"bayesgrade: {place}{error.strerror or error}", file=sys.stderr)
+        print_text(f"bayesgrade: {place}{error.strerror or error}", sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

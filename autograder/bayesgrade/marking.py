@@ -74,7 +74,11 @@ def mark(
         for q in questions
     )
     staff = (*_protections(submission, host), *faults.values()) if suite.key else ()
-    return Result(suite.title, results, tuple(notices), staff, monotonic() - started)
+    result = Result(suite.title, results, tuple(notices), staff, monotonic() - started)
+    if result.raw < result.marks("marked"):
+        doubts = tuple(getattr(work.runner, "doubts", ()))
+        return replace(result, staff=(*staff, *doubts), doubts=doubts)
+    return result
 
 
 def require_full_marks(result: Result) -> None:

@@ -134,6 +134,8 @@ class Result:
     """Only for staff."""
     seconds: float = 0.0
     deductions: tuple[Deduction, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """For staff: why another machine, or another run, might give a higher mark."""
 
     @property
     def score(self) -> float:

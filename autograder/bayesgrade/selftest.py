@@ -89,7 +89,8 @@ class SelfTest:
             return 2
         except KeyboardInterrupt:
             return 2
-        terminal.print_report(outline(result, "practice"))
+        see_more = "This is a summary. To see every detail, run: python check.py QUESTION"
+        terminal.print_report(outline(result, "practice"), "" if arguments.question else see_more)
         return int(any(question.practice.needs_work for question in result.questions))
 
     def outcome(self, question: str) -> tuple[str, str]:

@@ -80,7 +80,7 @@ def test_it_says_which_marks_it_cannot_check(unzip, built):
         (kit / path.name).write_bytes(path.read_bytes())
     done = run(kit, "check.py")
     assert done.returncode == 0
-    assert "44 marks that these checks cannot foretell: network, a.query, b.query" in done.stdout
+    assert "44 marks" in done.stdout and "network, a.query, b.query" in done.stdout
 
 
 def test_breakpoints_work_with_debug(unzip):

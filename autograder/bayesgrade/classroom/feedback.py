@@ -9,7 +9,11 @@ from bayesgrade.intake.submission import Submission
 from bayesgrade.reports import gradescope
 from bayesgrade.reports.outline import marks, outline
 from bayesgrade.reports.page import page
+from bayesgrade.reports.templates import template
 from bayesgrade.result import Result
+from bayeskit.text.decoding import NotText, decode_text
+
+_CAN_HOLD_SCRIPTS = (".html", ".svg")
 
 
 def feedback_files(result: Result, entries: Entries, work: Submission) -> dict[str, bytes]:
@@ -28,5 +32,21 @@ def feedback_files(result: Result, entries: Entries, work: Submission) -> dict[s
     if result.marks("pending"):
         # For whoever marks the written parts, who would otherwise search the download.
         for at, path in enumerate(work.attachments, 1):
-            files[f"attached-{at}-{names.name_of(path)[-50:]}"] = work.files[path]
+            name, content = f"attached-{at}-{names.name_of(path)[-50:]}", work.files[path]
+            if names.suffix_of(path) in _CAN_HOLD_SCRIPTS:
+                name, content = (
+                    f"{name.removesuffix('.html')}.html",
+                    _without_scripts(path, content),
+                )
+            files[name] = content
     return files
+
+
+def _without_scripts(path: str, content: bytes) -> bytes:
+    """A page that shows the student's page or drawing, and lets it run and load nothing."""
+    try:
+        text = decode_text(content)
+    except NotText as error:
+        text = f"This file {error}."
+    html = template("classroom/attachment.html").render(title=names.shown(path), text=text)
+    return html.encode(errors="replace")

@@ -157,7 +157,7 @@ def _save(setting: Setting, selection: Selection, result: Result, digest: str) -
     if work.code or work.program:
         _require_disk_space()
     saved = Saved(result, copied_share(work.code, suite.key.solution))
-    if not _failed(saved):
+    if not (_failed(saved) or result.doubts):
         setting.store.save(digest, saved)
     return saved
 
@@ -196,6 +196,8 @@ def _concerns(
     if _failed(saved):
         said = " ".join(line.strip().split("\n")[-1] for line in result.staff if "fault" in line)
         yield f"The autograder failed, and will try again in the next run. {said}"
+    for doubt in result.doubts:
+        yield f"{doubt} The next run will mark this work again."
     if links := [name for name, stored in chosen.attempt.files.items() if stored.special]:
         yield f"Links and special files were not opened: {names.listed(map(names.shown, links))}."
     if work.refused:

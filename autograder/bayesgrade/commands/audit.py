@@ -7,6 +7,7 @@ from itertools import groupby
 from textwrap import fill
 
 from bayesgrade.lookup import UNBUILT_SEED, locate_folder, read_seed
+from bayesgrade.reports.terminal import print_text
 lazy from bayesgrade.authoring import auditing
 lazy from bayesgrade.authoring.auditing import Finding
 lazy from bayesgrade.authoring.compiling import compile_assignment
@@ -25,19 +26,21 @@ def run(arguments: argparse.Namespace) -> None:
     findings = [*auditing.code_findings(compiled), *auditing.answer_findings(compiled)]
     unnoticed = list(auditing.unnoticed_entries(compiled))
     if arguments.json:
-        print(json.dumps({"mistakes": [asdict(each) for each in findings], "unnoticed": unnoticed}))
+        print_text(
+            json.dumps({"mistakes": [asdict(each) for each in findings], "unnoticed": unnoticed})
+        )
         return
     total = automatic_marks(compiled.suite.questions)
-    print(f"{compiled.suite.title}: the marks that each known mistake would get\n")
+    print_text(f"{compiled.suite.title}: the marks that each known mistake would get\n")
     rows = [("Mistake", f"Marks of {total:g}", "Caught", "Named", "Caught by")]
     for mistake in dict.fromkeys(each.mistake for each in findings):
         rows.append(_row([each for each in findings if each.mistake == mistake], total))
-    print("\n".join(text_table(rows)))
+    print_text("\n".join(text_table(rows)))
     if compiled.source.networks:
         verdict = "These rows" if unnoticed else "No row of a table"
-        print(f"\n{verdict} could be off by {auditing.NUDGE} without losing a mark.")
+        print_text(f"\n{verdict} could be off by {auditing.NUDGE} without losing a mark.")
     for file, entries in groupby(unnoticed, lambda entry: entry[0]):
-        print(
+        print_text(
             fill(f"  {file}: {'; '.join(row for _, row in entries)}", 100, subsequent_indent="    ")
         )
 

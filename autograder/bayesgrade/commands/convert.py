@@ -5,6 +5,7 @@ import os
 
 from bayesgrade.commands._network_arguments import NETWORK_HELP, open_network
 from bayesgrade.errors import UserError
+from bayesgrade.reports.terminal import print_text
 from bayeskit.formats import save_network
 
 
@@ -24,4 +25,4 @@ def run(arguments: argparse.Namespace) -> None:
         save_network(network, target)
     except ValueError as error:
         raise UserError(f"{target}: {error}") from None
-    print(f"Wrote {target}")
+    print_text(f"Wrote {target}")

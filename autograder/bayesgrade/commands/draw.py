@@ -10,6 +10,7 @@ from bayesgrade.commands._network_arguments import (
     read_given,
 )
 from bayesgrade.errors import UserError
+from bayesgrade.reports.terminal import print_text
 from bayeskit.text.expression import Query
 lazy from bayesgrade.drawing import FORMATS, draw
 lazy from bayesref.engine import TooLarge
@@ -37,4 +38,4 @@ def run(arguments: argparse.Namespace) -> None:
         except TooLarge as error:
             raise UserError(f"{arguments.network}: {error}. Draw it with --no-bars.") from None
     output.write_bytes(picture.render(kind))
-    print(f"Wrote {output}")
+    print_text(f"Wrote {output}")

@@ -20,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--html", type=Path, metavar="FILE", help="write the student's feedback page"
     )
     parser.add_argument("--full", action="store_true", help="print a long report in full")
+    parser.add_argument(
+        "--unconfined", action="store_true", help="run student code even if it cannot be confined"
+    )
     whose = parser.add_mutually_exclusive_group()
     whose.add_argument(
         "--email",
@@ -40,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
             sandbox,
             emails=arguments.email,
             variant=arguments.variant,
-            unconfined=True,
+            unconfined=arguments.unconfined,
         ).result
     if arguments.json:
         _write(arguments.json, json.dumps(gradescope.results(result), allow_nan=False, indent=1))

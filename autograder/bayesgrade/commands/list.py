@@ -6,6 +6,7 @@ import json
 from bayesgrade import shipped
 from bayesgrade.authoring.schema import read_assignment
 from bayesgrade.reports.tables import text_table
+from bayesgrade.reports.terminal import print_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,6 @@ def run(arguments: argparse.Namespace) -> None:
         name: read_assignment(shipped.ASSIGNMENTS / name)[0].title for name in shipped.names()
     }
     if arguments.json:
-        print(json.dumps([{"name": name, "title": title} for name, title in titles.items()]))
+        print_text(json.dumps([{"name": name, "title": title} for name, title in titles.items()]))
         return
-    print("\n".join(text_table(titles.items())))
+    print_text("\n".join(text_table(titles.items())))

@@ -9,6 +9,7 @@ from secrets import randbits
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
 from bayesgrade.lookup import SEED
+from bayesgrade.reports.terminal import print_text
 from bayesgrade.wording import listed
 lazy from bayesgrade.authoring import json_schema
 lazy from bayeskit.text.names import nearest
@@ -44,9 +45,9 @@ def run(arguments: argparse.Namespace) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with open(folder / name, "xb") as file:
             file.write(content)
-    print(f"Started {folder}. Edit {edited}.")
-    print(f"Do not give {SEED} to students: the hidden cases come from it. To build:")
-    print(f"  {shlex.join(['bayesgrade', 'build', str(folder), '-o', str(folder / 'build')])}")
+    print_text(f"Started {folder}. Edit {edited}.")
+    print_text(f"Do not give {SEED} to students: the hidden cases come from it. To build:")
+    print_text(f"  {shlex.join(['bayesgrade', 'build', str(folder), '-o', str(folder / 'build')])}")
 
 
 def _model(name: str | None) -> Path:

@@ -6,6 +6,7 @@ the evidence, and a decision network gives the best decisions.
 """
 
 import argparse
+import io
 import json
 import re
 import sys
@@ -18,6 +19,7 @@ from bayesgrade.commands._network_arguments import (
     read_given,
 )
 from bayesgrade.errors import UserError
+from bayesgrade.reports.terminal import print_text
 from bayeskit.text.expression import Query, read_name, read_query, states_of
 lazy from bayesgrade.commands import _query_output
 lazy from bayesgrade.questions.answers import Unreadable
@@ -64,8 +66,10 @@ def run(arguments: argparse.Namespace) -> None:
             answer = _query_output.probabilities(network, query)
             if tracing:
                 order = None if arguments.order is None else names(arguments.order)
-                with redirect_stdout(sys.stderr if arguments.json else sys.stdout):
+                with redirect_stdout(io.StringIO()) as trace:
                     _query_output.print_trace(network, query, order)
+                steps = trace.getvalue().removesuffix("\n")
+                print_text(steps, sys.stderr if arguments.json else sys.stdout)
         elif question:
             if arguments.given:
                 raise UserError('put what is given in the statement: "A indep B given C"')
@@ -84,4 +88,4 @@ def run(arguments: argparse.Namespace) -> None:
             answer = _query_output.decisions(network, given.evidence, groups, before)
         else:
             answer = _query_output.marginals(network, given)
-    print(json.dumps(answer.data) if arguments.json else answer.text)
+    print_text(json.dumps(answer.data) if arguments.json else answer.text)

@@ -193,7 +193,7 @@ def _not_checked(result: Result) -> tuple[str, ...]:
     if unknown:
         ids = listed(each.id for each in unknown)
         total = worth(sum(each.marks for each in unknown))
-        notes.append(f"Marking decides {total} that these checks cannot foretell: {ids}.")
+        notes.append(f"These checks cannot tell if your work on {ids} is right ({total}).")
     if any(each.practice.status in ("passed", "failed") for each in result.questions):
         notes.append("Your code is also marked on hidden cases, which these checks do not run.")
     return tuple(notes)

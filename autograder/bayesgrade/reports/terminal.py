@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest
 from textwrap import wrap
+from typing import TextIO
 
 from bayesgrade.reports.outline import Outline, Section, name, shown_rows
 from bayesgrade.reports.tables import text_table
@@ -21,16 +22,22 @@ type _Paint = Callable[[str, str], str]
 def print_report(outline: Outline, see_more: str = "") -> None:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt"
     try:
-        print_text(render(outline, colour, see_more))
+        _print_encodable(render(outline, colour, see_more))
     except BrokenPipeError:
         # The reader, such as `head`, has stopped. Python would write again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def print_text(text: str) -> None:
+def print_text(text: str, stream: TextIO | None = None) -> None:
+    """For any text that may have come from a file, where it could hold escape codes."""
+    _print_encodable(inert_lines(text), stream)
+
+
+def _print_encodable(text: str, stream: TextIO | None = None) -> None:
     """A character that the terminal cannot show is printed as a question mark."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding), flush=True)
+    stream = stream or sys.stdout
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
 
 
 def render(outline: Outline, colour: bool = False, see_more: str = "") -> str:
