@@ -9,7 +9,7 @@ import numpy as np
 lazy import pandas as pd
 lazy from numpy.typing import ArrayLike, NDArray
 
-lazy from bayeskit.display import factor_html
+lazy from bayeskit.display import table_html
 
 
 class Factor:
@@ -50,12 +50,16 @@ class Factor:
         if numbers and min(numbers) >= 1e-5 and max(numbers) < 9:
             # As in most tables, every number is eight characters wide.
             return _layout(tuple(self.variables), values.shape, 8, ".6f") % tuple(numbers)
-        cells = tuple(map(_spell, numbers))
+        cells = tuple(map(_format, numbers))
         width = max(map(len, [*cells, "Prob"]))
         return _layout(tuple(self.variables), values.shape, width, "s") % cells
 
     def _repr_html_(self) -> str:
-        return factor_html(self)
+        """The rows in the order of a trace."""
+        values = self.values
+        settings = product(*(reversed(range(size)) for size in reversed(values.shape)))
+        rows = ([*map(str, at[::-1]), f"{values[at[::-1]]:.6g}"] for at in settings)
+        return table_html([*self.variables, "Prob"], rows, values.size)
 
     def to_frame(self) -> pd.DataFrame:
         """One column per variable, then `Prob`, with the rows in the order that they print."""
@@ -79,7 +83,7 @@ class Factor:
         grid, place = frame.to_numpy(dtype=float), names.index(found[0])
         states = np.delete(grid, place, axis=1)
         if not (np.isfinite(states) & (states >= 0) & (states == np.floor(states))).all():
-            raise ValueError("a variable's column holds something other than 0, 1, 2, ...")
+            raise ValueError("a variable's column has something other than 0, 1, 2, ...")
         shape = [int(top) + 1 for top in states.max(axis=0)]
         if len(np.unique(states, axis=0)) != len(grid) or (not shape and len(grid) > 1):
             raise ValueError("the table lists one assignment more than once")
@@ -106,6 +110,6 @@ def _layout(variables: tuple[str, ...], shape: tuple[int, ...], width: int, form
     return "\n".join(lines)
 
 
-def _spell(number: float) -> str:
+def _format(number: float) -> str:
     """Six decimals, unless they would show a small number as zero."""
     return f"{number:.6f}" if number == 0 or abs(number) >= 1e-5 else f"{number:.3e}"

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-lazy from bayeskit.display import mdp_html
+lazy from bayeskit.display import states_html
 
 State = Hashable
 
@@ -22,4 +22,8 @@ class MDP:
     transitions: dict[State, dict[str, dict[State, float]]]
 
     def _repr_html_(self) -> str:
-        return mdp_html(self)
+        cells = {}
+        for state, reward in self.rewards.items():
+            actions = " ".join(map(str, self.transitions.get(state, ())))
+            cells[state] = f"{reward:g}", actions or "terminal"
+        return states_html(cells, ("Reward", "Actions"))

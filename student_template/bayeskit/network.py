@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
+from math import prod
 from typing import Literal
 lazy from graphlib import CycleError, TopologicalSorter
 
 lazy import numpy as np
 
-lazy from bayeskit.display import network_html
+lazy from bayeskit.display import side_by_side, table_html
 lazy from bayeskit.factor import Factor
 
 BOOLEAN = ("0", "1")
@@ -49,7 +51,25 @@ class Network:
         return [self.factor(name) for name, node in self.nodes.items() if node.kind == "chance"]
 
     def _repr_html_(self) -> str:
-        return network_html(self)
+        return side_by_side(map(self._node_html, self.nodes.values()), len(self.nodes))
+
+    def _node_html(self, node: Node) -> str:
+        """A variable's table, with a row for each setting of its parents."""
+        known = ", ".join(node.parents)
+        if node.kind == "decision":
+            title = f"Decision {node.name}, knowing {known}" if known else f"Decision {node.name}"
+            options = ([state] for state in node.states)
+            return table_html(["Options"], options, len(node.states), title)
+        header = [f"{node.name}={state}" for state in node.states] or ["Utility"]
+        width, states = len(header), [self.nodes[parent].states for parent in node.parents]
+        rows = (
+            [*setting, *(f"{p:.6g}" for p in node.table[at * width : (at + 1) * width])]
+            for at, setting in enumerate(product(*states))
+        )
+        title = node.name
+        if node.states:
+            title = f"P({node.name} | {known})" if known else f"P({node.name})"
+        return table_html([*node.parents, *header], rows, prod(map(len, states)), title)
 
 
 def find_cycle(parents: Mapping[str, Sequence[str]]) -> list[str]:

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import msgspec
 
+from bayeskit.text.notation import DECIMAL
+
 NAME = r"[^\W\d]\w*"
 _TERM = rf"{NAME}|\[[^\]\n]+\]{NAME}"
 """An included assignment's parameter has that assignment's name before it, in brackets."""
@@ -17,7 +19,7 @@ PLACEHOLDER = re.compile(
     rf"(?P<names>(?:{_TERM})(?:[ \t]*-[ \t]*(?:{_TERM}))*)"
     r"[ \t]*(?P<percent>:[ \t]*%)?[ \t]*\}\}"
 )
-_NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?![\w.])%?")
+_NUMBER = re.compile(rf"(?<![\w.])-?{DECIMAL}(?![\w.])%?")
 
 Values = Mapping[str, Decimal]
 
@@ -156,7 +158,8 @@ def _value(found: re.Match[str], values: Values) -> Decimal:
     for name in names:
         if name not in values:
             raise ParameterError(f"there is no parameter {name}.", name=name)
-    first, *others = [Decimal(1)] * bool(found["rest"]) + [values[name] for name in names]
+    terms = [values[name] for name in names]
+    first, *others = [Decimal(1), *terms] if found["rest"] else terms
     return first - sum(others)
 
 
@@ -168,14 +171,14 @@ def _point_at(body: str, pointers: list[re.Match[str]], values: Values, usual: V
         wanted = _value(pointer, usual)
         for number in reversed(numbers):
             percent = number[0].endswith("%")
-            if Decimal(number[0].rstrip("%")).scaleb(-2 * percent) == wanted:
+            if Decimal(number[0].rstrip("%")).scaleb(-2 if percent else 0) == wanted:
                 changes[number.span()] = written(_value(pointer, values), percent)
                 numbers.remove(number)
                 break
         else:
             raise ParameterError(
                 f"{pointer[0]} stands for its usual value, {written(wanted)}, but this line does "
-                "not hold that number. Change the line or assignment.toml, so that they agree."
+                "not contain that number. Change the line or assignment.toml, so that they agree."
             )
     for (start, end), number_text in sorted(changes.items(), reverse=True):
         body = body[:start] + number_text + body[end:]

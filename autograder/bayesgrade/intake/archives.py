@@ -31,7 +31,7 @@ class _Metered:
 
 
 def open_zip(stream: IO[bytes], meter: Callable[[int], None]) -> zipfile.ZipFile:
-    """`meter` hears the size of each part of the index before it is read, and may raise."""
+    """`meter` is given the size of each part of the index before it is read, and may raise."""
     metered = _Metered(stream, meter)
     try:
         archive = zipfile.ZipFile(metered)

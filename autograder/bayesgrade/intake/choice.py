@@ -36,8 +36,8 @@ def choose_code(files: Mapping[str, bytes], found: Survey, wanted: Wanted) -> Ch
         return _choose_program(scripts, files, best)
     if not best:
         return _without_work(files, found, imports, wanted)
-    if rivals := _rivals(best, candidates, wanted.functions):
-        titles = listed(each.source.title for each in (best, *rivals))
+    if tied := _tied_with(best, candidates, wanted.functions):
+        titles = listed(each.source.title for each in (best, *tied))
         return Choice(
             no_code=f"{titles} could each be your work, and they differ, so none was marked. "
             f"Hand in just one, named {wanted.module}.py.",
@@ -52,8 +52,8 @@ def choose_code(files: Mapping[str, bytes], found: Survey, wanted: Wanted) -> Ch
         offers = [each for each in candidates if function in each.origins]
         if function in origins or not offers:
             continue
-        if rivals := _rivals(offers[0], offers, [function]):
-            titles = listed(each.source.title for each in (offers[0], *rivals))
+        if tied := _tied_with(offers[0], offers, [function]):
+            titles = listed(each.source.title for each in (offers[0], *tied))
             notices.append(f"{titles} each define {function}, so none was marked. Keep one.")
         else:
             borrowed[function], origins[function] = offers[0].source, offers[0].origins[function]
@@ -116,7 +116,7 @@ def _unless_expected(source: Source, wanted: Wanted) -> str | None:
     return None if names.name_of(source.path) in _expected(wanted) else source.path
 
 
-def _rivals(
+def _tied_with(
     best: _Candidate, candidates: Sequence[_Candidate], functions: Sequence[str]
 ) -> list[_Candidate]:
     """Those that rank with the best, and have other work for one of its functions."""
@@ -188,7 +188,7 @@ def _choose_program(
         return Choice(no_code=why, found_as=found_as)
     notices = [f"Marked the program that {best} runs."]
     if python:
-        notices.append(f"{python.source.title} holds only some of the functions.")
+        notices.append(f"{python.source.title} has only some of the functions.")
     return Choice(None, best, "", tuple(notices), found_as)
 
 
@@ -215,10 +215,10 @@ def _without_work(
                 "Write each as a function at the top level of the file, as in the stubs."
             )
         elif not _unless_expected(source, wanted) and not any(c.text.strip() for c in source.cells):
-            causes.append(f"{source.title} holds no code. Save your work and hand it in again.")
+            causes.append(f"{source.title} has no code. Save your work and hand it in again.")
     if stubs:
         causes.append(
-            f"Only the untouched stubs are in {listed(stubs)}. "
+            f"The functions in {listed(stubs)} are still the empty stubs. "
             "If you have written the functions, save your file and check that it is this copy."
         )
     if causes:
@@ -232,7 +232,7 @@ def _without_work(
         titles = listed(source.title for source in sources)
         why = f"No function named {functions} is in {titles}. Start from the kit's {expected}."
     else:
-        forms = [expected, "notebook", *["run.sh"] * wanted.program]
+        forms = [expected, "notebook", "run.sh"] if wanted.program else [expected, "notebook"]
         why = f"No {listed(forms, 'or')} was handed in. "
-        why += f"The upload holds {listed(files)}." if files else "The upload holds no work."
+        why += f"The upload contains {listed(files)}." if files else "The upload has no work in it."
     return Choice(no_code=why, found_as=found_as)

@@ -7,7 +7,7 @@ MAX_BYTES = 100 * MB
 MAX_FILES = 2_000
 """Files, folders and links."""
 MAX_LISTING = 100_000
-"""The names in one folder, counting those that are passed over."""
+"""The names in one folder, counting those that are skipped."""
 MAX_DEPTH = 20
 """Folders within folders."""
 MAX_PATH_BYTES = 800

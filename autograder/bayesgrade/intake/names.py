@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterable
 
+from bayesgrade import wording
 from bayesgrade.intake.limits import MAX_DEPTH, MAX_PATH_BYTES, Refused
 
 ARCHIVE_SUFFIXES = (".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 """Archives that are not opened."""
 _KIT = {"bayeskit", "bayeskit.py", "_selftest", "check.py", "test_work.py"}
-_CLUTTER = {
+_GENERATED = {
     *("__macosx", "__pycache__", "site-packages", "node_modules", "pyvenv.cfg"),
     *("thumbs.db", "desktop.ini"),
 }
@@ -18,9 +19,9 @@ _LISTED = 6
 
 
 def passed_over(name: str, beside: Collection[str]) -> bool:
-    """Whether a file or folder is no part of the work, given the names in its folder."""
+    """Whether a file or folder is not part of the work, given the names in its folder."""
     lower = name.lower()
-    if lower in _KIT or lower in _CLUTTER or lower.startswith((".", "~$")):
+    if lower in _KIT or lower in _GENERATED or lower.startswith((".", "~$")):
         return True
     if "conda-meta" in beside:
         return not lower.endswith((".py", ".ipynb", ".txt", ".pdf"))
@@ -33,7 +34,7 @@ def safe_parts(name: str) -> list[str]:
     parts = name.replace("\\", "/").split("/")
     if ".." in parts or name.startswith(("/", "\\")) or name[1:3] in (":/", ":\\"):
         raise Refused(
-            f"it holds the path {shown(name)}, which leads out of its own folder. "
+            f"it contains the path {shown(name)}, which leads out of its own folder. "
             "Put your files in one folder and zip that"
         )
     return [part for part in parts if part not in ("", ".")]
@@ -87,7 +88,7 @@ def original_stem(path: str) -> str:
 
 def shown(path: str) -> str:
     text = "".join(c if c.isprintable() else "?" for c in path[:120])
-    return text + "..." * (len(path) > 120)
+    return f"{text}..." if len(path) > 120 else text
 
 
 def listed(names: Iterable[str], last: str = "and") -> str:
@@ -95,4 +96,4 @@ def listed(names: Iterable[str], last: str = "and") -> str:
     items = list(names)
     if len(items) > _LISTED:
         items[_LISTED - 1 :] = [f"{len(items) - _LISTED + 1} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+    return wording.listed(items, last)

@@ -13,6 +13,7 @@ from bayesgrade.intake.sources import survey
 from bayesgrade.intake.submission import Submission, Wanted
 from bayesgrade.intake.texts import DOCUMENT_SUFFIXES, PICTURE_SUFFIXES, find_texts
 from bayesgrade.intake.unpacking import Upload, unpack_files, unpack_path
+from bayesgrade.wording import counted
 
 _WRITE_UPS = ("writeup", "write-up", "write_up", "report")
 _MOST_UNREAD = 10
@@ -66,7 +67,7 @@ def _read(unpack: Callable[[], Upload], wanted: Wanted) -> Submission:
     unread = [why for why in (upload.unread | found.unread).values() if why not in choice.no_code]
     notices += unread[:_MOST_UNREAD]
     if len(unread) > _MOST_UNREAD:
-        notices.append(f"{len(unread) - _MOST_UNREAD} more files were not read.")
+        notices.append(f"Also not read: {counted(len(unread) - _MOST_UNREAD, 'more file')}.")
     found_as = {script: choice.found_as} | {name: each.found_as for name, each in texts.items()}
     return Submission(
         files=files,

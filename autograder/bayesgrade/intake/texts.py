@@ -4,15 +4,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
-lazy import gzip
-lazy import io
-lazy import zlib
 
 from bayesgrade.intake import limits, names
 from bayesgrade.intake.decoding import decode_text
 from bayesgrade.intake.limits import MB, Unreadable
 from bayesgrade.intake.submission import Text, Wanted
 from bayeskit.suffixes import READERS
+lazy from bayeskit.compression import Damaged, gunzip
 
 NETWORK_SUFFIXES = tuple(READERS)
 DOCUMENT_SUFFIXES = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")
@@ -39,7 +37,7 @@ class Found(NamedTuple):
 def find_texts(
     files: Mapping[str, bytes], written: Mapping[str, bytes], wanted: Wanted
 ) -> dict[str, Found]:
-    """`written`: what notebooks write, which stands in for a file that is absent or untouched."""
+    """`written`: what notebooks write, which is used for a file that is absent or unchanged."""
     fits: dict[str, list[tuple[tuple[int, ...], str, bytes]]] = {name: [] for name in wanted.texts}
     for from_notebook, source in enumerate((files, written)):
         for path, data in source.items():
@@ -117,7 +115,7 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
         if not text.strip():
             blank.append(f"{path} is empty.")
         elif text.split(maxsplit=len(template)) == template:
-            blank.append(f"{path} is still the untouched template. Fill it in and save it.")
+            blank.append(f"{path} is still the empty template. Fill it in and save it.")
         else:
             filled.append((rank[:2] if rank[0] > _RESPELLED else rank, Text(path, text)))
     if not filled:
@@ -131,9 +129,9 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
     right = own == name or (names.stem_of(own) == names.stem_of(name) and _format(own) in formats)
     found_as = None if right else best.path
     others = [(rank, text.path) for rank, text in filled if text.text.strip() != best.text.strip()]
-    if rivals := [path for rank, path in others if rank == best_rank]:
+    if tied := [path for rank, path in others if rank == best_rank]:
         why = (
-            f"{names.listed([best.path, *rivals])} could each be your {name}, and they differ, "
+            f"{names.listed([best.path, *tied])} could each be your {name}, and they differ, "
             f"so none was read. Hand in just one, named {name}."
         )
         return Found(None, why, found_as=found_as)
@@ -172,6 +170,6 @@ def _as_typed(text: str) -> str:
 
 def _gunzip(data: bytes) -> bytes:
     try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_TEXT_BYTES + 1)
-    except OSError, EOFError, zlib.error:
+        return gunzip(data, limits.MAX_TEXT_BYTES)
+    except Damaged:
         raise Unreadable("is damaged, or is not gzipped. Hand it in uncompressed") from None

@@ -15,7 +15,7 @@ from bayesgrade.intake.limits import MB, Refused, Unreadable
 lazy from bayesgrade.intake import archives
 
 # A file that became a link or a pipe after it was listed is neither followed nor waited for.
-_CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+_SAFE_OPEN = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 _SPECIAL = "is a link or a special file, so it was not opened. Hand in the file itself"
 _ADVICE = "Hand in only your own work"
 
@@ -35,10 +35,10 @@ class Upload:
         self._entries += 1
         self._bytes += size
         if self._entries > limits.MAX_FILES:
-            raise Refused(f"it holds more than {limits.MAX_FILES:,} files. {_ADVICE}")
+            raise Refused(f"it contains more than {limits.MAX_FILES:,} files. {_ADVICE}")
         if self._bytes > limits.MAX_BYTES:
             raise Refused(
-                f"it holds more than {limits.MAX_BYTES // MB} MB, "
+                f"it contains more than {limits.MAX_BYTES // MB} MB, "
                 f"reached at {names.shown(path)}. {_ADVICE}"
             )
 
@@ -47,7 +47,7 @@ class Upload:
         if self._index_bytes > limits.MAX_INDEX_BYTES:
             raise Refused(f"it is a zip that lists far too many files. {_ADVICE}")
 
-    def _pass_over(self, path: str, why: object) -> None:
+    def _skip(self, path: str, why: object) -> None:
         self.unread[path] = f"{names.shown(path)} {why}."
 
     @contextmanager
@@ -55,13 +55,13 @@ class Upload:
         try:
             yield
         except OSError as error:
-            self._pass_over(path, f"could not be opened: {error.strerror}")
+            self._skip(path, f"could not be opened: {error.strerror}")
 
     def _add_folder(self, folder: str, prefix: str) -> None:
         with self._opening(prefix or folder), os.scandir(folder) as scan:
             entries = {entry.name: entry for entry in islice(scan, limits.MAX_LISTING + 1)}
             if len(entries) > limits.MAX_LISTING:
-                raise Refused(f"it holds more than {limits.MAX_LISTING:,} files. {_ADVICE}")
+                raise Refused(f"it contains more than {limits.MAX_LISTING:,} files. {_ADVICE}")
             for name in sorted(entries):
                 if names.passed_over(name, entries):
                     continue
@@ -77,12 +77,12 @@ class Upload:
             status = os.lstat(location)
             if not stat.S_ISREG(status.st_mode):
                 self._count(path)
-                self._pass_over(path, _SPECIAL)
+                self._skip(path, _SPECIAL)
                 return
             zipped = names.suffix_of(path) == ".zip"
             if not (zipped and alone):
                 self._count(path, 0 if zipped else status.st_size)
-            with open(location, "rb", opener=lambda p, f: os.open(p, f | _CAREFULLY)) as stream:
+            with open(location, "rb", opener=lambda p, f: os.open(p, f | _SAFE_OPEN)) as stream:
                 if zipped:
                     self._add_zip(stream, path, "" if alone else path + "/", 1)
                 else:
@@ -92,7 +92,7 @@ class Upload:
         if names.suffix_of(path) == ".zip":
             self._add_zip(io.BytesIO(data), path, path + "/", zips + 1)
         elif path.lower().endswith(names.ARCHIVE_SUFFIXES):
-            self._pass_over(path, "is a kind of archive that is not opened. Hand in a .zip")
+            self._skip(path, "is a kind of archive that is not opened. Hand in a .zip")
         else:
             self.files[path] = data
 
@@ -107,13 +107,13 @@ class Upload:
             for name, member in _worth_reading((m.filename, m) for m in archive.infolist()):
                 self._count(prefix + name, member.file_size)
                 if archives.is_special(member):
-                    self._pass_over(prefix + name, _SPECIAL)
+                    self._skip(prefix + name, _SPECIAL)
                 else:
                     members[prefix + name] = member
             # Only now that every size is counted, and all or nothing.
             contents = {name: archives.inflate(archive, m) for name, m in members.items()}
         except Unreadable as why:
-            self._pass_over(path, why)
+            self._skip(path, why)
             self._broken_zips.append(path)
             return
         for name, data in contents.items():
@@ -129,7 +129,7 @@ class Upload:
         for path, usable in portable.items():
             sizes = [len(part.encode()) for part in usable.split("/")]
             if usable in folders or usable in files or max(sizes) > 255:
-                self._pass_over(path, "has a name that cannot be used. Rename it")
+                self._skip(path, "has a name that cannot be used. Rename it")
             else:
                 files[usable] = self.files[path]
         self.files = files
@@ -158,7 +158,7 @@ def unpack_files(files: Mapping[str, bytes]) -> Upload:
 
 
 def _worth_reading[T](entries: Iterable[tuple[str, T]]) -> Iterator[tuple[str, T]]:
-    """The files of a flat listing, by clean path, without those that a walk would pass over."""
+    """The files of a flat listing, by clean path, without those that a walk would skip."""
     files: dict[str, T] = {}
     markers: dict[str, set[str]] = {}
     for name, entry in entries:

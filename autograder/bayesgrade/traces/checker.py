@@ -18,7 +18,7 @@ _MAX_QUERIES = 200
 """Only this many of a printout's queries, the last ones, are marked on their own."""
 
 _MAX_TRIES = 12
-"""In a printout of more queries than this, only the last may be marked with a slip in it."""
+"""In a printout of more queries than this, only the last may be marked with an error in it."""
 
 
 @dataclass(frozen=True)
@@ -83,17 +83,17 @@ def check_trace(
     if printout.stated and printout.stated != printout.steps:
         readings.append(printout.stated)
     queries = ((*query, reading) for reading in readings for query in _queries(reading))
-    for steps, may_slip, reading in queries:
+    for steps, may_err, reading in queries:
         for plan in plans:
             state = replay(steps, plan, precision.margin(0))
             marked = tally(state, true_plan, problem.answer, precision, returned)
             share = _share(marked, problem.weights)
             if share == 1 and not marked.wrong_steps:
                 return Checked(1.0, marked.valid_steps, stages=marked.stages)
-            # A block was no mere banner if the trace has a gap without it.
+            # A block was a real step if the trace has a gap without it.
             if reading is not printout.steps and not marked.complete:
                 continue
-            if may_slip or not marked.wrong_steps:
+            if may_err or not marked.wrong_steps:
                 tries.append((share, marked, plan))
     share, marked, plan = max(tries, key=lambda each: (each[0], -each[1].wrong_steps))
     notes = _notes(printout, marked, from_own_network=plan is not true_plan)
@@ -129,8 +129,8 @@ def _notes(printout: Printout, marked: Tally, from_own_network: bool) -> tuple[N
     if from_own_network:
         remarks.append(
             Remark(
-                "The trace starts from your own network, which is not the true one. Steps that "
-                "follow from it keep their marks, out of the steps that the true network needs."
+                "The trace starts from your own network, which is not the right one. Steps that "
+                "follow from it keep their marks, but the total counts the right network's steps."
             )
         )
     remarks += [Remark(why, line) for line, why in printout.unread[:1]]
@@ -140,15 +140,15 @@ def _notes(printout: Printout, marked: Tally, from_own_network: bool) -> tuple[N
 
 
 def _queries(steps: Sequence[Step]) -> Iterator[tuple[Sequence[Step], bool]]:
-    """The whole printout, then each query in it, and whether it may be marked with a slip."""
+    """The whole printout, then each query in it, and whether it may be marked with an error."""
     yield steps, True
     starts = []
     wanted: set[object] = set()
     for at in reversed(range(len(steps))):
         result = _cells(steps[at].result)
-        # Half of the cells are enough, so that a slip in copying does not cut a query in two.
-        taken_up = 2 * len(result & wanted) >= len(result)
-        if at + 1 < len(steps) and not taken_up and _could_end(steps[at]):
+        # Half of the cells are enough, so that an error in copying does not cut a query in two.
+        reused = 2 * len(result & wanted) >= len(result)
+        if at + 1 < len(steps) and not reused and _could_end(steps[at]):
             starts.append(at + 1)
         wanted -= result
         wanted.update(*map(_cells, steps[at].inputs))
@@ -164,7 +164,7 @@ def _cells(table: PrintedTable) -> set[object]:
 
 
 def _could_end(step: Step) -> bool:
-    """Whether a step's result is a distribution. It ends a query if no later step takes it up."""
+    """Whether a step's result is a distribution. It ends a query if no later step uses it."""
     if not step.result.columns or step.operations[0] == "restrict":
         return False
     total = sum(number.value for number in step.result.numbers)

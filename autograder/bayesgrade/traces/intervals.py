@@ -10,21 +10,20 @@ from math import inf, isfinite, nan, prod
 from operator import itemgetter, mul
 from typing import NamedTuple
 
-from bayesgrade.traces.cells import Number
 from bayesgrade.traces.plan import Plan
-from bayesgrade.traces.tables import PrintedTable
+from bayesgrade.traces.tables import PrintedNumber, PrintedTable
 from bayesgrade.values import Table
 
 _NOISE = 1e-6
 """Relative error that any number may have: enough for single-precision arithmetic."""
 
-_NO_ROW = Number(0.0, 0.0, "no row")
+_NO_ROW = PrintedNumber(0.0, 0.0, "no row")
 
 _Cells = tuple[float, ...]
 
 
-class Misfit(Exception):
-    """A printed table is no table of this problem. The arguments are the reason and the line."""
+class InvalidTable(Exception):
+    """A printed table does not fit this problem. The arguments are the reason and the line."""
 
 
 class Claim(NamedTuple):
@@ -63,11 +62,11 @@ def known(table: Table) -> Bounds:
 def read_claim(table: PrintedTable, plan: Plan, widest: float) -> Claim:
     """No margin is wider than `widest`."""
     if table.fault:
-        raise Misfit(table.fault, table.line)
+        raise InvalidTable(table.fault, table.line)
     try:
         variables, rows = _layout(plan, table.columns, table.rows)
     except ValueError as error:
-        raise Misfit(str(error), table.line) from None
+        raise InvalidTable(str(error), table.line) from None
     numbers, values, margins = table.numbers, [], []
     for row in rows:
         value, margin, _ = numbers[row] if row >= 0 else _NO_ROW
@@ -134,7 +133,7 @@ def either(one: Bounds, other: Bounds) -> Bounds:
 
 
 def as_printed(claim: Claim) -> Bounds:
-    """The bounds to carry forward from a slip."""
+    """The bounds to carry forward from an error."""
     cells = list(zip(claim.values, claim.margins, strict=True))
     low = [max(value - margin, 0.0) for value, margin in cells]
     return Bounds(claim.variables, claim.values, low, [value + margin for value, margin in cells])
@@ -157,7 +156,7 @@ def rescaled(claim: Claim, bounds: Bounds) -> Bounds | None:
         most = min(most, (value + margin) / floor) if floor else most
     if not 0 < least <= most:
         return None
-    # One cell out is a slip, and a table shrunk towards zero proves nothing.
+    # One cell out is an error, and a table shrunk towards zero proves nothing.
     peak, margin = max(zip(claim.values, claim.margins, strict=True))
     deliberate = adds_up_to_one(claim) or abs(peak - 1) <= margin
     if not (deliberate or ((most > 1 or peak > 100 * margin) and len(misses(claim, bounds)) > 1)):
@@ -189,7 +188,7 @@ def implied(
 
 @lru_cache(maxsize=512)
 def _picker(plan: Plan, own: tuple[str, ...], axes: tuple[str, ...]) -> Callable[[_Cells], _Cells]:
-    """Takes an input's three sides, end to end, to their cells for each row over `axes`.
+    """From an input's `exact`, `low` and `high`, joined, picks the cells of each row over `axes`.
 
     Its other variables are as observed.
     """

@@ -1,11 +1,11 @@
-"""The factors at hand, and whether combining some of them is what the method calls for."""
+"""The factors that a trace has made, and whether each step is one that the method requires."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from bayesgrade.traces.intervals import Bounds
-from bayesgrade.traces.plan import Plan, Stage, spell
+from bayesgrade.traces.plan import Plan, Stage, describe_factor
 from bayesgrade.traces.reader import Operation, Step
 
 Status = Literal["right", "wrong", "misplaced", "unshown"]
@@ -31,16 +31,16 @@ class Work:
     variable: str = ""
     parts: int = 0
     """How many factors had been multiplied for this sum."""
-    crowded: bool = False
+    has_unrelated: bool = False
     """Whether one of those does not mention the variable."""
-    follows_slip: bool = False
-    salvaged: int = 0
-    """How many of a wrong step's required steps its right cells vouch for."""
+    follows_error: bool = False
+    credited: int = 0
+    """How many of a wrong step's required steps still earn marks, for its right cells."""
 
 
 @dataclass(eq=False, slots=True)
-class Held:
-    """A factor at hand, and how it came to be."""
+class Tracked:
+    """An available factor, and how it was made."""
 
     bounds: Bounds
     sources: int
@@ -48,14 +48,14 @@ class Held:
     parts: tuple[frozenset[str], ...]
     """The variables of each factor that was multiplied into it."""
     history: tuple[Work, ...] = ()
-    slipped: bool = False
+    after_error: bool = False
     used: bool = False
     is_rescaling: bool = False
 
 
 def combine(
-    step: Step, operands: Sequence[Held], bounds: Bounds, plan: Plan
-) -> tuple[Held, list[Work]]:
+    step: Step, operands: Sequence[Tracked], bounds: Bounds, plan: Plan
+) -> tuple[Tracked, list[Work]]:
     """The factor that a step makes, and the work that takes, judged by its variables alone."""
     sources = 0
     for each in operands:
@@ -77,61 +77,61 @@ def combine(
         work.append(_sum(step, name, parts, goal, plan))
         merged = frozenset().union(*(part for part in parts if name in part)) - {name}
         parts = [part for part in (*parts, merged) if part and name not in part]
-    slipped = any(each.slipped for each in operands)
+    after_error = any(each.after_error for each in operands)
     for done in work:
-        done.follows_slip = slipped
+        done.follows_error = after_error
     history = dict.fromkeys(done for each in operands for done in each.history)
-    return Held(bounds, sources, tuple(parts), (*history, *work), slipped), work
+    return Tracked(bounds, sources, tuple(parts), (*history, *work), after_error), work
 
 
-def _multiplication(step: Step, operands: Sequence[Held], goal: Goal, plan: Plan) -> Work:
+def _multiplication(step: Step, operands: Sequence[Tracked], goal: Goal, plan: Plan) -> Work:
     scopes = [each.bounds.variables for each in operands]
     scopes = [scope for scope in scopes if not plan.evidence.keys() >= set(scope)]
     name = plan.next_hidden(name for scope in scopes for name in scope)
     required = max(sum(each.sources & plan.needed > 0 for each in operands) - 1, 0)
     stage: Stage = "eliminations" if name and len(scopes) > 1 else "product"
     work = Work(step, "multiply", stage, required, goal)
-    if strays := [scope for scope in scopes if name and name not in scope]:
+    if unrelated := [scope for scope in scopes if name and name not in scope]:
         work.status = "misplaced"
         work.reason = (
-            f"multiplies in {spell(strays[0])}, which does not mention {name}. The order has "
-            f"{name} eliminated first, from just the factors that mention it."
+            f"multiplies in {describe_factor(unrelated[0])}, which does not contain {name}. "
+            f"{name} is next in the order, so multiply only the factors that contain it."
         )
     return work
 
 
 def _sum(step: Step, name: str, parts: list[frozenset[str]], goal: Goal, plan: Plan) -> Work:
     work = Work(step, "sumout", "eliminations", int(plan.mentions[name] > 0), goal, variable=name)
-    work.parts, work.crowded = len(parts), any(name not in part for part in parts)
+    work.parts, work.has_unrelated = len(parts), any(name not in part for part in parts)
     first = plan.next_hidden(other for part in parts if name in part for other in part)
     left_out = plan.mentions[name] & ~goal[0]
     if name not in plan.ranks:
         role = "observed" if name in plan.evidence else "a query variable"
         work.reason = f"sums out {name}, which is {role}."
     elif first and first != name:
-        work.reason = f"sums out {name} before {first}, against the stated order."
+        work.reason = f"sums out {name} before {first}, but {first} comes first in the given order."
     elif left_out:
         table = plan.tables[left_out.bit_length() - 1]
         work.reason = (
-            f"sums out {name} before every factor that mentions it has been multiplied in: "
-            f"what comes from {spell(table.variables)} is left out."
+            f"sums out {name} before multiplying all the factors that contain it: "
+            f"{describe_factor(table.variables)} is missing from the product."
         )
-    elif work.crowded:
-        work.reason = f"sums {name} out of a product that holds factors which do not mention it."
+    elif work.has_unrelated:
+        work.reason = f"sums {name} out of a product in which some factors do not contain it."
     if work.reason:
         work.status = "misplaced"
     return work
 
 
-def furthest(factors: Iterable[Held], plan: Plan, final: Held | None = None) -> list[Held]:
+def furthest(factors: Iterable[Tracked], plan: Plan, final: Tracked | None = None) -> list[Tracked]:
     """The most advanced factors that between them hold each starting table once."""
 
-    def progress(held: Held) -> tuple[int, bool, int]:
-        return (held.sources & plan.needed).bit_count(), held is final, len(held.history)
+    def progress(factor: Tracked) -> tuple[int, bool, int]:
+        return (factor.sources & plan.needed).bit_count(), factor is final, len(factor.history)
 
     chosen, taken = [], 0
-    for held in sorted(factors, key=progress, reverse=True):
-        if held.sources and not held.sources & taken:
-            chosen.append(held)
-            taken |= held.sources
+    for factor in sorted(factors, key=progress, reverse=True):
+        if factor.sources and not factor.sources & taken:
+            chosen.append(factor)
+            taken |= factor.sources
     return chosen

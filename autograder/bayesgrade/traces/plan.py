@@ -44,12 +44,13 @@ class Plan:
         for variables in factors:
             for name in variables:
                 if name in self.evidence:
-                    what = f"restricting {spell(variables)} to {name} = {self.evidence[name]}"
+                    factor, value = describe_factor(variables), self.evidence[name]
+                    what = f"restricting {factor} to {name} = {value}"
                     due.append(Due("evidence", what))
             scopes.append(set(variables) - self.evidence.keys())
         for name in self.ranks:
             if bucket := [scope for scope in scopes if name in scope]:
-                what = f"multiplying the factors that mention {name}"
+                what = f"multiplying the factors that contain {name}"
                 due += [Due("eliminations", what)] * (len(bucket) - 1)
                 due.append(Due("eliminations", f"summing out {name}"))
                 scopes = [scope for scope in scopes if name not in scope]
@@ -91,7 +92,7 @@ def make_plan(
     return Plan(tables, frozenset(query), evidence, sizes, ranks, mask, mentions)
 
 
-def spell(variables: Iterable[str]) -> str:
+def describe_factor(variables: Iterable[str]) -> str:
     names = ", ".join(variables)
     return f"the factor over {names}" if names else "the constant factor"
 

@@ -61,7 +61,7 @@ class Printout:
     lines: list[str]
     steps: tuple[Step, ...] = ()
     stated: tuple[Step, ...] = ()
-    """The steps that have a `Result:`. What was taken for another may be a banner and a list."""
+    """The steps that have a `Result:`. Any other may really be a title above a list of factors."""
     unread: tuple[Unread, ...] = ()
     """Blocks that lack a table, and so are not steps."""
     last: PrintedTable | None = None
@@ -112,7 +112,7 @@ def unreadable(printed: str) -> str | None:
 
 
 def explain_unreadable(printout: Printout) -> Note | None:
-    if not all(map(_spoilt, printout.steps)):
+    if not all(map(_unreadable_step, printout.steps)):
         return None
     if faults := _faults(printout):
         line, why = min(faults)
@@ -126,10 +126,10 @@ def explain_unreadable(printout: Printout) -> Note | None:
 
 
 def _faults(printout: Printout) -> list[Unread]:
-    return [*printout.unread, *filter(None, map(_spoilt, printout.steps))]
+    return [*printout.unread, *filter(None, map(_unreadable_step, printout.steps))]
 
 
-def _spoilt(step: Step) -> Unread | None:
+def _unreadable_step(step: Step) -> Unread | None:
     table = next((table for table in (*step.inputs, step.result) if table.fault), None)
     return Unread(table.line, f"{step} could not be read. {table.fault}") if table else None
 
@@ -209,7 +209,7 @@ def _begin_results(blocks: list[_Block]) -> None:
 
 
 def _joined(blocks: list[_Block]) -> list[_Block]:
-    """Mends each step that a line such as "multiplied by" or "Product:" has cut in two."""
+    """Joins each step that a line such as "multiplied by" or "Product:" has cut in two."""
     joined = blocks[:1]
     for block in blocks[1:]:
         before = joined[-1]
@@ -255,11 +255,15 @@ def _operands(block: _Block) -> Iterator[tuple[tuple[PrintedTable, ...], Printed
         if len(inputs) <= len(results):
             yield from (((table,), result) for table, result in zip(inputs, results, strict=False))
             return
-    if (block.results is not None and not block.borrowed) or _suits(operation, inputs, results[0]):
+    if (block.results is not None and not block.borrowed) or _has_step_columns(
+        operation, inputs, results[0]
+    ):
         yield tuple(inputs), results[0]
 
 
-def _suits(operation: Operation, inputs: list[PrintedTable], result: PrintedTable) -> bool:
+def _has_step_columns(
+    operation: Operation, inputs: list[PrintedTable], result: PrintedTable
+) -> bool:
     """Whether tables have the columns of a step, and not of a banner with a list of factors."""
     before = {name.lower() for table in inputs for name in table.columns}
     after = {name.lower() for name in result.columns}

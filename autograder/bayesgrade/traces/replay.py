@@ -7,14 +7,14 @@ from math import inf, isnan, prod
 from typing import NamedTuple
 
 from bayesgrade.traces import intervals
-from bayesgrade.traces.cells import read_state
-from bayesgrade.traces.hand import Hand
-from bayesgrade.traces.intervals import Bounds, Claim, Misfit
-from bayesgrade.traces.method import Held, Work, combine
-from bayesgrade.traces.plan import Plan, Stage, spell
+from bayesgrade.traces.available import Available
+from bayesgrade.traces.intervals import Bounds, Claim, InvalidTable
+from bayesgrade.traces.method import Tracked, Work, combine
+from bayesgrade.traces.plan import Plan, Stage, describe_factor
 from bayesgrade.traces.reader import Step
+from bayesgrade.traces.tables import read_state
 
-_PATIENCE = 300
+_MAX_ERRORS = 300
 """A replay stops after this many wrong or unprinted steps."""
 
 _MAX_INPUTS = 64
@@ -31,14 +31,14 @@ class Outcome(NamedTuple):
 
     step: Step
     claim: Claim
-    held: Held
+    factor: Tracked
     right: bool
 
 
 @dataclass
 class Replay:
     plan: Plan
-    hand: Hand
+    available: Available
     widest: float
     """The margin of the required decimals."""
     work: list[Work] = field(default_factory=list)
@@ -46,24 +46,24 @@ class Replay:
     copied: int = 0
     miscopied: int = 0
     """The starting tables that were printed rightly, and wrongly."""
-    troubles: int = 0
-    taken: dict[tuple[object, ...], Held] = field(default_factory=dict)
+    errors: int = 0
+    taken: dict[tuple[object, ...], Tracked] = field(default_factory=dict)
     """The result of each right step, so that a repeat adds nothing."""
 
 
 def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
-    state = Replay(plan, Hand(plan), widest)
+    state = Replay(plan, Available(plan), widest)
     for step in steps:
-        if state.troubles > _PATIENCE:
+        if state.errors > _MAX_ERRORS:
             break
         try:
             _take(state, step)
-        except Misfit as misfit:
+        except InvalidTable as invalid:
             columns = [name for table in (*step.inputs, step.result) for name in table.columns]
             # A step with none of the problem's variables is a demonstration on another network.
             if not columns or any(name.lower() in plan.names for name in columns):
-                reason, line = misfit.args
-                work = _stray(step, "eliminations", (0, (str(step.number),)))
+                reason, line = invalid.args
+                work = _extra_work(step, "eliminations", (0, (str(step.number),)))
                 _reject(state, [work], Fault(f"could not be checked. {reason}", line))
     return state
 
@@ -71,7 +71,7 @@ def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
 def _take(state: Replay, step: Step) -> None:
     plan = state.plan
     if len(step.inputs) > _MAX_INPUTS:
-        raise Misfit(f"It has more than {_MAX_INPUTS} input tables.", step.line)
+        raise InvalidTable(f"It has more than {_MAX_INPUTS} input tables.", step.line)
     # An empty DataFrame is a constant that is being dropped.
     printed = [table for table in step.inputs if table.rows or table.fault]
     *inputs, result = [intervals.read_claim(x, plan, state.widest) for x in (*printed, step.result)]
@@ -80,61 +80,63 @@ def _take(state: Replay, step: Step) -> None:
     operands, bounds, fault = _identify(state, step, inputs)
     before = {name for claim in inputs for name in claim.variables}
     one_cell_out = False
-    if misshapen := _check_columns(state, step, before, result):
-        fault, expected, verified = fault or misshapen, None, None
+    if wrong_columns := _check_columns(state, step, before, result):
+        fault, expected, verified = fault or wrong_columns, None, None
     else:
         expected, verified = _check_numbers(step, bounds, before, result, plan)
         if verified is None and fault is None:
             fault = _wrong_result(step, result, expected, plan)
             one_cell_out = len(intervals.misses(result, expected)) == 1 < len(result.values)
-    held, work = combine(step, operands, verified or intervals.as_printed(result), plan)
-    if fault is None and held.slipped and not any(result.values) and result.variables:
-        fault = Fault("has only zeros, after an earlier slip, and so shows no work.", step.line)
+    factor, work = combine(step, operands, verified or intervals.as_printed(result), plan)
+    if fault is None and factor.after_error and not any(result.values) and result.variables:
+        fault = Fault("has only zeros after an earlier error, so it earns nothing.", step.line)
     if fault is None and not work:
-        state.outcomes.append(Outcome(step, result, _rescale(state, operands, held, result), True))
+        state.outcomes.append(
+            Outcome(step, result, _rescale(state, operands, factor, result), True)
+        )
         return
     for each in operands:
         each.used = True
     if fault is None:
-        first = state.taken.setdefault((result.variables, frozenset(operands)), held)
-        if first is held:
+        first = state.taken.setdefault((result.variables, frozenset(operands)), factor)
+        if first is factor:
             state.work += work
-            state.hand.add(held)
+            state.available.add(factor)
         state.outcomes.append(Outcome(step, result, first, True))
         return
     if not work:
-        is_last = set(result.variables) == plan.query and not plan.needed & ~held.sources
+        is_last = set(result.variables) == plan.query and not plan.needed & ~factor.sources
         stage: Stage = "final" if is_last else "eliminations"
-        work = [_stray(step, stage, (held.sources, result.variables))]
-        held.history += (*work,)
+        work = [_extra_work(step, stage, (factor.sources, result.variables))]
+        factor.history += (*work,)
     for done in work:
-        # One wrong cell is one slip, however many factors were multiplied at once.
-        if one_cell_out and done.status == "right" and not done.follows_slip:
-            done.salvaged = max(done.required - 1, 0)
+        # One wrong cell is one error, however many factors were multiplied at once.
+        if one_cell_out and done.status == "right" and not done.follows_error:
+            done.credited = max(done.required - 1, 0)
     _reject(state, work, fault)
     if verified is None:
         if expected:
-            # The slip may be only in the printing, with the right numbers used from here on.
-            state.hand.add(replace(held, bounds=expected))
-        held.slipped = True
-    state.hand.add(held)
-    state.outcomes.append(Outcome(step, result, held, False))
+            # The error may be only in the printing, with the right numbers used from here on.
+            state.available.add(replace(factor, bounds=expected))
+        factor.after_error = True
+    state.available.add(factor)
+    state.outcomes.append(Outcome(step, result, factor, False))
 
 
-def _rescale(state: Replay, operands: list[Held], held: Held, result: Claim) -> Held:
-    """The factor at hand after a step that at most changes its scale."""
+def _rescale(state: Replay, operands: list[Tracked], factor: Tracked, result: Claim) -> Tracked:
+    """The factor that is available after a step that at most changes its scale."""
     before = max(operands, key=lambda each: each.sources)
     # Only one is kept, or a long run of rescalings could stretch the bounds at will.
     if before.is_rescaling or before.bounds.variables != result.variables:
         return before
     if not intervals.misses(result, before.bounds):
         return before
-    before.used = held.is_rescaling = True
-    state.hand.add(held)
-    return held
+    before.used = factor.is_rescaling = True
+    state.available.add(factor)
+    return factor
 
 
-def _stray(step: Step, stage: Stage, goal: tuple[int, tuple[str, ...]]) -> Work:
+def _extra_work(step: Step, stage: Stage, goal: tuple[int, tuple[str, ...]]) -> Work:
     return Work(step, step.operations[0], stage, 0, goal)
 
 
@@ -142,75 +144,77 @@ def _reject(state: Replay, work: list[Work], fault: Fault) -> None:
     for done in work:
         done.status, done.reason, done.line = "wrong", fault.reason, fault.line
     state.work += work
-    state.troubles += 1
+    state.errors += 1
 
 
 def _identify(
     state: Replay, step: Step, inputs: list[Claim]
-) -> tuple[list[Held], list[Bounds], Fault | None]:
+) -> tuple[list[Tracked], list[Bounds], Fault | None]:
     """The factor that each input is, the bounds on its cells, and the first input at fault."""
     operands, limits, faults, taken = [], [], [], 0
     for claim in inputs:
-        found = state.hand.find(claim, taken)
-        if len(inputs) > 1 and _only_scales(state.hand, claim, found, taken):
+        found = state.available.find(claim, taken)
+        if len(inputs) > 1 and _only_scales(state.available, claim, found, taken):
             ones = [1.0] * len(claim.values)
-            found = Held(bounds := Bounds(claim.variables, ones, ones, ones), 0, ()), bounds
+            found = Tracked(bounds := Bounds(claim.variables, ones, ones, ones), 0, ()), bounds
         if found is None:
-            held, fault = _nearest(state, step, claim, taken)
-            found = held, held.bounds if fault else intervals.widened(held.bounds, claim)
+            factor, fault = _nearest(state, step, claim, taken)
+            found = factor, factor.bounds if fault else intervals.widened(factor.bounds, claim)
             faults += [fault] if fault else []
         elif not found[0].history:
             state.copied |= found[0].sources
-        held, bounds = found
-        if held.sources & taken:
-            reason = f"multiplies in {spell(claim.variables)}, part of which it already holds."
+        factor, bounds = found
+        if factor.sources & taken:
+            reason = f"multiplies in {describe_factor(claim.variables)}, so a table is used twice."
             faults.append(Fault(reason, claim.printed.line))
-        taken |= held.sources
-        operands.append(held)
+        taken |= factor.sources
+        operands.append(factor)
         limits.append(bounds)
     return operands, limits, faults[0] if faults else None
 
 
-def _only_scales(hand: Hand, claim: Claim, found: tuple[Held, Bounds] | None, taken: int) -> bool:
+def _only_scales(
+    available: Available, claim: Claim, found: tuple[Tracked, Bounds] | None, taken: int
+) -> bool:
     """Whether an input is one number throughout and no fresh factor, as the 1 in 1 × f is."""
     first = claim.values[0]
     if not first > 0 or any(value != first for value in claim.values):
         return False
     if found:
-        held, bounds = found
-        return held.sources & taken > 0 and max(bounds.high) - min(bounds.low) <= first * 1e-2
-    fresh = [held for held in hand.alike(claim, taken) if not held.used]
+        factor, bounds = found
+        return factor.sources & taken > 0 and max(bounds.high) - min(bounds.low) <= first * 1e-2
+    fresh = [factor for factor in available.alike(claim, taken) if not factor.used]
     return first == 1 or not (fresh or claim.variables)
 
 
-def _nearest(state: Replay, step: Step, claim: Claim, taken: int) -> tuple[Held, Fault | None]:
-    """The best account of an input that is not at hand."""
-    state.troubles += 1
-    alike = [held for held in state.hand.alike(claim, taken) if not held.sources & taken]
-    unshown = list(state.hand.unshown(claim, step, taken))
+def _nearest(state: Replay, step: Step, claim: Claim, taken: int) -> tuple[Tracked, Fault | None]:
+    """The closest match for an input that is not available."""
+    state.errors += 1
+    alike = [factor for factor in state.available.alike(claim, taken) if not factor.sources & taken]
+    unshown = list(state.available.unshown(claim, step, taken))
     if not alike and not unshown:
-        reason = f"takes {spell(claim.variables)}, but no such factor is at hand."
-        invented = Held(intervals.as_printed(claim), 0, (), slipped=True)
+        reason = f"uses {describe_factor(claim.variables)}, but no table or earlier step gives it."
+        invented = Tracked(intervals.as_printed(claim), 0, (), after_error=True)
         return invented, Fault(reason, claim.printed.line)
 
-    def distance(held: Held) -> tuple[bool, bool, int]:
-        missed = len(intervals.misses(claim, held.bounds))
-        return missed > 0, held.used, missed
+    def distance(factor: Tracked) -> tuple[bool, bool, int]:
+        missed = len(intervals.misses(claim, factor.bounds))
+        return missed > 0, factor.used, missed
 
-    held = min([*alike, *unshown], key=distance)
-    missed = intervals.misses(claim, held.bounds)
+    factor = min([*alike, *unshown], key=distance)
+    missed = intervals.misses(claim, factor.bounds)
     if not missed:
-        return held, None
-    if all(done.status == "unshown" for done in held.history):
-        state.miscopied |= held.sources
+        return factor, None
+    if all(done.status == "unshown" for done in factor.history):
+        state.miscopied |= factor.sources
     line, given = claim.source(missed[0])
-    origin = "the steps so far give" if held.history else "the network's table has"
+    origin = "the steps so far give" if factor.history else "the network's table has"
     reason = (
         f"has an input that is wrong{intervals.name_row(claim.variables, missed[0], state.plan)}: "
-        f"you have {given}, but {origin} {held.bounds.exact[missed[0]]:.6g}."
+        f"you have {given}, but {origin} {factor.bounds.exact[missed[0]]:.6g}."
     )
-    advice = intervals.rounding_advice(claim, missed[0], held.bounds.exact[missed[0]])
-    return held, Fault(reason + advice, line)
+    advice = intervals.rounding_advice(claim, missed[0], factor.bounds.exact[missed[0]])
+    return factor, Fault(reason + advice, line)
 
 
 def _check_columns(state: Replay, step: Step, before: set[str], result: Claim) -> Fault | None:
@@ -218,7 +222,7 @@ def _check_columns(state: Replay, step: Step, before: set[str], result: Claim) -
     after = set(result.variables)
     dropped = sorted(before - after)
     if after - before:
-        return Fault(f"has {min(after - before)} in its result, and in none of its inputs.", line)
+        return Fault(f"has {min(after - before)} in its result, but in none of its inputs.", line)
     if operation == "restrict":
         return _check_restriction(state, step, dropped, result)
     if dropped and not {"sumout", "restrict"}.intersection(step.operations):
@@ -258,7 +262,9 @@ def _check_numbers(
         summed = [name for name in summed if name not in plan.evidence]
     printed = len(result.values) + sum(len(each.exact) for each in inputs)
     if prod(plan.sizes[name] for name in before) > 16 * printed:
-        raise Misfit("It does too much at once. Print the product before summing out.", step.line)
+        raise InvalidTable(
+            "It does too much at once. Print the product before summing out.", step.line
+        )
     expected = intervals.implied(result.variables, inputs, summed, plan)
     if not result.printed.rows:
         return expected, expected

@@ -5,25 +5,29 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from bayesgrade.traces.cells import Number, read_number, read_state
+from bayeskit.text.cells import COMMA, SPACE, VALUE_COLUMNS, split_row
+
+# Lazy, because a trace that a program printed with `bayeskit.trace` needs none of them.
+lazy from bayeskit.text.names import truth
+lazy from bayeskit.text.notation import without_working
+lazy from bayeskit.text.numbers import NumberError, read_number
+lazy from bayeskit.text.probability import PROBABILITY
 
 SHORTENED = (
     'pandas shortened this table with "..." or wrapped it, so some of it is missing. '
     "Print it whole with print(frame.to_string())."
 )
 
-_NUMBER_COLUMNS = ("prob", "probability", "probs", "probabilities", "pr", "p", "value", "val")
-"""What the column of numbers may be called, the likeliest first."""
-
-_SPACES = str.maketrans(dict.fromkeys("|;:()[]{}'\"`*&\\│┃║┆", " ") | {"−": "-"})
-_PLAIN = re.compile(r"[0-9A-Za-z.\s]*")
+_SPACES = str.maketrans(dict.fromkeys("|;:()[]{}'\"`*&\\│┃║┆", " "))
 _RULE = re.compile(r"[-=+|:_*~#,;\s–—─-╿]*|\\(?:hline|midrule)")
-_FUNCTION = re.compile(r"\b(?:Pr?|[fgφ]_?[0-9]{0,3})\([^()]{0,200}\)", re.IGNORECASE)
-_NUMPY = re.compile(r"\b(?:np|numpy)\.(?:(True|False)_|[a-z]{1,9}[0-9]{0,3}(?=\())|\barray(?=\()")
-_POWER_OF_TEN = re.compile(r"(?<=[0-9]) ?[x×*·] ?10\^[({]?([-−+]?[0-9]{1,3})[)}]?")
-_SPACED_SIGN = re.compile(r"(?<=[0-9]) (?=%)|(?<=[0-9]) (/) (?=[0-9])")
-_OPERATOR = re.compile(r"[*×·+/÷]| x ")
-_SEPARATING_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9])")
+_STATE = re.compile(r"([0-9]{1,3})(?:[.,]0*)?")
+_FLOAT = re.compile(r"[-+]?[0-9]+(?:\.([0-9]*))?(?:e([-+]?[0-9]{1,3}))?")
+"""A number as a program prints it."""
+_NOT_FINITE = ("nan", "inf", "infinity")
+_NOTATION = re.compile(r"(?<![^\W\d])\d\.?\s*[^\d\s.e]|[^\0-\x7f]|(?:np|numpy)\.")
+"""Without one of these, each number in a line is already one plain word."""
+_FACTOR = r"\b[fgφ]_?[0-9]{0,3}\([^()]{0,200}\)"
+_NUMPY = r"\b(?:np|numpy)\.(?:(True|False)_|[a-z]{1,9}[0-9]{0,3}(?=\())|\barray(?=\()"
 _QUOTED_DECIMAL = re.compile(r'"([0-9]+),([0-9]+(?:[eE][-+]?[0-9]+)?)"')
 _ELLIPSIS = re.compile(r"\.{2,3}(?:\s+\.{2,3})+")
 
@@ -33,13 +37,20 @@ class Line(NamedTuple):
     text: str
 
 
+class PrintedNumber(NamedTuple):
+    value: float
+    margin: float
+    """Half a unit of the last place printed."""
+    text: str
+
+
 class PrintedTable(NamedTuple):
     """Rows as they were printed. An empty DataFrame has none, and stands for a constant."""
 
     line: int
     columns: tuple[str, ...]
     rows: tuple[tuple[int, ...], ...] = ()
-    numbers: tuple[Number, ...] = ()
+    numbers: tuple[PrintedNumber, ...] = ()
     row_lines: tuple[int, ...] = ()
     fault: str = ""
     """Why the table cannot be used, if it cannot."""
@@ -74,17 +85,18 @@ def read_constant(line: Line) -> PrintedTable | None:
 
 
 @lru_cache(maxsize=1024)
-def _lone_number(text: str) -> Number | None:
+def _lone_number(text: str) -> PrintedNumber | None:
     cells = _cells(text, decimal_commas=True)
-    if len(cells) == 2 and cells[0].lower() in (*_NUMBER_COLUMNS, "constant"):
+    if len(cells) == 2 and cells[0].lower() in (*VALUE_COLUMNS, "constant"):
         del cells[0]
-    return read_number(cells[0]) if len(cells) == 1 else None
+    return _read_number(cells[0]) if len(cells) == 1 else None
 
 
 @lru_cache(maxsize=1024)
 def _headers(text: str) -> tuple[_Header, ...]:
     """The ways to read a line as a header: a variable may itself be called P, or prob."""
-    text = _FUNCTION.sub("Prob", text)
+    if "(" in text or "[" in text or "{" in text:
+        text = re.sub(f"{PROBABILITY}|{_FACTOR}", "Prob", text, flags=re.IGNORECASE)
     names = text.translate(_SPACES).replace(",", " ").split()
     if names and names[0] in ("#", "index", "Row", "row"):
         return _readings(names[1:], "," in text) + _readings(names, "," in text)
@@ -92,13 +104,13 @@ def _headers(text: str) -> tuple[_Header, ...]:
 
 
 def _readings(names: list[str], commas: bool) -> tuple[_Header, ...]:
-    places = [at for at, name in enumerate(names) if name.lower() in _NUMBER_COLUMNS]
-    places.sort(key=lambda at: (names[at] != "Prob", _NUMBER_COLUMNS.index(names[at].lower()), -at))
+    places = [at for at, name in enumerate(names) if name.lower() in VALUE_COLUMNS]
+    places.sort(key=lambda at: (names[at] != "Prob", VALUE_COLUMNS.index(names[at].lower()), -at))
     return tuple(_Header((*names[:at], *names[at + 1 :]), at, commas) for at in places[:4])
 
 
 def _read_rows(lines: Sequence[Line], at: int, header: _Header) -> tuple[PrintedTable, int] | None:
-    rows: dict[tuple[int, ...], Number] = {}
+    rows: dict[tuple[int, ...], PrintedNumber] = {}
     row_lines = []
     fault, end = "", at + 1
     width, numbers_at, commas = len(header.variables), header.numbers_at, header.commas
@@ -130,7 +142,7 @@ def _read_rows(lines: Sequence[Line], at: int, header: _Header) -> tuple[Printed
 @lru_cache(maxsize=4096)
 def _read_row(
     text: str, width: int, numbers_at: int, commas: bool
-) -> tuple[tuple[int, ...], Number] | None:
+) -> tuple[tuple[int, ...], PrintedNumber] | None:
     if "," not in text:
         return _fit_row(_cells(text, False), width, numbers_at)
     text = _QUOTED_DECIMAL.sub(r"\1.\2", text)
@@ -143,31 +155,53 @@ def _read_row(
 
 def _fit_row(
     cells: list[str], width: int, numbers_at: int
-) -> tuple[tuple[int, ...], Number] | None:
+) -> tuple[tuple[int, ...], PrintedNumber] | None:
     if len(cells) == width + 2 and cells[0][0].isdigit():
         del cells[0]
     if len(cells) != width + 1:
         return None
-    number = read_number(cells.pop(numbers_at))
+    number = _read_number(cells.pop(numbers_at))
+    if number is None:
+        return None
     states = [state for state in map(read_state, cells) if state is not None]
-    return (tuple(states), number) if number and len(states) == width else None
+    return (tuple(states), number) if len(states) == width else None
 
 
 def _cells(text: str, decimal_commas: bool) -> list[str]:
-    if _PLAIN.fullmatch(text) and "np." not in text:
-        return text.split()
-    text = _NUMPY.sub(r"\1", _POWER_OF_TEN.sub(r"e\1", text))
-    text = _SPACED_SIGN.sub(r"\1", _without_working(text)).translate(_SPACES)
-    return (_SEPARATING_COMMA.sub(" ", text) if decimal_commas else text.replace(",", " ")).split()
+    if _NOTATION.search(text):
+        text = without_working(text)
+    if "(" in text or "_" in text:
+        text = re.sub(_NUMPY, r"\1", text)
+    text = text.translate(_SPACES)
+    if "," not in text:
+        return split_row(text)
+    return split_row(text, f"{SPACE}|{COMMA if decimal_commas else ','}")
 
 
-def _without_working(text: str) -> str:
+@lru_cache(maxsize=256)
+def read_state(text: str) -> int | None:
     """
-    >>> _without_working("1 0  0.3 * 0.4 = 0.12")
-    '1 0  0.12'
+    >>> [read_state(text) for text in ("True", "F", "1.0", "2", "0.5")]
+    [1, 0, 1, 2, None]
     """
-    working, _, outcome = text.replace("≈", "=").rpartition("=")
-    operator = _OPERATOR.search(working)
-    if operator is None:
-        return text
-    return working[: operator.start()].rstrip().rstrip("0123456789.,(") + outcome.lstrip()
+    if whole := _STATE.fullmatch(text):
+        return int(whole[1])
+    meant = truth(text)
+    return None if meant is None else int(meant)
+
+
+@lru_cache(maxsize=4096)
+def _read_number(text: str) -> PrintedNumber | None:
+    """NaN and infinity are read too, so that the feedback can name the step that made them."""
+    if decimal := _FLOAT.fullmatch(text):
+        place = int(decimal[2] or 0) - len(decimal[1] or "")
+        return PrintedNumber(float(text), float(f"5e{place - 1}"), text)
+    if (text[1:] if text[0] in "-+" else text).lower() in _NOT_FINITE:
+        return PrintedNumber(float(text), 0.0, text)
+    if text[0].isalpha() or not any(map(str.isdigit, text)):
+        return None
+    try:
+        number = read_number(text, probability=True)
+    except NumberError:
+        return None
+    return PrintedNumber(number.value, number.resolution / 2, text)

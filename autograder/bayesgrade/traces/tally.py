@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from bayesgrade.precision import Precision
 from bayesgrade.traces import intervals
-from bayesgrade.traces.method import Held, Work, furthest
+from bayesgrade.traces.method import Tracked, Work, furthest
 from bayesgrade.traces.plan import Due, Plan, Stage
 from bayesgrade.traces.replay import Outcome, Replay
 from bayesgrade.values import Table
+from bayesgrade.wording import counted
 
 _STEP_STAGES: tuple[Stage, ...] = ("evidence", "eliminations", "product")
 _UNSHOWN = {
@@ -41,19 +42,21 @@ def tally(
     state: Replay, true_plan: Plan, answer: Table, precision: Precision, returned: Table | None
 ) -> Tally:
     plan = state.plan
-    last = _last_word(state)
-    factors = furthest(state.hand, plan, last.held if last else None)
-    factors = [held for held in factors if held.sources & plan.needed]
-    proof = sorted({x: None for held in factors for x in held.history}, key=lambda x: x.step.number)
+    last = _final_step(state)
+    factors = furthest(state.available, plan, last.factor if last else None)
+    factors = [factor for factor in factors if factor.sources & plan.needed]
+    proof = sorted(
+        {x: None for factor in factors for x in factor.history}, key=lambda x: x.step.number
+    )
     _check_sequence(proof, plan)
     wrong = [done for done in state.work if done.status == "wrong"]
-    due = plan.due(held.bounds.variables for held in factors if held.bounds.variables)
+    due = plan.due(factor.bounds.variables for factor in factors if factor.bounds.variables)
 
     # Among several tries at one step, the right one earns nothing.
-    spoilt = {done.goal for done in wrong if done.stage != "final"}
+    failed_goals = {done.goal for done in wrong if done.stage != "final"}
     trusted = 2 * state.miscopied.bit_count() < (state.copied | state.miscopied).bit_count()
-    sound = {x for x in state.work if x.status != "wrong" and (trusted or not x.follows_slip)}
-    right = {x for x in proof if x in sound and x.status == "right" and x.goal not in spoilt}
+    sound = {x for x in state.work if x.status != "wrong" and (trusted or not x.follows_error)}
+    right = {x for x in proof if x in sound and x.status == "right" and x.goal not in failed_goals}
     aside = {done.goal: done for done in wrong if done.stage != "final"}
     for done in proof:
         aside.pop(done.goal, None)
@@ -62,7 +65,7 @@ def tally(
 
     stages = _stages(proof, right, list(aside.values()), due, plan, true_plan, mostly_right)
     shortfall = _final_fault(state, last, factors, answer, precision, returned)
-    unsupported = bool(last and last.held.slipped) and not (
+    unsupported = bool(last and last.factor.after_error) and not (
         trusted and mostly_right and len(factors) == 1
     )
     failed = shortfall or unsupported or any(done.stage == "final" for done in wrong)
@@ -73,7 +76,7 @@ def tally(
         remarks.append(shortfall)
         by_the_rules = plan is true_plan and not wrong and right.issuperset(proof)
         if by_the_rules and last and intervals.adds_up_to_one(last.claim):
-            remarks.append(Remark("Every step follows, so rounding moved it. Keep more places."))
+            remarks.append(Remark("The error comes from rounding. Keep more decimal places."))
     ended = returned is not None or any(x.step.operations[0] == "normalize" for x in state.outcomes)
     return Tally(
         stages,
@@ -85,13 +88,13 @@ def tally(
     )
 
 
-def _last_word(state: Replay) -> Outcome | None:
+def _final_step(state: Replay) -> Outcome | None:
     """The step whose result is the trace's answer. There is one, so guesses cannot be listed."""
     plan = state.plan
     return max(
         (each for each in state.outcomes if set(each.claim.variables) == plan.query),
         key=lambda each: (
-            (each.held.sources & plan.needed).bit_count(),
+            (each.factor.sources & plan.needed).bit_count(),
             each.step.operations[0] == "normalize",
             each.step.number,
         ),
@@ -113,14 +116,14 @@ def _check_sequence(proof: Sequence[Work], plan: Plan) -> None:
         if done in sums and done not in in_order:
             done.status = "misplaced"
             done.reason = (
-                f"sums out {done.variable} out of turn: the order is {', '.join(plan.ranks)}."
+                f"sums out {done.variable} at the wrong time. The order is {', '.join(plan.ranks)}."
             )
         late = began and done.step.number > began.number
         if began and late and done.operation == "restrict" and done.status == "right":
             done.status = "misplaced"
             done.reason = (
                 f"restricts {done.variable} only after step {began.number} has begun combining "
-                "factors. The evidence comes first."
+                "factors. Restrict to the evidence first."
             )
 
 
@@ -137,15 +140,15 @@ def _stages(
     earned: Counter[Stage] = Counter()
     lost = Counter(step.stage for step in due)
     unseen = len(due) + sum(done.status == "unshown" and done.required > 0 for done in proof)
-    # A wrong step that led nowhere is most likely the try at a step that is missing.
-    for done in (*proof, *(replace(each, required=0, salvaged=0) for each in aside[unseen:])):
+    # A wrong step whose result is not used is most likely an attempt at a step that is missing.
+    for done in (*proof, *(replace(each, required=0, credited=0) for each in aside[unseen:])):
         stage = done.stage if full[done.stage] or done.stage == "final" else "eliminations"
         if done in right:
             earned[done.stage] += done.required
         elif done.required or done.status != "unshown":
-            earned[stage] += done.salvaged
-            lost[stage] += max(done.required - done.salvaged, 1)
-    by_the_book = (
+            earned[stage] += done.credited
+            lost[stage] += max(done.required - done.credited, 1)
+    follows_method = (
         not unseen
         and all(done.status != "misplaced" for done in proof)
         and (plan is true_plan or _scopes(plan) == _scopes(true_plan))
@@ -153,8 +156,8 @@ def _stages(
     shares: dict[Stage, float] = {}
     for stage in _STEP_STAGES:
         taken = earned[stage] + lost[stage]
-        if by_the_book and mostly_right:
-            # Pruning is free, so a slip costs the same share of the stage with or without it.
+        if follows_method and mostly_right:
+            # Pruning is free, so an error costs the same share of the stage with or without it.
             if total := max(taken, full[stage]):
                 shares[stage] = 1 - lost[stage] / total
         elif total := max(taken, min(full[stage], pruned[stage])):
@@ -169,7 +172,7 @@ def _scopes(plan: Plan) -> list[list[str]]:
 def _final_fault(
     state: Replay,
     last: Outcome | None,
-    factors: Sequence[Held],
+    factors: Sequence[Tracked],
     answer: Table,
     precision: Precision,
     returned: Table | None,
@@ -181,8 +184,8 @@ def _final_fault(
         return [at for at, (given, exact) in pairs if not precision.accepts(given, exact)]
 
     if last is None or len(last.claim.values) != len(truth.exact):
-        # With nothing to do there is nothing to print, and the value returned has to stand in.
-        ready = [held.bounds for held in factors if not held.history]
+        # With nothing to do there is nothing to print, and the returned value is marked instead.
+        ready = [factor.bounds for factor in factors if not factor.history]
         if returned and len(ready) == len(factors) == 1:
             tables = (ready[0], intervals.known(returned))
             if all(
@@ -203,7 +206,7 @@ def _final_fault(
     row = intervals.name_row(truth.variables, cell, state.plan)
     return Remark(
         f"{last.step} gives a final factor that is wrong{row}: you have {given}, but the answer "
-        f"is {truth.exact[cell]:.6g}, and is wanted to {precision}.",
+        f"is {truth.exact[cell]:.6g}, and you need {precision}.",
         line,
     )
 
@@ -215,12 +218,12 @@ def _remarks(
     if wrong:
         text = f"{wrong[0].step} {wrong[0].reason}"
         if others := len({done.step.number for done in wrong}) - 1:
-            text += f" {others} later {'step is' if others == 1 else 'steps are'} wrong too."
-        if any(done.follows_slip and done.status == "right" for done in proof):
+            text += f" There are also errors in {counted(others, 'later step')}."
+        if any(done.follows_error and done.status == "right" for done in proof):
             text += (
-                " Steps that follow correctly from a slip keep their marks."
+                " Steps that follow correctly from an error keep their marks."
                 if trusted
-                else " Most of the starting tables are wrong, so what follows earns nothing."
+                else " Most of the starting tables are wrong, so later steps earn nothing."
             )
         remarks.append(Remark(text, wrong[0].line))
     firsts: dict[tuple[str, str], Remark] = {}
@@ -231,7 +234,7 @@ def _remarks(
         elif done.status == "unshown" and done.required:
             what = _UNSHOWN[done.operation].format(done.variable)
             remark = Remark(
-                f"{done.step} has an input that comes of {what}, which no step shows.", done.line
+                f"{done.step} has an input that needs {what}, but no step shows that.", done.line
             )
             firsts.setdefault((done.status, done.operation), remark)
     remarks += firsts.values()
@@ -251,7 +254,7 @@ def _mistakes(proof: Sequence[Work], plan: Plan, finished: bool) -> tuple[str, .
     if sums and any(x in shown and x.step.number > sums[0].step.number for x in restrictions):
         found.append("evidence-late")
     first_sum = next((done for done in proof if done.operation == "sumout"), None)
-    if first_sum in sums and sums[0].crowded and not plan.needed & ~sums[0].goal[0]:
+    if first_sum in sums and sums[0].has_unrelated and not plan.needed & ~sums[0].goal[0]:
         found.append("full-joint")
     alone = Counter(done.variable for done in sums if done.parts == 1)
     if alone and max(alone.values()) > 1 and all(done.parts == 1 for done in sums):

@@ -16,11 +16,11 @@ from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.suite import Suite, Variants
 lazy from bayesgrade.variants.patches import number_of, variant_suite
+lazy from bayeskit.text.notation import number_pattern, plain_numbers
 lazy from bayeskit.text.numbers import NumberError, read_number
 
 STAMP = "# Variant {}. Keep this line: it says which numbers you were given.\n"
 _STAMP = re.compile(r"^[# \t]*variant (\d{1,4}-[0-9a-f]{4})\b", re.I | re.M)
-_NUMBER = re.compile(r"(?<![\w.,])(?:\d{1,20}(?:[.,]\d{1,20})?|\.\d{1,20})(?:/\d{1,20}| ?%)?")
 _MOST_READ = 200_000
 """The characters of each file that are searched for numbers."""
 _OWN_HANDOUT = (
@@ -28,12 +28,12 @@ _OWN_HANDOUT = (
     "compare your work with the handout that it writes."
 )
 _TERMS_HANDOUT = "Download this term's kit again, and compare your work with its handout."
-_APPEAL = "If you were given other numbers through no fault of yours, tell the staff."
+_APPEAL = "If you were given the wrong numbers, tell the course staff."
 
 
 @dataclass(frozen=True)
 class Selection:
-    """A submission, with the suite to mark it by. Its notices owe nothing to a key."""
+    """A submission, with the suite to mark it by. Its notices reveal no answer."""
 
     suite: Suite
     submission: Submission
@@ -50,7 +50,7 @@ class Selection:
 
     def explained(self, result: Result) -> Result:
         """The result, with what may be said only to staff or along with the marks."""
-        note = Note(f"Your answers fit other numbers than those of your variant. {_APPEAL}")
+        note = Note(f"Your answers match the numbers of another variant. {_APPEAL}")
         questions = list(result.questions)
         for at, each in enumerate(questions if self.foreign else ()):
             if (verdict := each.verdict) and verdict.score < each.marks and verdict.notes:
@@ -119,12 +119,12 @@ def select_variant(
 def misfit(variants: Variants, allowed: Sequence[int], work: Submission) -> list[str]:
     """Why the work seems to be on none of these variants. It uses only what handouts state."""
     yours = " or ".join(variants.each[number - 1].stamp for number in allowed)
-    remedy = f"{_OWN_HANDOUT if len(variants.each) > 1 else _TERMS_HANDOUT} {_APPEAL}"
+    advice = f"{_OWN_HANDOUT if len(variants.each) > 1 else _TERMS_HANDOUT} {_APPEAL}"
     for path, stamp in _stamps(work).items():
         if stamp not in yours.split(" or "):
             return [
                 f"{path} says that it was written for variant {stamp}, but yours is {yours}, "
-                f"and it is marked with your numbers. {remedy} If you did use your own numbers, "
+                f"and it is marked with your numbers. {advice} If you did use your own numbers, "
                 "just delete that line."
             ]
     other = _better(_values_found(variants, work), allowed, len(variants.usual.values))
@@ -132,7 +132,7 @@ def misfit(variants: Variants, allowed: Sequence[int], work: Submission) -> list
         return []
     return [
         f"The numbers in your files look like those of {_named(other)}, but your variant is "
-        f"{yours}, and the work is marked with your numbers. {remedy}"
+        f"{yours}, and the work is marked with your numbers. {advice}"
     ]
 
 
@@ -200,7 +200,9 @@ def _numbers(work: Submission) -> list[tuple[float, bool]]:
     """Each number outside comments, without its sign, and whether it is more than a whole one."""
     texts = (re.sub(r"#.*", "", text.text[:_MOST_READ]) for text in work.texts.values())
     numbers = []
-    for typed in {number for text in texts for number in _NUMBER.findall(text)}:
+    pattern = rf"(?<![\w.,]){number_pattern('[.,]')}"
+    found = (number for text in texts for number in re.findall(pattern, plain_numbers(text)))
+    for typed in {number.lstrip("$£€").rstrip(".,") for number in found}:
         with suppress(NumberError):
             numbers.append((read_number(typed, probability=True).value, not typed.isdigit()))
     return numbers

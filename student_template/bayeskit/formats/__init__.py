@@ -4,11 +4,14 @@ import os
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+lazy import gzip
 
 from bayeskit.netfile import NetworkError, read_network, write_network
 from bayeskit.netfile.blocks import Fault
 from bayeskit.network import Network
 from bayeskit.suffixes import READERS
+from bayeskit.text.decoding import NotText, decode_text
+lazy from bayeskit.compression import Damaged, gunzip
 
 __all__ = ["READERS", "load_network", "parse_network", "save_network", "suffix_of"]
 
@@ -52,19 +55,17 @@ def load_network(path: str | os.PathLike[str]) -> Network:
         while len(data) <= LONGEST_FILE and (more := file.read(max(len(data), 2**16))):
             data += more
     if data[:2] == b"\x1f\x8b":
-        import gzip
-        import io
-        import zlib
-
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LONGEST_FILE + 1)
-        except (OSError, EOFError, zlib.error) as error:
+            data = gunzip(data, LONGEST_FILE)
+        except Damaged as error:
             raise NetworkError(origin, 1, f"the gzip data is damaged: {error}.") from None
     if len(data) > LONGEST_FILE:
-        raise NetworkError(origin, 1, f"the file holds more than {LONGEST_FILE:,} bytes.")
-    text = data.decode(errors="replace").removeprefix("\ufeff")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        raise NetworkError(origin, 1, f"the file has more than {LONGEST_FILE:,} bytes.")
+    try:
+        # The message for a format that is not read says more than "this is not plain text".
+        text = "" if suffix_of(origin) in _UNREAD else decode_text(data)
+    except NotText as error:
+        raise NetworkError(origin, 1, f"this file {error}.") from None
     return parse_network(text, origin)
 
 
@@ -83,8 +84,6 @@ def save_network(network: Network, path: str | os.PathLike[str]) -> None:
         text = write_network(network)
     data = text.encode()
     if name.lower().endswith(".gz"):
-        import gzip
-
         data = gzip.compress(data, compresslevel=6, mtime=0)
     with open(path, "wb") as file:
         file.write(data)

@@ -1,6 +1,5 @@
 """What every reader does once it has names and numbers: check them, and build the network."""
 
-import struct
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from math import isfinite
@@ -14,13 +13,7 @@ from bayeskit.text.names import nearest
 from bayeskit.text.numbers import read_number
 
 EXACT, ROUNDED = 1e-14, 1e-5
-"""A row this close to 1 is left as it is; and is scaled without question."""
-
-
-class Rows(tuple[float, ...]):
-    """A table whose rows add up to 1. `packed` holds it as doubles, for NumPy to use in place."""
-
-    packed: bytes
+"""A row whose sum is within EXACT of 1 is kept as it is. One within ROUNDED is scaled to 1."""
 
 
 class Assembly:
@@ -38,7 +31,7 @@ class Assembly:
         if not name:
             raise Fault(line, "this variable has no name.")
         if name in self.states:
-            raise Fault(line, f"{name} is here twice; see line {self._lines[name]} too.")
+            raise Fault(line, f"{name} is defined twice, here and on line {self._lines[name]}.")
         states = () if kind == "utility" else tuple(states)
         if not states and kind != "utility":
             raise Fault(line, f"{name} has no states.")
@@ -47,7 +40,7 @@ class Assembly:
         if len(set(states)) < len(states):
             raise Fault(line, f"{name} lists a state twice.")
         if "\ufffd" in name + "".join(states):
-            raise Fault(line, f"{name} has letters that are not in UTF-8. Save the file as UTF-8.")
+            raise Fault(line, f"{name} has a damaged letter. Type the name again.")
         self.states[name], self.kinds[name], self._lines[name] = states, kind, line
 
     def connect(self, name: str, parents: Sequence[str], line: int) -> int:
@@ -72,7 +65,7 @@ class Assembly:
         if self.kinds[name] != "decision":
             self._room -= rows * (len(states[name]) or 1)
         if self._room < 0:
-            raise Fault(line, f"{name}'s table takes the network past {MOST_ENTRIES:,} numbers.")
+            raise Fault(line, f"{name}'s table gives the network over {MOST_ENTRIES:,} numbers.")
         self._parents[name] = tuple(parents)
         return rows
 
@@ -99,12 +92,7 @@ class Assembly:
                 if not abs(total - 1) < ROUNDED and (wrong := _wrong(values[cells], weights)):
                     raise self._bad_row(name, row, wrong, line)
                 values[cells] = [value / total for value in values[cells]]
-        self.store(name, values)
-
-    def store(self, name: str, values: Iterable[float]) -> None:
-        """Keep a table of distributions that has been checked."""
-        table = self._tables[name] = Rows(values)
-        table.packed = struct.pack(f"{len(table)}d", *table)
+        self._tables[name] = tuple(values)
 
     def choose(self, name: str, outcomes: Sequence[str], rows: int, line: int) -> None:
         """The table of a variable that is certain to be in one state for each row."""

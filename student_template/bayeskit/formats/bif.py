@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import product
+lazy from urllib.parse import quote, unquote
 
 from bayeskit.formats.assembly import Assembly, child_fastest, numbers
-from bayeskit.formats.bnlearn import read_quickly
-from bayeskit.formats.scanner import Scanner, glimpse, run_without, words
+from bayeskit.formats.scanner import Scanner, quote_start, run_without, words
 from bayeskit.netfile.blocks import Fault
 from bayeskit.network import Network, Node
 
@@ -27,10 +27,6 @@ _TRUE_NAMES = re.compile(r'property true_names = "([^"]*)"')
 
 
 def read(text: str) -> Network:
-    return read_quickly(text) or read_fully(text)
-
-
-def read_fully(text: str) -> Network:
     scanner, assembly = Scanner(text, "//"), Assembly()
     tables, true_names = [], {}
     while block := scanner.take(_BLOCK):
@@ -43,10 +39,10 @@ def read_fully(text: str) -> Network:
         elif keyword == "probability" and names:
             tables.append((names[0], names[1:], body, line + head.count("\n")))
         elif keyword != "network":
-            raise Fault(line, f"{glimpse(keyword + head)} is not a variable or a probability.")
+            raise Fault(line, f"{quote_start(keyword + head)} is not a variable or a probability.")
     if (rest := scanner.take(_REST)) and rest[1]:
         cause = "does not start a whole block. Is a brace or a quotation mark missing?"
-        raise Fault(scanner.line, f"{glimpse(rest[1])} {cause}")
+        raise Fault(scanner.line, f"{quote_start(rest[1])} {cause}")
     for name, parents, body, line in tables:
         rows = assembly.connect(name, parents, line)
         values = _read_table(assembly, name, parents, body, line, rows)
@@ -61,7 +57,7 @@ def _states(name: str, body: str, line: int) -> list[str]:
         raise Fault(line, f"{name} needs a line such as 'type discrete [ 2 ] {{ yes, no }};'.")
     states = words(found[2])
     if len(states) != int(found[1]):
-        raise Fault(line, f"{name} is said to have {found[1]} states, but lists {len(states)}.")
+        raise Fault(line, f"{name} declares {found[1]} states, but lists {len(states)}.")
     return states
 
 
@@ -81,7 +77,7 @@ def _read_table(
             place = _row_number(name, parents, indices, words(row[1]), here)
             if place in given:
                 raise Fault(
-                    here, f"{name}'s row{assembly.describe_row(name, place)} is here twice."
+                    here, f"{name}'s row{assembly.describe_row(name, place)} is given twice."
                 )
             given[place] = _row(name, words(row[2]), width, here)
         elif keyword.lower() == "default":
@@ -91,7 +87,7 @@ def _read_table(
             assembly.check_count(name, len(values), rows * width, here)
             given = {place: values[place * width : (place + 1) * width] for place in range(rows)}
         elif text.strip() and keyword.lower() != "property":
-            raise Fault(here, f"{glimpse(text)} was not expected in {name}'s table.")
+            raise Fault(here, f"{quote_start(text)} was not expected in {name}'s table.")
     if default is None and len(given) < rows:
         missing = next(place for place in range(rows) if place not in given)
         raise Fault(line, f"{name}'s table has no row{assembly.describe_row(name, missing)}.")
@@ -121,8 +117,6 @@ def _row(name: str, entries: list[str], width: int, line: int) -> list[float]:
 
 
 def _restore_names(network: Network, true_names: dict[str, tuple[int, str]]) -> Network:
-    from urllib.parse import unquote
-
     names = {name: [name, *node.states] for name, node in network.nodes.items()}
     taken = names.keys() - true_names.keys()
     for name, (line, text) in true_names.items():
@@ -140,8 +134,6 @@ def _restore_names(network: Network, true_names: dict[str, tuple[int, str]]) -> 
 
 
 def write(network: Network) -> str:
-    from urllib.parse import quote
-
     for node in network.nodes.values():
         if node.kind != "chance":
             raise ValueError(f"BIF cannot hold the {node.kind} {node.name}. Choose .xml or .txt.")
@@ -157,16 +149,17 @@ def write(network: Network) -> str:
         lines.append("}")
     for name, node in network.nodes.items():
         parents = ", ".join(names[parent] for parent in node.parents)
-        lines.append(f"probability ( {names[name]}{f' | {parents}' * bool(parents)} ) {{")
+        family = f"{names[name]} | {parents}" if parents else names[name]
+        lines.append(f"probability ( {family} ) {{")
         width = len(node.states)
         for at, setting in enumerate(product(*(states[parent] for parent in node.parents))):
             label = f"({', '.join(setting)})" if setting else "table"
-            lines.append(f"  {label} {_spell(node.table[at * width : (at + 1) * width])};")
+            lines.append(f"  {label} {_format_row(node.table[at * width : (at + 1) * width])};")
         lines.append("}")
     return "\n".join([*lines, ""])
 
 
-def _spell(row: Iterable[float]) -> str:
+def _format_row(row: Iterable[float]) -> str:
     return ", ".join(repr(float(value)) for value in row)
 
 

@@ -1,7 +1,7 @@
 """Hugin's NET language."""
 
 from bayeskit.formats.assembly import Assembly, numbers
-from bayeskit.formats.scanner import Block, Scanner, glimpse
+from bayeskit.formats.scanner import Block, Scanner, quote_start
 from bayeskit.netfile.blocks import Fault
 from bayeskit.netfile.variables import Kind
 from bayeskit.network import Network
@@ -48,7 +48,9 @@ def _declare(assembly: Assembly, block: Block) -> None:
             if keyword in _REFUSED:
                 name = block.head[place + 1].rstrip(":") if keyword == "instance" else name
                 raise Fault(block.line, f"{name} {_REFUSED[keyword]}.")
-        raise Fault(block.line, f"{glimpse(' '.join(block.head))} is not a node or a potential.")
+        raise Fault(
+            block.line, f"{quote_start(' '.join(block.head))} is not a node or a potential."
+        )
     states, levels = block.words("states"), block.words("state_values")
     if not any(states) and len(levels) == len(states):
         states = levels

@@ -36,7 +36,7 @@ def _nodes(net: Block) -> list[Block]:
     nodes = []
     for block in net.blocks:
         defines = block.head[:1] == ["define"]
-        head = block.head[defines:]
+        head = block.head[1:] if defines else block.head
         if head[:1] != ["node"]:
             continue
         if len(head) == 1:
@@ -96,7 +96,7 @@ def _table(assembly: Assembly, node: Block, rows: int) -> None:
         return
     entries = words(given.text)
     if blank := next((entry for entry in entries if entry[:1] in "@*"), None):
-        raise Fault(given.line, f"{name}'s table is not filled in: it holds '{blank}'.")
+        raise Fault(given.line, f"{name}'s table is not filled in: it contains '{blank}'.")
     if states and "probs" not in node.fields:
         assembly.choose(name, _outcomes(node, entries, states, given.line), rows, given.line)
         return
@@ -107,7 +107,9 @@ def _table(assembly: Assembly, node: Block, rows: int) -> None:
         values = []
         for group in groups:
             row = numbers(words(group), name, given.line)
-            values += row + [max(0.0, round(1 - sum(row), 15))] * (len(row) == len(states) - 1)
+            if len(row) == len(states) - 1:
+                row.append(max(0.0, round(1 - sum(row), 15)))
+            values += row
     assembly.tabulate(name, values, rows, given.line)
 
 

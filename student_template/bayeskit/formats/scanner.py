@@ -56,7 +56,9 @@ class Scanner:
     """A place in a text from which the comments have been removed."""
 
     def __init__(self, text: str, line_comment: str) -> None:
-        comments = f"{line_comment}[^\n]*" + r"|/\*.*?(?:\*/|\Z)" * (line_comment == "//")
+        comments = f"{line_comment}[^\n]*"
+        if line_comment == "//":
+            comments += r"|/\*.*?(?:\*/|\Z)"
         if line_comment in text or "/*" in text:
             text = re.sub(f'({_OPEN_STRING}"?)|{comments}', _blank, text, flags=re.DOTALL)
         self.text = text
@@ -97,7 +99,7 @@ class Scanner:
             elif name is not None:
                 raise Fault(line, f"a semicolon is missing after the value of '{name}'.")
             elif text.strip() or mark == "=" or (mark == "}" and len(opened) == 1):
-                raise Fault(self.line, f"{glimpse(text + mark)} was not expected here.")
+                raise Fault(self.line, f"{quote_start(text + mark)} was not expected here.")
             elif mark == "}":
                 opened.pop()
             elif not mark:
@@ -108,7 +110,7 @@ class Scanner:
         return opened[0].blocks
 
 
-def glimpse(text: str) -> str:
+def quote_start(text: str) -> str:
     """The start of some text, quoted for a message."""
     return repr(text.strip()[:40].partition("\n")[0])
 

@@ -20,7 +20,7 @@ _KINDS: dict[str, Kind] = {
 def read(text: str) -> Network:
     root = parse_xml(text)
     if root.tag != "bif":
-        advice = " Give a GeNIe file the extension .xdsl." * (root.tag == "smile")
+        advice = " Give a GeNIe file the extension .xdsl." if root.tag == "smile" else ""
         raise Fault(root.line, f"XMLBIF starts with <BIF>, not <{root.tag}>.{advice}")
     network, assembly = root.one("network"), Assembly()
     for variable in network.all("variable"):

@@ -189,7 +189,7 @@ def _heading(line: Line, above_field: bool, known: Collection[str]) -> list[str]
 
 
 def _lines(text: str) -> Iterator[Line]:
-    """The lines that say something, without comments, bullets and rulings."""
+    """The lines that say something, without comments, bullets and horizontal lines."""
     raw = split_lines(text)
     for at, typed in enumerate(raw):
         if len(typed) > LONGEST_LINE:

@@ -10,6 +10,7 @@ from math import prod
 from bayeskit.netfile.blocks import Fault, Line
 from bayeskit.netfile.rows import Family
 from bayeskit.text.names import QUOTED, find_name, find_state, nearest, true_state, truth, unquote
+from bayeskit.text.notation import number_pattern
 from bayeskit.text.numbers import is_number, read_number
 
 DEEPEST = 30
@@ -18,7 +19,7 @@ Setting = tuple[int, ...]
 Formula = Callable[[Setting], Fraction]
 
 _TOKEN = re.compile(
-    rf"{QUOTED}|noisy[- ]or|[$£€]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?%?(?![\w.])|\w+|[<>!=]=|\S",
+    rf"{QUOTED}|noisy[- ]or|{number_pattern(fractions=False)}(?![\w.])|\w+|[<>!=]=|\S",
     re.IGNORECASE,
 )
 _SPELLINGS = {
@@ -92,7 +93,7 @@ class Parser:
             found, wanted = (
                 f"'{each}'" if each else "the end of the line" for each in (self.peek(-1), word)
             )
-            raise self.fault(f"{wanted} was expected in place of {found}.")
+            raise self.fault(f"expected {wanted} but found {found}.")
 
     def parent(self, token: str) -> str | None:
         return find_name(unquote(token), self.places) if re.match(r'["\w]', token) else None
@@ -105,13 +106,13 @@ class Parser:
 
     def _as_condition(self, term: Term) -> Term:
         if not term.condition:
-            raise self.fault("a number stands where something true or false is needed.")
+            raise self.fault("found a number where a condition (true or false) is needed.")
         return term
 
     def _chain(
         self, levels: tuple[tuple[str, ...], ...], operand: Callable[[], Term], logical: bool
     ) -> Term:
-        """Operands joined by the loosest of these operators, and each of them by the rest."""
+        """Operands joined by the operators of the first level, which have the lowest precedence."""
         if not levels:
             return operand()
         first, rest = self._chain(levels[1:], operand, logical), []
@@ -224,7 +225,9 @@ class Parser:
         if (true := true_state(states)) is not None:
             return _among(place, {true})
         if not all(map(is_number, states)):
-            raise self.fault(f"{name} is not true or false; write {name} = {states[0]}, say.")
+            raise self.fault(
+                f"{name} is not true or false. Write a test such as {name} = {states[0]}."
+            )
         numbers = [read_number(state, probability=True).exact for state in states]
         return Term(lambda setting: numbers[setting[place]])
 

@@ -62,7 +62,7 @@ def _until_end(opening: Line, rest: Iterator[Block | Line]) -> list[Block | Line
 def _define(line: Line, inside: list[Block | Line], expansion: Expansion) -> Fragment:
     opening = _SIGNATURE.fullmatch(line.text)
     if not opening or not split_names(opening[3]):
-        raise Fault(line.number, "a fragment starts as in: fragment Name(Input) -> Output")
+        raise Fault(line.number, "start a fragment like this: fragment Name(Input) -> Output")
     name, inputs = opening[1], split_names(opening[2])
     if name in expansion.fragments:
         raise Fault(line.number, f"there are two fragments called {name}.")
@@ -132,7 +132,7 @@ def _use(line: Line, expansion: Expansion) -> tuple[list[str], list[Block]]:
         names |= zip(fragment.outputs, results, strict=True)
         return arguments, _instance(fragment, arguments, names)
     if line.text.lower().startswith("repeat"):
-        raise Fault(line.number, "a fragment is repeated as in: repeat Name(Input) for 1 to 10")
+        raise Fault(line.number, "repeat a fragment like this: repeat Name(Input) for 1 to 10")
     raise Fault(line.number, "there is no fragment for this line to end, or one is still open.")
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bayeskit.netfile.blocks import OPENING, Block, Fault, Line, is_field, read_blocks
 from bayeskit.netfile.variables import NetworkError, Variable, VariableReader
 from bayeskit.network import Network, find_cycle
+lazy from bayeskit.netfile.fragments import expand
 
 FORMAT = 1
 MOST_ENTRIES = 5_000_000
@@ -16,9 +17,9 @@ MOST_ENTRIES = 5_000_000
 class Reading:
     variables: dict[str, Variable]
     faults: tuple[NetworkError, ...] = ()
-    """What is wrong with no variable in particular, such as a cycle."""
+    """Errors that do not belong to one variable, such as a cycle."""
     ignored: tuple[NetworkError, ...] = ()
-    """Lines that were passed over, which stop nothing from being read."""
+    """Lines that were skipped. The rest of the file is still read."""
 
     @property
     def errors(self) -> list[NetworkError]:
@@ -63,8 +64,6 @@ def read_leniently(
     try:
         items = read_blocks(text, expected)
         if any(isinstance(item, Line) and OPENING.match(item.text) for item in items):
-            from bayeskit.netfile.fragments import expand
-
             expansion = expand(items, expected, most_entries // 50)
             items = expansion.items
             faults = [NetworkError(origin, fault.line, fault.cause) for fault in expansion.faults]

@@ -9,30 +9,25 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from bayeskit.netfile.blocks import Fault, Line, split_names
+from bayeskit.text.cells import SPACE, UTILITY_COLUMNS, VALUE_COLUMNS, cell_pattern, split_row
 from bayeskit.text.names import QUOTED, Names, find_name, find_state, nearest, true_state, unquote
+from bayeskit.text.notation import without_working
 from bayeskit.text.numbers import Number, NumberError, is_number, read_number
+from bayeskit.text.probability import BRACKETS, NOT, OPENING, PROBABILITY, sides
 
 MOST_FAULTS = 100
-_REMEMBERED = 4096
+_CACHE_SIZE = 4096
 """A large table repeats its states and numbers, so each spelling is read once."""
 
 _LABEL = re.compile(r"[|\s]*(\d+)[|\s,;]")
-_WHOLE = rf"[\w.]+|{QUOTED}|\([^()]*\)"
-_SPLITTERS = [
-    re.compile(rf"(?:{_WHOLE}|{inside})+")
-    for inside in (r"[^|]", r"[^\t]", r"[^;]", r"\S| (?! )", r"[^,]|,(?! )", r"\S", r"[^,]")
-] + [re.compile(rf"(?:{_WHOLE}|[^\s,;|:&])+")]
-_BY_SPACE = _SPLITTERS[5]
-"""Without quotes or brackets it cuts as `str.split` does, which is many times faster."""
+_ANY_SEPARATOR = r"[\s,;|:&]"
+_SEPARATORS = (r"\|", r"\t", ";", r"[^\S ]|  ", ", ", SPACE, ",", _ANY_SEPARATOR)
+"""They are tried in this order."""
 _NOT_CELLS = frozenset(("", "->", "=", "→"))
-_VALUE_COLUMN = re.compile(r"p|pr|prob\.?|probs|probability|probabilities|u|utility|value", re.I)
-_PROBABILITY_OF = re.compile(r"(?:p|pr|prob|u)\s*\(([^|)\\]*)(?:\\?\|([^)]*))?\)", re.IGNORECASE)
-_LITERAL = re.compile(r"(not\s+|[~¬!-]\s*)?([^=]+?)(?:\s*=+\s*(.+))?", re.IGNORECASE)
-_OPERAND = r"\(*[\d.]+%?\)*"
-_WORKING = re.compile(
-    rf"^\s*(?:{_OPERAND}(?: ?[-+*/x×] ?{_OPERAND})+ ?[=≈] ?)+|\s\([^\W\d][^()]*\)$"
-)
-"""What may stand around a number: `4 x 0.05 = 0.2 (from the story)`."""
+_PROBABILITY_OF = re.compile(rf"{PROBABILITY}|u\s*{BRACKETS}", re.IGNORECASE)
+_LITERAL = re.compile(rf"({NOT}\s*)?([^=]+?)(?:\s*=+\s*(.+))?", re.IGNORECASE)
+_REMARK = re.compile(r"\s\([^\W\d][^()]*\)$")
+"""Words after a number, as in `0.2 (from the story)`."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +64,7 @@ class _Layout:
 
 def header_variables(name: str, header: Line, variables: Names) -> list[str]:
     """The other variables that the first line of a table names."""
-    words = re.findall(rf"{QUOTED}|\w+", re.sub(r"\b[Pp]r?(?=\s*\()", "", header.text))
+    words = re.findall(rf"{QUOTED}|\w+", re.sub(OPENING, "(", header.text, flags=re.IGNORECASE))
     found = [variables.find(unquote(word)) for word in words]
     if len(words) > 1 and words[-1] == "P" and name in found:
         found.pop()
@@ -82,19 +77,19 @@ def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | Fault]:
         body = body[1:]
     if not body:
         return
-    if _statement(body[0]) or _is_headless(family, body[0]):
+    if _statement(body[0]) or _is_data_row(family, body[0]):
         layouts = _usual_layouts(family)
     else:
         layouts, body = [_header(family, body[0])], body[1:]
     labels = [label[1] for line in body if (label := _LABEL.match(line.text))]
     labelled = len(layouts) == 1 and 0 < len(set(labels)) == len(labels)
-    splitters, faults = list(_SPLITTERS), 0
+    separators, faults = list(_SEPARATORS), 0
     for line in body:
         try:
             if statement := _statement(line):
                 yield _stated_row(family, line, *statement)
             else:
-                layout, rows = _row(family, layouts, splitters, line, labelled)
+                layout, rows = _row(family, layouts, separators, line, labelled)
                 layouts = [layout]
                 yield from rows
         except Fault as fault:
@@ -104,13 +99,13 @@ def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | Fault]:
 
 
 def _is_caption(family: Family, line: Line, below: Line) -> bool:
-    """Whether a line such as `P(A | B)` only stands above the real header."""
-    if _statement(line) or _is_headless(family, line):
+    """Whether a line such as `P(A | B)` is only a caption above the real header."""
+    if _statement(line) or _is_data_row(family, line):
         return False
     is_formula = _PROBABILITY_OF.fullmatch(line.text.rstrip(":"))
     if not is_formula and _is_header(family, line):
         return False
-    return not _is_headless(family, below) and _is_header(family, below)
+    return not _is_data_row(family, below) and _is_header(family, below)
 
 
 def _is_header(family: Family, line: Line) -> bool:
@@ -121,32 +116,31 @@ def _is_header(family: Family, line: Line) -> bool:
     return True
 
 
-def _cells(text: str, splitter: re.Pattern[str]) -> list[str]:
-    plain = splitter is _BY_SPACE and '"' not in text and "(" not in text
-    cells = text.split() if plain else splitter.findall(text)
-    return [cell for cell in cells if cell.strip() not in _NOT_CELLS]
+def _cells(text: str, separator: str) -> list[str]:
+    return [cell for cell in split_row(text, separator) if cell.strip() not in _NOT_CELLS]
 
 
-def _last_cells(text: str, splitter: re.Pattern[str], count: int) -> str:
+def _last_cells(text: str, separator: str, count: int) -> str:
     """The text of the last `count` cells, with what separates them."""
-    cells = [cell for cell in splitter.finditer(text) if cell[0].strip() not in _NOT_CELLS]
+    found = cell_pattern(separator).finditer(text)
+    cells = [cell for cell in found if cell[0].strip() not in _NOT_CELLS]
     return text[cells[-count].start() : cells[-1].end()]
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(_CACHE_SIZE)
 def _clean(cell: str) -> str:
     return unquote(cell.strip().strip(",;:|"))
 
 
-def _is_headless(family: Family, line: Line) -> bool:
-    last = _cells(line.text, _SPLITTERS[-1])[-1:]
+def _is_data_row(family: Family, line: Line) -> bool:
+    last = _cells(line.text, _ANY_SEPARATOR)[-1:]
     if not last or not is_number(_clean(last[0]).removesuffix("%") or "0"):
         return False
     try:
         # States may be numbers, and a header may end with them.
         layout = _header(family, line)
     except Fault:
-        first = _clean(_cells(line.text, _SPLITTERS[-1])[0])
+        first = _clean(_cells(line.text, _ANY_SEPARATOR)[0])
         return find_name(first, [family.name, *family.parents]) is None
     return not layout.parents and layout.own is None
 
@@ -164,8 +158,8 @@ def _usual_layouts(family: Family) -> list[_Layout]:
 
 def _header(family: Family, line: Line) -> _Layout:
     splits = [
-        tuple(cell.strip().strip(",;:|") for cell in _cells(line.text, splitter))
-        for splitter in _SPLITTERS
+        tuple(cell.strip().strip(",;:|") for cell in _cells(line.text, separator))
+        for separator in _SEPARATORS
     ]
     for cells in dict.fromkeys(splits):
         with suppress(Fault):
@@ -183,7 +177,7 @@ def _layout(family: Family, cells: Sequence[str], line: int, suggest: bool = Fal
             columns[name] = at
         elif find_state(unquote(cell), family.states) is not None and family.name not in columns:
             numbers[at] = unquote(cell)
-        elif _VALUE_COLUMN.fullmatch(unquote(cell)) or (
+        elif unquote(cell).lower() in VALUE_COLUMNS + UTILITY_COLUMNS or (
             family.utility and find_name(unquote(cell), [family.name]) is not None
         ):
             numbers[at] = None
@@ -209,7 +203,7 @@ def _own_literal(family: Family, cell: str) -> str | None:
     inside = _PROBABILITY_OF.fullmatch(unquote(cell))
     if inside and family.utility:
         return ""
-    literal = _LITERAL.fullmatch((inside[1] if inside else cell).strip())
+    literal = _LITERAL.fullmatch(sides(inside[0])[0] if inside else cell.strip())
     if not literal or find_name(unquote(literal[2]), [family.name]) is None:
         return None
     if not (inside or literal[1] or literal[3]):
@@ -220,48 +214,50 @@ def _own_literal(family: Family, cell: str) -> str | None:
 def _row(
     family: Family,
     layouts: list[_Layout],
-    splitters: list[re.Pattern[str]],
+    separators: list[str],
     line: Line,
     labelled: bool,
 ) -> tuple[_Layout, list[Row]]:
-    """Read a line by the first separator and layout that fit, a printed row label aside."""
+    """Read a line by the first separator and layout that fit, ignoring a printed row label."""
     faults = []
     for skip in range(2 if labelled and _LABEL.match(line.text) else 1):
-        for at, splitter in enumerate(splitters):
-            cells, fits = _cells(line.text, splitter)[skip:], []
+        for at, separator in enumerate(separators):
+            cells, fits = _cells(line.text, separator)[skip:], []
             for layout in layouts:
                 try:
-                    if rows := _fit(family, layout, line, cells, splitter):
+                    if rows := _fit(family, layout, line, cells, separator):
                         fits.append((layout, rows))
                 except Fault as fault:
                     faults.append(fault)
             if fits:
                 if at:
-                    splitters.insert(0, splitters.pop(at))
+                    separators.insert(0, separators.pop(at))
                 return (
                     fits[0]
                     if len(fits) == 1
                     else max(fits, key=lambda fit: _names_states(family, fit[1][0]))
                 )
-    count = len(_cells(line.text, _SPLITTERS[-1]))
+    count = len(_cells(line.text, _ANY_SEPARATOR))
     if faults and any(count == layout.width for layout in layouts):
         raise faults[0]
     width = " or ".join(sorted({str(layout.width) for layout in layouts}))
     raise Fault(
-        line.number, f"a row of {family.name}'s table has {width} entries, but this has {count}."
+        line.number,
+        f"could not read '{line.text[:60]}' as a row of {family.name}'s table: expected {width} "
+        f"entries but found {count}. Write the states, then a number such as 0.1 or 1/10.",
     )
 
 
 def _fit(
-    family: Family, layout: _Layout, line: Line, found: list[str], splitter: re.Pattern[str]
+    family: Family, layout: _Layout, line: Line, found: list[str], separator: str
 ) -> list[Row]:
     last = layout.width - 1
     if len(found) <= last or (len(found) > layout.width and list(layout.numbers) != [last]):
         return []
     cells = list(map(_clean, found[: layout.width]))
     if len(found) > layout.width:
-        # The number may hold the separator, as in `0,05` or `2.6 x 10^-9`.
-        cells[last] = _last_cells(line.text, splitter, len(found) - last)
+        # The number may contain the separator, as in `0,05` or `2.6 x 10^-9`.
+        cells[last] = _last_cells(line.text, separator, len(found) - last)
         if re.fullmatch(r"[01][,\s]\d+", cells[last]) and not cells[last].startswith("0,"):
             return []
     if "=" in line.text and '"' not in line.text:
@@ -278,7 +274,7 @@ def _fit(
 
 
 def _sort_by_name(family: Family, layout: _Layout, cells: list[str]) -> None:
-    """Cells such as `B=0` say whose state they are, wherever they stand."""
+    """Cells such as `B=0` say whose state they are, whichever column they are in."""
     columns = dict(zip(family.parents, layout.parents, strict=True))
     if layout.own is not None:
         columns[family.name] = layout.own
@@ -303,9 +299,10 @@ def _number(family: Family, text: str, line: Line) -> Number:
         raise Fault(line.number, f"in {family.name}'s table, {error}.") from None
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(_CACHE_SIZE)
 def _worked_number(text: str, probability: bool) -> Number:
-    return read_number(_WORKING.sub("", text), probability)
+    text = _REMARK.sub("", text)
+    return read_number(without_working(text) if "=" in text or "≈" in text else text, probability)
 
 
 def _statement(line: Line) -> tuple[str, str, str] | None:
@@ -316,7 +313,7 @@ def _statement(line: Line) -> tuple[str, str, str] | None:
     rest = line.text[found.end() :].strip()
     if rest[:1] not in ("=", ":") or not rest[1:]:
         return None
-    return found[1], found[2] or "", rest[1:]
+    return *sides(found[0]), rest[1:]
 
 
 def _stated_row(family: Family, line: Line, subject: str, given: str, number: str) -> Row:

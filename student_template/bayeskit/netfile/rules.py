@@ -11,6 +11,7 @@ from bayeskit.netfile.tables import (
     Table,
     describe_setting,
     distribution,
+    for_setting,
     rounding,
     row_fault,
     settings,
@@ -21,7 +22,7 @@ from bayeskit.text.numbers import Number, is_number
 LONGEST_RULE = 2_000
 LARGEST = 10**300
 
-_GOES_ON = re.compile(r"(?:if|otherwise|else|and|or|xor)\b|[-+*/]", re.IGNORECASE)
+_CONTINUES = re.compile(r"(?:if|otherwise|else|and|or|xor)\b|[-+*/]", re.IGNORECASE)
 
 Outcome = Callable[[Setting], Sequence[Fraction | None]]
 """A row for a setting of the parents. None stands for the probability that remains."""
@@ -43,7 +44,7 @@ def read_rule(family: Family, body: Sequence[Line]) -> Table:
         else:
             cause = f"{family.name}'s rule has ended on line {cases[-1][0]}, so this is never used."
             ignored.append(Fault(line.number, cause))
-            if line.bulleted or _GOES_ON.match(line.text):
+            if line.bulleted or _CONTINUES.match(line.text):
                 raise ignored[-1]
     values: list[float] = []
     slack: dict[int, float] = {}
@@ -75,9 +76,8 @@ def _apply(
                 return line, [None if each is None else _as_written(each) for each in row]
         except (ZeroDivisionError, OverflowError) as error:
             what = "divides by zero" if isinstance(error, ZeroDivisionError) else "overflows"
-            where = describe_setting(family, setting)
             raise Fault(
-                line, f"{family.name}'s rule {what}{f' for {where}' * bool(where)}."
+                line, f"{family.name}'s rule {what}{for_setting(family, setting)}."
             ) from None
     where = describe_setting(family, setting) or "it"
     raise Fault(cases[-1][0], f"no case of {family.name}'s rule covers {where}. Add 'otherwise:'.")

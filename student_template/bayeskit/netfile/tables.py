@@ -20,7 +20,7 @@ _CLOSE = 1e-5
 class Table:
     values: tuple[float, ...]
     slack: dict[int, float] = field(default_factory=dict)
-    """By place, the rounding that a value takes on when worked out from the rest of its row."""
+    """By place, the rounding error of a value that was calculated from the rest of its row."""
     fault: Fault | None = None
     """Set when every number could be read, but they are not distributions."""
     ignored: tuple[Fault, ...] = ()
@@ -81,7 +81,7 @@ def distribution(numbers: Sequence[Number | None]) -> tuple[list[float], str]:
     rest = float(max(1 - total, Fraction(0)))
     row = [rest if number is None else number.value for number in numbers]
     if outside := [value for value in values if not 0 <= value <= 1]:
-        percent = f" For a percentage, write {outside[0]:g}%." * (1 < outside[0] <= 100)
+        percent = f" For a percentage, write {outside[0]:g}%." if 1 < outside[0] <= 100 else ""
         return row, f"include {outside[0]:g}, which is not between 0 and 1.{percent}"
     excess = float(total - 1) if len(given) < len(numbers) else abs(float(total - 1))
     if excess >= max(min(rounding(numbers) * 0.999, 2 * COARSEST), _CLOSE):
@@ -90,8 +90,12 @@ def distribution(numbers: Sequence[Number | None]) -> tuple[list[float], str]:
 
 
 def row_fault(family: Family, setting: Sequence[int], line: int, wrong: str) -> Fault:
-    where = describe_setting(family, setting)
-    return Fault(line, f"{family.name}'s probabilities{f' for {where}' * bool(where)} {wrong}")
+    return Fault(line, f"{family.name}'s probabilities{for_setting(family, setting)} {wrong}")
+
+
+def for_setting(family: Family, setting: Sequence[int]) -> str:
+    """Such as ` for A=1, B=0`; empty if there are no parents."""
+    return f" for {describe_setting(family, setting)}" if setting else ""
 
 
 def describe_setting(family: Family, setting: Sequence[int]) -> str:
@@ -117,8 +121,7 @@ def _assemble(
     for setting in settings(family):
         rows = cells.get(setting)
         if not rows:
-            where = describe_setting(family, setting)
-            raise Fault(line, f"{family.name}'s table has no row{f' for {where}' * bool(where)}.")
+            raise Fault(line, f"{family.name}'s table has no row{for_setting(family, setting)}.")
         if family.utility:
             values.append(rows[0].number.value)
             continue

@@ -11,6 +11,7 @@ from bayeskit.netfile.rows import Family, header_variables
 from bayeskit.netfile.tables import Table, implied_states, read_table
 from bayeskit.network import BOOLEAN, Node
 from bayeskit.text.names import Names, nearest, unquote
+lazy from bayeskit.netfile.rules import read_rule, rule_length
 
 LINE_COST = 5
 """Reading a line of a table takes about as long as working out so many entries."""
@@ -37,7 +38,7 @@ class NetworkError(ValueError):
 
 @dataclass(frozen=True)
 class Variable:
-    """As much of a variable as could be read. A table that is no distribution is still kept."""
+    """As much of a variable as could be read. A table that is not a distribution is still kept."""
 
     name: str
     line: int
@@ -79,7 +80,7 @@ class VariableReader:
         for block in blocks:
             self._declare(block)
         self.names = Names(self.states)
-        for stage in (self._outline, self._borrow, self._tabulate):
+        for stage in (self._read_parents_and_states, self._copy_table, self._tabulate):
             for name, block in self.blocks.items():
                 try:
                     if not self.variables[name].error:
@@ -117,9 +118,11 @@ class VariableReader:
             self.states.setdefault(name, ())
         elif not _is_untouched(block) and _wording(block) != _wording(self.blocks[name]):
             first = self.blocks[name].line
-            self._fail(name, Fault(block.line, f"{name} is here twice; see line {first} too."))
+            self._fail(
+                name, Fault(block.line, f"{name} is defined twice, here and on line {first}.")
+            )
 
-    def _outline(self, name: str, block: Block) -> None:
+    def _read_parents_and_states(self, name: str, block: Block) -> None:
         self._spend(name, LINE_COST * len(block.body))
         kind = _kind(block)
         self.states[name] = () if kind == "utility" else _listed_states(block) or self.states[name]
@@ -168,7 +171,7 @@ class VariableReader:
             parents[spelled] = parent
         return parents
 
-    def _borrow(self, name: str, block: Block) -> None:
+    def _copy_table(self, name: str, block: Block) -> None:
         if not (typed := _same_as(block)):
             return
         line = block.body[0].number
@@ -182,7 +185,8 @@ class VariableReader:
         self.states[name] = self.states[name] or self.states[source]
         self._update(name, states=self.states[name], kind=self.variables[source].kind)
         self.ignored += [
-            Fault(each.number, f"{name}'s table has ended.") for each in block.body[1:]
+            Fault(each.number, f"{name} uses {source}'s table, so it cannot have rows.")
+            for each in block.body[1:]
         ]
 
     def _tabulate(self, name: str, block: Block) -> None:
@@ -217,8 +221,6 @@ class VariableReader:
         if key not in self.tables:
             body = _body(block)
             if _is_rule(block):
-                from bayeskit.netfile.rules import read_rule, rule_length
-
                 self._spend(name, rows * rule_length(body))
                 table = read_rule(family, body)
             else:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Literal
 
+lazy from tabulate import DataRow, TableFormat, tabulate
+
 from bayeskit.netfile.blocks import FIELDS
 from bayeskit.network import BOOLEAN, Network, Node
 from bayeskit.text.names import true_state
@@ -83,5 +85,7 @@ def _shown_states(node: Node, form: Form) -> Iterable[int]:
 
 
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [" ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows]
+    cells = DataRow("", " ", "")
+    one_space = TableFormat(None, None, None, None, cells, cells, 0, None)
+    # Numbers stay as they were spelled, so that the file reads back exactly.
+    return tabulate(rows, tablefmt=one_space, disable_numparse=True).split("\n")

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 
 from bayeskit.network import Network
 from bayeskit.text.names import find_name, find_state, nearest, true_state, unquote
+from bayeskit.text.notation import LATEX_FRACTION
+from bayeskit.text.probability import NOT, OPENING
 
 States = Mapping[str, Sequence[str]]
 """The names of each variable's states."""
@@ -31,7 +33,7 @@ _TYPESETTING = [
         (r"\\(?:left|right|[bB]igg?|middle|q?quad)(?![a-zA-Z])|\\[,;:! ()\[\]]|`", " "),
         (r"\\?\$(?!-?\.?\d)", " "),
         (r"_\{(\w+)\}", r"_\1"),
-        (r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"\1/\2"),
+        (LATEX_FRACTION, r"\1/\2"),
         (r"\\boxed\s*\{([^{}]*)\}", r"\1"),
         (r"\\approx|[≅≃]|~=", "≈"),
         (r"\\langle|[⟨〈]", "<"),
@@ -48,12 +50,12 @@ _TYPESETTING = [
         (r"[^\S\n]+", " "),
     )
 ]
-_CALL = re.compile(r"(?:p|pr|prob|probability) ?[(\[{](.*)[)\]}]", re.I | re.S)
+_CALL = re.compile(rf"{OPENING}(.*)[)\]}}]", re.I | re.S)
 _BAR = re.compile(r"\||(?<!\S)given(?!\S)", re.I)
 _AND = re.compile(r"[,;∧]|&+|\^(?!\{?c\b)|(?<![^\s,])and(?!\S)", re.I)
 _OR = re.compile(r"∨|(?<!\S)or(?!\S)", re.I)
 _RELATION = re.compile(r"(≠|(?<!\S)is not(?!\S))|==?|(?<!\S)is(?!\S)", re.I)
-_NEGATED = re.compile(r"(?:[¬~!-]|not(?=[\s(]))(.*)|(.*?)(?:['′\u0304\u0305]|\^\{?c\}?)", re.I)
+_NEGATED = re.compile(NOT + r"(.*)|(.*?)(?:['′\u0304\u0305]|\^\{?c\}?)", re.I)
 
 
 class ExpressionError(ValueError):
@@ -103,19 +105,21 @@ def read_as_written(text: str, states: States) -> Query:
     written = " ".join(plain(text).split()).rstrip(" .?")
     call = _CALL.fullmatch(written)
     if not call:
-        raise ExpressionError(f"{quote(text)} is not of the form P(X | Y=value, Z=value)")
-    if re.search(r"[)\]].*\b(?:p|pr|prob) ?[(\[]", call[1][:1000], re.I):
-        raise ExpressionError(f"{quote(text)} holds several probabilities; write just one")
+        raise ExpressionError(
+            f"{quote(text)} could not be read. Write it as P(X | Y=value, Z=value)"
+        )
+    if re.search(rf"[)\]].*{OPENING}", call[1][:1000], re.I):
+        raise ExpressionError(f"{quote(text)} has several probabilities. Write only one")
     left, *right = _BAR.split(call[1])
     if len(right) > 1:
-        raise ExpressionError("a query has one bar; after it, separate the evidence with commas")
+        raise ExpressionError("a query has only one |. After it, separate the evidence with commas")
     asked = read_event(left, states)
     if not asked:
         raise ExpressionError(f"{quote(text)} does not say which variable is asked about")
     given = read_event(right[0], states) if right else {}
     for name in asked:
         if name in given:
-            raise ExpressionError(f"{name} is on both sides of the bar")
+            raise ExpressionError(f"{name} is on both sides of the |")
     return Query(asked, given)
 
 
@@ -172,7 +176,7 @@ def read_name(word: str, names: Collection[str], what: str = "variable") -> str:
     """The name that is meant, or an error that offers the nearest."""
     found = find_name(unquote(word), names)
     if found is None:
-        listed = ", ".join(list(names)[:12]) + ", ..." * (len(names) > 12)
+        listed = ", ".join([*list(names)[:12], "..."] if len(names) > 12 else names)
         advice = nearest(word, names) or f" Choose from {listed}."
         raise ExpressionError(f"{quote(word)} is not a {what}.{advice}")
     return found
@@ -207,7 +211,7 @@ def _read_term(text: str, states: States) -> tuple[str, tuple[int, ...]]:
         name, state = _owner(term, states)
     allowed = tuple(at for at in range(len(states[name])) if (at == state) != negated)
     if not allowed:
-        raise ExpressionError(f"{quote(text)} leaves {name} no state to be in")
+        raise ExpressionError(f"{quote(text)} rules out every state of {name}")
     return name, allowed
 
 
@@ -235,7 +239,7 @@ def _owner(word: str, states: States) -> tuple[str, int]:
     if len(owners) > 1:
         first, second = owners[0][0], owners[1][0]
         raise ExpressionError(
-            f"{quote(word)} is a state of both {first} and {second}; write {first}={word}, say"
+            f"{quote(word)} is a state of both {first} and {second}. Write it as {first}={word}"
         )
     return owners[0] if owners else (read_name(word, states), 0)
 

@@ -11,7 +11,7 @@ MOST_SUGGESTIONS = 2_000
 QUOTED = r'(?<!\\)"(?:[^"\\]|\\.)*"'
 """A name that holds spaces or symbols is written as a JSON string."""
 
-_TRUTHS = dict.fromkeys(("1", "1.0", "1,0", "t", "true", "y", "yes"), True) | dict.fromkeys(
+TRUTHS = dict.fromkeys(("1", "1.0", "1,0", "t", "true", "y", "yes"), True) | dict.fromkeys(
     ("0", "0.0", "0,0", "f", "false", "n", "no"), False
 )
 
@@ -57,7 +57,7 @@ class Names(dict[str, None]):
 
 def truth(word: str) -> bool | None:
     """What `1`, `T`, `no` and the like stand for."""
-    return _TRUTHS.get(word.casefold())
+    return TRUTHS.get(word.casefold())
 
 
 def true_state(states: Sequence[str]) -> int | None:

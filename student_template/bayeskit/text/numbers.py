@@ -4,24 +4,15 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from bayeskit.text.notation import plain_numbers
+
 LONGEST = 400
 
-_PLAIN = str.maketrans("−–—‐‑⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹⁄÷％", "------+0123456789//%")
-_RAISED = re.compile(r"(?<=10)(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])")
 _DIGITS = r"(?:\d[\d.,]*(?:[ '’]\d{3}(?!\d)[\d.,]*)?|[.,]\d+)"
-_TERM = re.compile(
-    rf"""(?P<digits>{_DIGITS})
-    (?: e(?P<power>[-+]?\d{{1,3}})
-      | \ ?(?:[x×*·⋅]|\\times|\\cdot)\ ?10\ ?(?:\^|\*\*)\ ?[({{]?(?P<tens>[-+]?\d{{1,3}})[)}}]?
-    )?""",
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
-)
+_TERM = re.compile(rf"(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d{{1,3}}))?", re.ASCII)
 _FRAME = re.compile(
-    r"(?P<sign>[-+]?) ?(?P<before>[$£€]?) ?(?P<inner>[-+]?)(?P<body>.*?)"
-    r" ?(?P<after>\\?%|per ?cent|[$£€]|)",
-    re.IGNORECASE,
+    r"(?P<sign>[-+]?) ?(?P<before>[$£€]?) ?(?P<inner>[-+]?)(?P<body>.*?) ?(?P<after>%|[$£€]|)"
 )
-_WRAPPED = re.compile(r"(?:np|numpy)\.(?:float|int)\d*\((.*)\)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 
 
@@ -52,13 +43,10 @@ def read_number(text: str, probability: bool = False) -> Number:
     typed = " ".join(text.split())
     if len(typed) > LONGEST:
         raise NumberError(f"'{typed[:20]}...' is too long to be a number")
-    plain = typed if typed.isascii() else _RAISED.sub("^", typed).translate(_PLAIN)
-    if wrapped := _WRAPPED.fullmatch(plain):
-        plain = wrapped[1]
-    frame = _FRAME.fullmatch(plain)
+    frame = _FRAME.fullmatch(plain_numbers(typed))
     if not frame or (frame["sign"] and frame["inner"]):
-        raise NumberError(f"'{typed}' is not a number")
-    percent = frame["after"] not in ("", *"$£€")
+        raise _not_a_number(typed)
+    percent = frame["after"] == "%"
     comma = "decimal" if probability or percent else "unknown"
     if frame["before"] in ("$", "£"):
         comma = "thousands"
@@ -101,15 +89,17 @@ def write_number(value: float) -> str:
     return decimal
 
 
+def _not_a_number(typed: str) -> NumberError:
+    return NumberError(f"'{typed}' is not a number. Write a number such as 0.1 or 1/10")
+
+
 def _term(text: str, typed: str, comma: str) -> tuple[Fraction, Fraction]:
     """An unsigned number, and one unit of its last place."""
-    if text.startswith("10^"):
-        text = f"1x{text}"
     term = _TERM.fullmatch(text)
     if not term:
-        raise NumberError(f"'{typed}' is not a number")
+        raise _not_a_number(typed)
     whole, decimals = _sides(term["digits"], typed, comma)
-    power = int(term["power"] or term["tens"] or 0) - len(decimals)
+    power = int(term["power"] or 0) - len(decimals)
     up, down = 10 ** max(power, 0), 10 ** max(-power, 0)
     return Fraction(int(whole + decimals) * up, down), Fraction(up, down)
 
@@ -123,11 +113,11 @@ def _sides(digits: str, typed: str, comma: str) -> tuple[str, str]:
     if len(parts) == 2:
         if "," in digits and grouped and comma == "unknown":
             raise NumberError(
-                f"'{typed}' could mean {'.'.join(parts)} or {''.join(parts)}; write one of those"
+                f"'{typed}' could mean {'.'.join(parts)} or {''.join(parts)}. Write one of those"
             )
         if "." in digits or ("," in digits and not (grouped and comma == "thousands")):
             return parts[0], parts[1]
     # Spaces also separate numbers, so "1 250" may be two of them.
     if not grouped or (grouped[1] == " " and comma == "decimal"):
-        raise NumberError(f"'{typed}' is not a number")
+        raise _not_a_number(typed)
     return ("".join(parts[:-1]), parts[-1]) if grouped[2] else ("".join(parts), "")

@@ -20,6 +20,7 @@ from support.handins import (
     read,
     works,
 )
+from support.messages import missing
 
 ROVER = "def bellman(u):\n    return u\n\ndef policy(u):\n    return u\n"
 HELPED = "from tools import one\n" + WORK.replace("x + 1", "x + one()")
@@ -124,39 +125,39 @@ def test_the_work_is_found_and_named(files, notices):
 
 
 NO_WORK = {
-    "nothing": ({}, "No ve.py or notebook was handed in. The upload holds no work."),
-    "no code": ({"ve.java": "class Ve {}"}, "was handed in. The upload holds ve.java."),
-    "empty": ({"ve.py": ""}, "ve.py holds no code."),
-    "untouched kit": (KIT, "Only the untouched stubs are in ve.py and ve.ipynb."),
-    "pass for a body": ({"a.py": "def restrict(x): pass"}, "untouched stubs are in a.py"),
+    "nothing": ({}, ["ve.py", "notebook"]),
+    "no code": ({"ve.java": "class Ve {}"}, ["ve.py", "ve.java"]),
+    "empty": ({"ve.py": ""}, ["ve.py"]),
+    "untouched kit": (KIT, ["stubs", "ve.py", "ve.ipynb"]),
+    "pass for a body": ({"a.py": "def restrict(x): pass"}, ["stubs", "a.py"]),
     "two candidates": (
         {"ve (1).py": WORK, "ve (2).py": OTHER_WORK},
-        "ve (1).py and ve (2).py could each be your work, and they differ",
+        ["ve (1).py", "ve (2).py"],
     ),
-    "two folders": ({"a/ve.py": WORK, "b/ve.py": OTHER_WORK}, "a/ve.py and b/ve.py could each"),
-    "another assignment": ({"rover.py": ROVER}, "rover.py is work for another assignment"),
-    "another, renamed": ({"ve.py": ROVER}, "ve.py is work for another assignment (rover.py)"),
-    "another, sharing a name": ({"a4.py": ROVER + MULTIPLY}, "a4.py is work for another"),
-    "another, as a notebook": ({"a.ipynb": notebook(ROVER)}, "a.ipynb is work for another"),
+    "two folders": ({"a/ve.py": WORK, "b/ve.py": OTHER_WORK}, ["a/ve.py", "b/ve.py"]),
+    "another assignment": ({"rover.py": ROVER}, ["rover.py", "assignment"]),
+    "another, renamed": ({"ve.py": ROVER}, ["ve.py", "rover.py"]),
+    "another, sharing a name": ({"a4.py": ROVER + MULTIPLY}, ["a4.py", "rover.py"]),
+    "another, as a notebook": ({"a.ipynb": notebook(ROVER)}, ["a.ipynb", "rover.py"]),
     "methods": (
         {"ve.py": "class F:\n    def restrict(self):\n        return 1\n"},
-        "ve.py has restrict only inside a class",
+        ["ve.py", "restrict", "class"],
     ),
     "quoted": (
         {"a.py": f"'''\n{WORK}'''\n# def restrict(x):\nmultiply = 3"},
-        "No function named restrict or multiply is in a.py.",
+        ["restrict", "multiply", "a.py"],
     ),
-    "cut-off notebook": ({"ve.ipynb": notebook(WORK)[:-40]}, "ve.ipynb is damaged"),
-    "binary": ({"ve.py": b"\xa7\r\r\n\0\0\0\0"}, "ve.py is not plain text"),
-    "rar": ({"a3.rar": b"Rar!"}, "a3.rar is a kind of archive that is not opened"),
+    "cut-off notebook": ({"ve.ipynb": notebook(WORK)[:-40]}, ["ve.ipynb", "damaged"]),
+    "binary": ({"ve.py": b"\xa7\r\r\n\0\0\0\0"}, ["ve.py", "UTF-8"]),
+    "rar": ({"a3.rar": b"Rar!"}, ["a3.rar", ".zip"]),
 }
 
 
-@pytest.mark.parametrize(("files", "message"), NO_WORK.values(), ids=NO_WORK)
-def test_work_that_cannot_be_marked_gets_its_cause(files, message):
+@pytest.mark.parametrize(("files", "facts"), NO_WORK.values(), ids=NO_WORK)
+def test_work_that_cannot_be_marked_gets_its_cause(files, facts):
     submission = read(files)
     assert (submission.code, submission.program, submission.refused) == (None, None, "")
-    assert message in submission.no_code
+    assert not missing(submission.no_code, *facts)
 
 
 @pytest.mark.parametrize(
@@ -183,7 +184,7 @@ def test_the_expected_file_is_run_even_if_it_shows_no_function():
 def test_a_function_that_two_other_files_offer_is_not_guessed():
     submission = read({"ve.py": RESTRICT, "a.py": MULTIPLY, "b.py": MULTIPLY.replace("*", "+")})
     assert len(submission.code.modules["ve"].cells) == 1
-    assert "a.py and b.py each define multiply, so none was marked. Keep one." in submission.notices
+    assert any(not missing(each, "a.py", "b.py", "multiply") for each in submission.notices)
 
 
 @pytest.mark.parametrize(
@@ -206,11 +207,11 @@ def test_source_is_decoded_as_it_was_saved(data):
 @pytest.mark.parametrize(
     ("files", "program", "notice"),
     [
-        ({"run.sh": "java Ve"}, "run.sh", "Marked the program that run.sh runs."),
+        ({"run.sh": "java Ve"}, "run.sh", "run.sh"),
         (KIT | {"src/run.sh": "java Ve"}, "src/run.sh", "that src/run.sh runs."),
         ({"Run (1).SH": "java Ve"}, "Run (1).SH", "that Run (1).SH runs."),
-        ({"run.sh": "python3 own.py", "own.py": MULTIPLY}, "run.sh", "holds only some"),
-        ({"run.sh": "java Ve", "ve.py": RESTRICT}, "run.sh", "holds only some"),
+        ({"run.sh": "python3 own.py", "own.py": MULTIPLY}, "run.sh", "own.py"),
+        ({"run.sh": "java Ve", "ve.py": RESTRICT}, "run.sh", "ve.py"),
         ({"run.sh": "python3 ve.py", "ve.py": WORK}, None, "not marked: run.sh."),
         ({"run.sh": "python3 ve.py", "ve.py": RESTRICT}, None, "not marked: run.sh."),
         ({"run.sh": "python3 a3.py", "a3.py": WORK}, None, "Marked a3.py"),
@@ -229,7 +230,7 @@ def test_a_program_is_not_marked_where_none_is_allowed():
 
 def test_two_different_programs_are_not_guessed_between():
     submission = read({"a/run.sh": "java Ve", "b/run.sh": "./ve"}, PROGRAM)
-    assert "a/run.sh and b/run.sh could each be your program" in submission.no_code
+    assert not missing(submission.no_code, "a/run.sh", "b/run.sh")
 
 
 def test_a_program_saved_on_windows_gets_unix_line_ends():

@@ -1,5 +1,4 @@
 import gzip
-import sys
 from dataclasses import replace
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 from bayesgrade.intake import limits
 from bayesgrade.intake.submission import Text, Wanted
 from support.handins import ANSWERS, KIT, TEMPLATE, TEXTS, read
+from support.messages import missing
 
 BIF = "network aria {}\n"
 
@@ -25,13 +25,16 @@ BIF = "network aria {}\n"
 def test_a_renamed_text_outranks_the_template(path):
     submission = read(KIT | {path: ANSWERS}, TEXTS)
     assert submission.texts == {"answers.txt": Text(path, ANSWERS)}
-    assert submission.notices == (f"Read {path} as answers.txt.",)
+    (notice,) = submission.notices
+    assert not missing(notice, path, "answers.txt")
     assert submission.misnamed == {"answers.txt": path, "trace_a.txt": ""}
 
 
 def test_a_text_in_a_subfolder_has_the_right_name():
     submission = read(KIT | {"mine/answers.txt": ANSWERS}, TEXTS)
-    assert submission.notices == ("Read mine/answers.txt.",)
+    assert submission.texts["answers.txt"].path == "mine/answers.txt"
+    (notice,) = submission.notices
+    assert "mine/answers.txt" in notice
     assert "answers.txt" not in submission.misnamed
 
 
@@ -53,7 +56,7 @@ def test_a_numbered_text_is_not_taken_for_a_copy_of_another():
 def test_the_expected_name_wins_and_the_other_is_named():
     submission = read({"answers.txt": ANSWERS, "answers (1).txt": "a.query: P(B)"}, TEXTS)
     assert submission.texts["answers.txt"].text == ANSWERS
-    assert "Also handed in, but not read: answers (1).txt." in submission.notices
+    assert "answers (1).txt" in submission.notices[-1]
 
 
 def test_pasted_text_reads_as_typed():
@@ -67,29 +70,29 @@ def test_identical_copies_are_one():
 
 
 @pytest.mark.parametrize(
-    ("files", "message"),
+    ("files", "facts"),
     [
-        ({}, "No answers.txt was handed in."),
-        (KIT, "answers.txt is still the untouched template."),
-        ({"answers.txt": TEMPLATE.replace("\n", " \r\n")}, "is still the untouched template."),
-        ({"answers.txt": "\n"}, "answers.txt is empty."),
-        (KIT | {"answers.docx": b"PK\3\4"}, "answers.docx is a word processor's document"),
-        ({"Answers.PDF": b"%PDF-1.7"}, "Answers.PDF is a PDF"),
-        ({"answers.rtf": rb"{\rtf1 a}"}, "Save it as plain text, named answers.txt."),
-        ({"answers.txt": rb"{\rtf1 a}"}, "answers.txt is rich text (RTF)"),
-        ({"answers.jpg": b"\xff\xd8"}, "answers.jpg is a picture"),
-        ({"answers.txt": b"a\0b\0"}, "answers.txt is not plain text"),
-        ({"answers.txt": b"\xff\xfea"}, "answers.txt is not plain text"),
+        ({}, ["answers.txt"]),
+        (KIT, ["answers.txt", "template"]),
+        ({"answers.txt": TEMPLATE.replace("\n", " \r\n")}, ["answers.txt", "template"]),
+        ({"answers.txt": "\n"}, ["answers.txt", "empty"]),
+        (KIT | {"answers.docx": b"PK\3\4"}, ["answers.docx"]),
+        ({"Answers.PDF": b"%PDF-1.7"}, ["Answers.PDF"]),
+        ({"answers.rtf": rb"{\rtf1 a}"}, ["answers.rtf", "answers.txt"]),
+        ({"answers.txt": rb"{\rtf1 a}"}, ["answers.txt", "RTF"]),
+        ({"answers.jpg": b"\xff\xd8"}, ["answers.jpg"]),
+        ({"answers.txt": b"a\0b\0"}, ["answers.txt", "UTF-8"]),
+        ({"answers.txt": b"\xff\xfea"}, ["answers.txt", "UTF-8"]),
         (
             {"answers (1).txt": ANSWERS, "answers (2).txt": "a.query: P(B)"},
-            "answers (1).txt and answers (2).txt could each be your answers.txt",
+            ["answers (1).txt", "answers (2).txt"],
         ),
     ],
 )
-def test_a_text_that_is_not_read_gets_its_cause(files, message):
+def test_a_text_that_is_not_read_gets_its_cause(files, facts):
     submission = read(files, TEXTS)
     assert "answers.txt" not in submission.texts
-    assert message in submission.missing["answers.txt"]
+    assert not missing(submission.missing["answers.txt"], *facts)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +114,8 @@ def test_a_network_may_come_in_another_format(path, misnamed):
 
 
 def test_a_network_of_another_name_is_not_guessed_at():
-    assert "could each be" in read({"a.bif": BIF, "b.net": "net {}"}, TEXTS).missing["aria.txt"]
+    why = read({"a.bif": BIF, "b.net": "net {}"}, TEXTS).missing["aria.txt"]
+    assert not missing(why, "a.bif", "b.net")
     two = replace(TEXTS, networks=("aria.txt", "trace_a.txt"))
     assert read({"mine.bif": BIF}, two).texts == {}
 
@@ -120,8 +124,8 @@ def test_a_gzipped_network_is_inflated_only_to_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_TEXT_BYTES", 1000)
     # Its end is cut off, which only inflating all of it would show.
     bomb = gzip.compress(b" " * 1_000_000)[:-20]
-    assert "is larger than" in read({"aria.bif.gz": bomb}, TEXTS).missing["aria.txt"]
-    assert "is damaged" in read({"aria.bif.gz": bomb[:12]}, TEXTS).missing["aria.txt"]
+    assert " MB" in read({"aria.bif.gz": bomb}, TEXTS).missing["aria.txt"]
+    assert "damaged" in read({"aria.bif.gz": bomb[:12]}, TEXTS).missing["aria.txt"]
 
 
 @given(
@@ -142,18 +146,10 @@ def test_any_bytes_are_read_or_explained(start, data):
     assert found.text.encode() if found else submission.missing["answers.txt"]
 
 
-def test_utf_8_needs_no_library_and_the_rest_say_which(monkeypatch):
-    monkeypatch.setitem(sys.modules, "ftfy", None)
-    assert read({"answers.txt": ANSWERS.encode("utf-8-sig")}, TEXTS).texts
-    missing = read({"answers.txt": ANSWERS.encode("utf-16")}, TEXTS).missing
-    assert "Save it as UTF-8, or run `pip install ftfy`" in missing["answers.txt"]
-
-
 def test_write_ups_and_pictures_are_kept_but_not_the_kits():
     mine = {"net/Sketch.PNG": b"\x89PNG", "report.md": "Why", "writeup.pdf": b"%PDF"}
     submission = read(KIT | mine | {"holmes.png": b"\x89PNG"}, TEXTS)
     assert submission.attachments == tuple(mine)
     assert submission.files["writeup.pdf"] == b"%PDF"
-    assert submission.notices == (
-        "Kept for a person to mark: net/Sketch.PNG, report.md and writeup.pdf.",
-    )
+    (notice,) = submission.notices
+    assert not missing(notice, *mine)

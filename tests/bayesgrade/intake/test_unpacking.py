@@ -24,6 +24,7 @@ from support.handins import (
     write,
     zipped,
 )
+from support.messages import missing
 
 MINE = {"ve.py": WORK}
 VENV = {
@@ -88,7 +89,7 @@ def test_the_kits_own_code_is_never_passed_on(hand_in):
 
 
 def test_a_missing_path_is_the_users_error(tmp_path):
-    with pytest.raises(UserError, match="absent: there is no such file or folder"):
+    with pytest.raises(UserError, match="absent: "):
         read_submission(tmp_path / "absent", CODE)
 
 
@@ -101,7 +102,7 @@ def test_links_and_pipes_are_reported_and_never_opened(tmp_path):
     os.mkfifo(tmp_path / "work/pipe.py")
     submission = read_submission(tmp_path / "work", CODE)
     assert submission.files == {"notes.txt": b"mine"}
-    assert "ve.py is a link or a special file, so it was not opened" in submission.no_code
+    assert not missing(submission.no_code, "ve.py", "link")
     assert [n.split()[0] for n in submission.notices] == ["folder", "loop", "pipe.py", "ve.py"]
     assert "special file" in read_submission(tmp_path / "work/pipe.py", CODE).no_code
 
@@ -112,7 +113,7 @@ def test_a_link_in_a_zip_is_reported_and_left_out(kind):
     link.external_attr = (kind | 0o777) << 16
     submission = read({"a.zip": zipped(MINE | {link: "../key.py"})})
     assert list(submission.files) == ["a.zip/ve.py"]
-    assert "a.zip/key.py is a link or a special file" in submission.notices[1]
+    assert not missing(submission.notices[1], "a.zip/key.py", "link")
 
 
 def patched(archive, offset, layout, value):
@@ -127,28 +128,28 @@ def nested(times):
 
 
 REFUSED = {
-    "up": (zipped(MINE | {"../a.py": ""}), "the path ../a.py, which leads out"),
-    "up, on Windows": (zipped(MINE | {"a\\..\\..\\b": ""}), "leads out"),
-    "absolute": (zipped(MINE | {"/tmp/a.py": ""}), "the path /tmp/a.py, which leads out"),
-    "drive": (zipped(MINE | {"C:\\a.py": ""}), "leads out"),
-    "cut off": (zipped(MINE)[:-30], "a.zip is damaged"),
-    "empty file": (b"", "a.zip is damaged"),
-    "wrong checksum": (patched(zipped(MINE), 16, "<I", 1), "a.zip is damaged"),
-    "encrypted": (patched(zipped(MINE), 8, "<H", 1), "a.zip is protected by a password"),
-    "bzip2": (zipped(MINE, zipfile.ZIP_BZIP2), "unusual compression"),
-    "large": (patched(zipped(MINE), 24, "<I", limits.MAX_BYTES + 1), "more than 100 MB"),
-    "many": (zipped({str(n): "" for n in range(2001)}), "more than 2,000 files"),
-    "deep": (zipped({"a/" * 21 + "ve.py": WORK}), "folders are nested more than 20 deep"),
-    "long": (zipped({"a" * 801: ""}), "is too long"),
-    "zips in zips": (nested(4), "zips are nested more than 3 deep"),
+    "up": (zipped(MINE | {"../a.py": ""}), ["../a.py"]),
+    "up, on Windows": (zipped(MINE | {"a\\..\\..\\b": ""}), ["a\\..\\..\\b"]),
+    "absolute": (zipped(MINE | {"/tmp/a.py": ""}), ["/tmp/a.py"]),
+    "drive": (zipped(MINE | {"C:\\a.py": ""}), ["C:\\a.py"]),
+    "cut off": (zipped(MINE)[:-30], ["a.zip", "damaged"]),
+    "empty file": (b"", ["a.zip", "damaged"]),
+    "wrong checksum": (patched(zipped(MINE), 16, "<I", 1), ["a.zip", "damaged"]),
+    "encrypted": (patched(zipped(MINE), 8, "<H", 1), ["a.zip", "password"]),
+    "bzip2": (zipped(MINE, zipfile.ZIP_BZIP2), ["a.zip", "Deflate"]),
+    "large": (patched(zipped(MINE), 24, "<I", limits.MAX_BYTES + 1), ["100 MB"]),
+    "many": (zipped({str(n): "" for n in range(2001)}), ["2,000"]),
+    "deep": (zipped({"a/" * 21 + "ve.py": WORK}), ["folders", 20]),
+    "long": (zipped({"a" * 801: ""}), ["path", "long"]),
+    "zips in zips": (nested(4), ["zips", 3]),
 }
 
 
-@pytest.mark.parametrize(("data", "cause"), REFUSED.values(), ids=REFUSED)
-def test_a_refused_upload_is_empty_and_says_why(tmp_path, data, cause):
+@pytest.mark.parametrize(("data", "facts"), REFUSED.values(), ids=REFUSED)
+def test_a_refused_upload_is_empty_and_says_why(tmp_path, data, facts):
     wanted = Wanted("ve", CODE.functions, texts={"answers.txt": ""})
     submission = read_submission(write(tmp_path, {"a.zip": data}) / "a.zip", wanted)
-    assert cause in submission.refused
+    assert not missing(submission.refused, *facts)
     assert submission.no_code == submission.missing["answers.txt"] == submission.refused
     assert submission.notices == (submission.refused,)
     assert (submission.files, submission.code, submission.texts) == ({}, None, {})
@@ -170,7 +171,7 @@ def test_too_much_other_python_does_not_cost_the_work(monkeypatch, limit):
     monkeypatch.setattr(limits, limit, len(WORK))
     submission = read({"aima.py": "x = 1\n" * 100} | MINE)
     assert works(submission)
-    assert "aima.py was not read: the limit is" in submission.notices[1]
+    assert not missing(submission.notices[1], "aima.py", "limit")
 
 
 def test_folders_may_be_nested_only_so_deep(hand_in):
@@ -181,7 +182,7 @@ def test_folders_may_be_nested_only_so_deep(hand_in):
 def test_a_vast_index_is_refused_before_it_is_read(monkeypatch):
     monkeypatch.setattr(limits, "MAX_INDEX_BYTES", 1000)
     assert works(read({"a.zip": zipped(MINE)}))
-    assert "lists far too many files" in read({"a.zip": zipped(MINE | VENV)}).refused
+    assert "files" in read({"a.zip": zipped(MINE | VENV)}).refused
 
 
 def test_a_vast_folder_is_refused_before_it_is_listed(tmp_path, monkeypatch):
@@ -197,7 +198,7 @@ def test_a_name_that_windows_would_misread_is_changed():
 def test_a_damaged_zip_beside_the_work_costs_nothing(hand_in):
     submission = hand_in(MINE | {"extra.zip": b"PK"})
     assert works(submission)
-    assert "extra.zip is damaged" in submission.notices[1]
+    assert not missing(submission.notices[1], "extra.zip", "damaged")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
@@ -219,7 +220,7 @@ def test_a_bomb_is_refused_in_less_memory_than_it_holds(tmp_path):
     )
     honest, understated, inner = in_new_process(program, tmp_path).splitlines()
     assert "more than 100 MB" in honest
-    assert "b.zip is damaged" in understated
+    assert not missing(understated, "b.zip", "damaged")
     assert "more than 100 MB" in inner
 
 

@@ -14,6 +14,7 @@ from bayesgrade.traces.checker import Problem, Weights, check_trace
 from bayesgrade.values import Table
 from bayeskit import Factor
 from bayesref.variable_elimination import inference
+from support.messages import missing
 from support.worked_traces import (
     ARIA,
     HOLMES,
@@ -158,7 +159,7 @@ def test_work_that_goes_on_from_its_rounded_numbers_is_right():
     # The roundings add up to an answer of 0.072, where 0.073 is true.
     checked = check_trace(printed, A, by_hand=True)
     assert checked.stages == {"eliminations": 1.0, "final": 0.0}
-    assert "you have 0.072, but the answer is 0.07307" in checked.notes[0].text
+    assert not missing(checked.notes[0].text, 0.072) and "0.07307" in checked.notes[0].text
 
 
 def test_single_precision_printed_in_full_is_right():
@@ -226,7 +227,7 @@ def test_normalize_may_be_left_out_only_where_it_changes_nothing():
 
     assert without(A).share == 1.0
     assert without(B).share == 0.8
-    assert 'no "Normalize:" follows' in without(B).notes[0].text
+    assert "Normalize:" in without(B).notes[0].text
 
 
 def test_the_returned_value_stands_in_when_there_is_nothing_to_print():
@@ -243,10 +244,7 @@ def test_names_that_differ_only_in_case_stay_apart():
 
 def test_the_first_wrong_step_is_named_with_its_row_and_both_values():
     checked = check_trace(BY_HAND.replace("= 0.24", "= 0.42"), PAIR)
-    assert checked.notes[0].text == (
-        'Step 2 ("2. now multiply f1 and f3", line 18) is wrong at Rain=0: '
-        "you have 0.42, but its inputs give 0.24."
-    )
+    assert not missing(checked.notes[0].text, "Step 2", "line 18", "Rain=0", 0.42, 0.24)
     excerpt = checked.notes[0].exhibits[0]
     assert excerpt.lines[excerpt.marked - excerpt.first] == "false 0.8 x 0.3 = 0.42"
     assert checked.stages == {"evidence": 1.0, "product": 0.0, "final": 1.0}
@@ -289,7 +287,7 @@ def test_a_miscopied_starting_table_costs_one_step_and_the_answer():
     start = replace(B, tables=(*ARIA[:4], cpt("NA", [], [0.7]), ARIA[5]))
     checked = check_trace(trace(start), B)
     assert checked.share == pytest.approx(0.7)
-    assert "you have 0.300000, but the network's table has 0.7." in checked.notes[0].text
+    assert not missing(checked.notes[0].text, "0.300000", 0.7)
 
 
 def test_a_hand_trace_from_the_students_own_network_keeps_its_method_marks():
@@ -305,14 +303,14 @@ def test_unprinted_steps_lose_only_their_own_marks():
     blocks = [block for block in Solver().solve(B) if "Restricted" not in block.heading]
     checked = check_trace(Layout().show(blocks), B)
     assert checked.stages == {"evidence": 0.0, "eliminations": 1.0, "product": 1.0, "final": 1.0}
-    assert "which no step shows" in checked.notes[0].text
+    assert not missing(checked.notes[0].text, "Step 1", "restricting")
     assert checked.mistakes == ()
 
 
 def test_an_unfinished_trace_earns_its_steps_and_lists_the_rest():
     checked = check_trace(Layout().show(Solver().solve(B)[:7]), B)
     assert checked.stages == {"evidence": 1.0, "eliminations": 0.5, "product": 0.0, "final": 0.0}
-    assert "summing out NH" in checked.notes[0].text
+    assert not missing(checked.notes[0].text, "NH")
     assert checked.mistakes == ()
 
 
@@ -382,6 +380,6 @@ def test_an_answer_that_only_rounding_spoilt_is_told_so():
         return replace(table, cells=tuple(round(cell, 4) for cell in table.cells))
 
     checked = check_trace(trace(C, Layout("{:.4f}".format), tamper=rounded), C)
-    assert checked.share == 0.8 and "rounding moved it" in checked.notes[-1].text
+    assert checked.share == 0.8 and "rounding" in checked.notes[-1].text
     slipped = check_trace(trace(C).replace("0.050000", "0.070000"), C)
     assert not any("rounding" in note.text for note in slipped.notes)

@@ -11,6 +11,7 @@ from bayesgrade.traces.reader import (
     unreadable,
 )
 from bayesgrade.values import Table
+from support.messages import missing
 from support.worked_traces import B, trace
 
 WET = Table(("Rain", "Wet"), (2, 2), (0.9, 0.1, 0.25, 0.75))
@@ -135,17 +136,17 @@ def test_a_table_that_pandas_shortened_gets_advice(table):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "facts"),
     [
-        (" \n", "empty"),
-        ("The answer is 0.073", "No step was found"),
-        ("Sumout A\nResult:\nProb\n1.0", 'between its heading and "Result:"'),
-        ("Sumout A\nA Prob\n1 0.2\n0 0.8\nResult:\none", 'after "Result:"'),
-        ("Sumout A\nA,Prob\n1,0,2\n0,0,8\nResult:\n1", "write 0.5 and not 0,5"),
+        (" \n", ["empty"]),
+        ("The answer is 0.073", ["Multiplying:", "Normalize:"]),
+        ("Sumout A\nResult:\nProb\n1.0", ["line 1", "heading"]),
+        ("Sumout A\nA Prob\n1 0.2\n0 0.8\nResult:\none", ["line 1", "after"]),
+        ("Sumout A\nA,Prob\n1,0,2\n0,0,8\nResult:\n1", ["0.5", "0,5"]),
     ],
 )
-def test_an_unreadable_trace_says_why(text, cause):
-    assert cause in unreadable(text)
+def test_an_unreadable_trace_says_why(text, facts):
+    assert not missing(unreadable(text), *facts)
 
 
 def test_readable_does_not_mean_right():
@@ -154,10 +155,9 @@ def test_readable_does_not_mean_right():
 
 
 def test_a_printout_past_the_limit_is_refused():
-    assert "over 4,000,000 characters" in unreadable("x" * (MAX_CHARACTERS + 1))
+    assert "4,000,000" in unreadable("x" * (MAX_CHARACTERS + 1))
 
 
 def test_a_trace_that_is_only_partly_read_shows_which_part():
     said = inventory(f"Sumout A\n{BODY}Normalize:\nA Prob\n1 0.2\n0 0.8\nResult:\nthe same")
-    assert said.startswith("Steps found: 0 restrict, 0 multiply, 1 sumout, 0 normalize.")
-    assert 'line 8 has no table that could be read after "Result:"' in said
+    assert not missing(said, "0 restrict", "0 multiply", "1 sumout", "0 normalize", "line 8")

@@ -7,6 +7,7 @@ import pytest
 
 from bayesgrade.traces.checker import check_trace
 from bayesgrade.values import Table
+from support.messages import missing
 from support.worked_traces import (
     ARIA,
     PARTS,
@@ -43,10 +44,7 @@ def test_the_same_number_everywhere_earns_nothing(text):
 
 def test_one_decimal_place_is_not_enough():
     assert share_with("{:.1f}".format) < 0.2
-    assert (
-        "Keep more decimal places"
-        in check_trace(trace(A, Layout("{:.1f}".format)), A).notes[0].text
-    )
+    assert "decimal places" in check_trace(trace(A, Layout("{:.1f}".format)), A).notes[0].text
 
 
 def test_multiplying_everything_first_gets_at_most_60_percent():
@@ -139,7 +137,7 @@ def test_a_zero_is_right_only_where_the_value_rounds_to_zero():
     printed = trace(rare, Layout("{:.3f}".format))
     assert check_trace(printed, rare).share == 1.0
     zero = printed.replace("0.999\n1  1  0.001", "0.999\n1  1  0.000")
-    assert "you have 0.000, but its inputs give 0.0008" in check_trace(zero, rare).notes[0].text
+    assert not missing(check_trace(zero, rare).notes[0].text, "0.000", 0.0008)
 
 
 def test_a_table_multiplied_in_twice_is_wrong():
@@ -148,20 +146,20 @@ def test_a_table_multiplied_in_twice_is_wrong():
     again = Block("Multiplying:", (joint, prior), contract([joint, prior]))
     last = Block("Normalize:", (again.result,), normalized(again.result))
     checked = check_trace(show([*blocks[:-1], again, last]), B)
-    assert "already holds" in checked.notes[0].text
+    assert not missing(checked.notes[0].text, f"Step {len(blocks)}", "twice")
     assert checked.stages["final"] == 0
 
 
 def test_restricting_to_the_wrong_value_is_named():
     checked = check_trace(trace(replace(B, evidence={"AH": 0, "M": 1})), B)
-    assert "sets AH = 0, but the evidence is AH = 1" in checked.notes[0].text
+    assert not missing(checked.notes[0].text, "AH = 0", "AH = 1")
     assert checked.stages["final"] == 0
 
 
 def test_a_restriction_that_keeps_its_column_costs_that_step_alone():
     printed = trace(B).replace("Result:\n  Prob\n0  0.035714", "Result:\nM Prob\n1 0.035714", 1)
     checked = check_trace(printed, B)
-    assert "still has a column for M" in checked.notes[0].text
+    assert not missing(checked.notes[0].text, "column", "M")
     assert checked.stages == {"evidence": 0.75, "eliminations": 1.0, "product": 1.0, "final": 1.0}
 
 

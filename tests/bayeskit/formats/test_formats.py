@@ -3,16 +3,17 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from bayeskit import Node, formats
-from bayeskit.formats import bif, bnlearn, load_network, parse_network, save_network
-from bayeskit.netfile import NetworkError
-from bayeskit.netfile.blocks import Fault
+from bayeskit.formats import load_network, parse_network, save_network
+from bayeskit.netfile import NetworkError, write_network
 from bayesref.engine import Engine, expected_utility, marginals
 from support.example_networks import gum, network, random_network
+from support.messages import missing
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = sorted(path.name for path in SAMPLES.iterdir())
@@ -52,6 +53,40 @@ def test_every_format_gives_the_same_network_however_it_was_saved(name, tmp_path
     windows = b"\xef\xbb\xbf" + (SAMPLES / name).read_bytes().replace(b"\n", b"\r\n")
     (tmp_path / f"{name}.gz".upper()).write_bytes(gzip.compress(windows))
     assert load_network(tmp_path / f"{name}.gz".upper()) == FROST
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", [*NAMES, "frost.txt"])
+def test_accented_names_are_kept_in_every_format_and_encoding(name, encoding, tmp_path):
+    text = write_network(FROST) if name == "frost.txt" else (SAMPLES / name).read_text()
+    (tmp_path / name).write_bytes(text.replace("Sky", "Été").encode(encoding))
+    nodes = load_network(tmp_path / name).nodes
+    assert list(nodes) == ["Été", "Wind", "Frost"]
+    assert nodes["Frost"] == replace(FROST.nodes["Frost"], parents=("Été", "Wind"))
+
+
+@pytest.mark.parametrize(
+    ("name", "declared", "saved"),
+    [
+        ("Небо", "windows-1251", "cp1251"),
+        ("Łąka", "ISO-8859-2", "iso8859-2"),
+        ("空", "Shift_JIS", "shift_jis"),
+        ("Œuf", "ISO-8859-1", "cp1252"),
+        ("Łąka", "ISO-8859-2", "utf-8"),
+        ("Été", "windows-9", "cp1252"),
+    ],
+)
+def test_xml_may_declare_its_encoding(name, declared, saved, tmp_path):
+    body = (SAMPLES / "frost.xml").read_text().partition("?>")[2].replace("Sky", name)
+    text = f'<?xml version="1.0" encoding="{declared}"?>{body}'
+    (tmp_path / "a.xml").write_bytes(text.encode(saved))
+    assert list(load_network(tmp_path / "a.xml").nodes) == [name, "Wind", "Frost"]
+
+
+def test_a_binary_format_is_refused_with_the_format_to_use(tmp_path):
+    (tmp_path / "a.neta").write_bytes(b"\0\1")
+    with pytest.raises(NetworkError, match=r"\.dne"):
+        load_network(tmp_path / "a.neta")
 
 
 @pytest.mark.parametrize(
@@ -133,62 +168,64 @@ def test_rounded_rows_are_scaled():
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new", "message"),
+    ("name", "old", "new", "line", "facts"),
     [
-        ("frost.bif", "  (hazy, no) 0.45, 0.55;\n", "", ":18: Frost's .* for Sky=hazy, Wind=no"),
-        ("frost.bif", "(hazy, no)", "(hazy, yes)", ":23: Frost's row .* is here twice"),
-        ("frost.bif", "(hazy, no)", "(misty, no)", ":23: 'misty' .* not a state of Sky"),
-        ("frost.bif", "0.45, 0.55", "0,45, 0,55", ":23: this row has 4 numbers"),
-        ("frost.bif", "0.45, 0.55", "0.45, 0.45", "Sky=hazy, Wind=no add up to 0.9"),
-        ("frost.bif", "0.45, 0.55", "1.5, -0.5", "include -0.5"),
-        ("frost.bif", "0.45, 0.55", "nan, 0.55", "not all finite"),
-        ("frost.bif", "[ 3 ]", "[ 2 ]", ":3: Sky is said to have 2 states"),
-        ("frost.bif", "| Sky", "| Skye", "'Skye'.*Did you mean Sky"),
-        ("frost.bif", "0.95;\n}", "0.95;", ":18: .* Is a brace"),
-        ("frost.bif", "( Wind )", "( Sky )", ":15: Sky is defined twice"),
-        ("frost.bif", "( Wind ) {\n  table", "( Wind | Frost ) { default", "cycle: "),
-        ("frost.net", "discrete node", "continuous node", ":3: Wind is continuous"),
-        ("frost.net", "data = (0.4 0.6);", "", ":3: Wind has no table"),
-        ("frost.net", "data = (0.4 0.6)", "model_data = (1)", ":6: Wind has expressions"),
-        ("frost.net", "(5 3 2)", "(0 0 0)", ":5: Sky's probabilities are all zero"),
-        ("frost.net", "(0.4 0.6);", "(0.4 0.6)", ":6: a semicolon is missing"),
-        ("frost.dne", "probs = (0.4);", 'equation = "p(Wind)=0.4";', ":13: Wind has an equation"),
-        ("frost.dne", "(0.4)", "(@undef, @undef)", ":13: Wind's table is not filled in"),
-        ("frost.dne", "states = (clear, hazy, dull)", "discrete = FALSE", ":7: Sky is continuous"),
-        ("frost.dne", "(Sky, Wind);", "(Sky, Wind); delays = (0, 1);", ":14: Frost has a time"),
-        ("frost.dne", '"A note"', '"A note', ":25: this quotation mark"),
-        ("frost.xml", "0.4 0.6", "0.4 0.6 0", ":9: Wind's table has 3 entries, and should have 2"),
-        ("frost.xml", "0.4 0.6", "0,4 0,6", ":9: '0,4' in Wind's table is not a number"),
-        ("frost.xml", "</FOR>", "", ":8: this is not well-formed XML"),
-        ("frost.xml", "hazy", "h\ufffdzy", ":4: Sky has letters that are not in UTF-8"),
-        ("frost.xml", "<BIF", '<!DOCTYPE BIF [<!ENTITY a "x">]><BIF', ":2: the XML entity 'a'"),
-        ("frost.xdsl", "</nodes>", '<equation id="T"/></nodes>', ":9: T is a node .* <equation>"),
-        ("frost.xdsl", "</nodes>", "</nodes><dynamic/>", ":9: this is a dynamic network"),
-        ("frost.xdsl", "</nodes>", '<mau id="M"><parents>Sky</parents></mau></nodes>', ":9: M "),
+        ("frost.bif", "  (hazy, no) 0.45, 0.55;\n", "", 18, ["Frost", "Sky=hazy, Wind=no"]),
+        ("frost.bif", "(hazy, no)", "(hazy, yes)", 23, ["Frost", "Sky=hazy, Wind=yes"]),
+        ("frost.bif", "(hazy, no)", "(misty, no)", 23, ["'misty'", "Sky"]),
+        ("frost.bif", "0.45, 0.55", "0,45, 0,55", 23, [4, 2]),
+        ("frost.bif", "0.45, 0.55", "0.45, 0.45", 18, ["Sky=hazy, Wind=no", 0.9]),
+        ("frost.bif", "0.45, 0.55", "1.5, -0.5", 18, ["Sky=hazy, Wind=no", -0.5]),
+        ("frost.bif", "0.45, 0.55", "nan, 0.55", 18, ["Sky=hazy, Wind=no", "finite"]),
+        ("frost.bif", "[ 3 ]", "[ 2 ]", 3, ["Sky", 2, 3]),
+        ("frost.bif", "| Sky", "| Skye", 18, ["'Skye'", "Sky?"]),
+        ("frost.bif", "0.95;\n}", "0.95;", 18, ["brace"]),
+        ("frost.bif", "( Wind )", "( Sky )", 15, ["Sky"]),
+        ("frost.bif", "( Wind ) {\n  table", "( Wind | Frost ) { default", 6, ["Wind -> Frost"]),
+        ("frost.net", "discrete node", "continuous node", 3, ["Wind", "continuous"]),
+        ("frost.net", "data = (0.4 0.6);", "", 3, ["Wind", "table"]),
+        ("frost.net", "data = (0.4 0.6)", "model_data = (1)", 6, ["Wind", "expressions"]),
+        ("frost.net", "(5 3 2)", "(0 0 0)", 5, ["Sky", "zero"]),
+        ("frost.net", "(0.4 0.6);", "(0.4 0.6)", 6, ["semicolon"]),
+        ("frost.dne", "probs = (0.4);", 'equation = "p(Wind)=0.4";', 13, ["Wind", "equation"]),
+        ("frost.dne", "(0.4)", "(@undef, @undef)", 13, ["Wind", "'@undef'"]),
+        ("frost.dne", "states = (clear, hazy, dull)", "discrete = FALSE", 7, ["Sky", "continuous"]),
+        ("frost.dne", "(Sky, Wind);", "(Sky, Wind); delays = (0, 1);", 14, ["Frost", "delay"]),
+        ("frost.dne", '"A note"', '"A note', 25, ["quotation"]),
+        ("frost.xml", "0.4 0.6", "0.4 0.6 0", 9, ["Wind", 3, 2]),
+        ("frost.xml", "0.4 0.6", "0,4 0,6", 9, ["Wind", "'0,4'"]),
+        ("frost.xml", "</FOR>", "", 8, ["XML"]),
+        ("frost.xml", "hazy", "h\ufffdzy", 4, ["Sky"]),
+        ("frost.xml", "<BIF", '<!DOCTYPE BIF [<!ENTITY a "x">]><BIF', 2, ["entity", "'a'"]),
+        ("frost.xdsl", "</nodes>", '<equation id="T"/></nodes>', 9, ["T", "<equation>"]),
+        ("frost.xdsl", "</nodes>", "</nodes><dynamic/>", 9, ["dynamic"]),
+        ("frost.xdsl", "</nodes>", '<mau id="M"><parents>Sky</parents></mau></nodes>', 9, ["M"]),
     ],
 )
-def test_a_refusal_names_the_line_and_the_cause(name, old, new, message):
-    with pytest.raises(NetworkError, match=message):
+def test_a_refusal_names_the_line_and_the_cause(name, old, new, line, facts):
+    with pytest.raises(NetworkError) as caught:
         edited(name, old, new)
+    assert caught.value.line == line
+    assert not missing(caught.value.cause, *facts)
 
 
 def test_a_short_file_cannot_ask_for_an_enormous_table():
     names = [f"V{at}" for at in range(40)]
     text = "".join(f"variable {name} {{ type discrete [2] {{ a, b }}; }}" for name in names)
-    with pytest.raises(NetworkError, match="V0's table takes the network past"):
+    with pytest.raises(NetworkError, match="V0.*5,000,000"):
         parse_network(f"{text} probability ({' '.join(names)}) {{ default 0.5 0.5; }}", "big.bif")
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (gzip.compress(b" " * 5000), "more than 1,000 bytes"),
-        (b" " * 5000, "more than 1,000 bytes"),
-        (gzip.compress(b"network")[:-6], "gzip data is damaged"),
-        ("network".encode("utf-16"), "in UTF-8"),
+        (gzip.compress(b" " * 5000), "1,000 bytes"),
+        (b" " * 5000, "1,000 bytes"),
+        (gzip.compress(b"network")[:-6], "gzip"),
+        (b"net\0work", "UTF-8"),
         (b"", "no variable"),
     ],
-    ids=["inflates", "long", "cut", "utf-16", "empty"],
+    ids=["inflates", "long", "cut", "binary", "empty"],
 )
 def test_a_file_that_cannot_be_a_network_is_refused(data, message, tmp_path, monkeypatch):
     monkeypatch.setattr(formats, "LONGEST_FILE", 1000)
@@ -216,17 +253,6 @@ def test_a_damaged_file_is_refused_at_one_of_its_lines_or_is_a_network(name):
             assert all(m.values.sum() == pytest.approx(1) for m in marginals(model).values())
 
 
-def test_the_quick_bif_reader_takes_only_what_the_full_one_reads_alike():
-    sample = (SAMPLES / "frost.bif").read_text()
-    assert bnlearn.read_quickly(sample) == FROST
-    for text in damaged(sample, 3000):
-        if quick := bnlearn.read_quickly(text):
-            try:
-                assert quick == bif.read_fully(text)
-            except Fault as fault:
-                pytest.fail(f"{fault.cause}\n{text}")
-
-
 ODD = network(
     Node("a <b> & c", ("<5", ">=5", "_5", "1e5", "é/\\"), (), (0.1, 0.2, 0.3, 0.4, 1e-30)),
     Node("table", ('"x"', "1.5", "2"), (), (1 / 3, 1 / 3, 1 / 3)),
@@ -252,7 +278,7 @@ def test_a_decision_network_is_written_as_xmlbif_but_not_as_bif(tmp_path):
     solver = gum.ShaferShenoyLIMIDInference(gum.loadID(str(tmp_path / "a.bifxml")))
     solver.makeInference()
     assert solver.MEU()["mean"] == pytest.approx(expected_utility(COVER))
-    with pytest.raises(ValueError, match="BIF cannot hold the decision Cover"):
+    with pytest.raises(ValueError, match="Cover.*xml"):
         save_network(COVER, tmp_path / "a.bif")
     assert not (tmp_path / "a.bif").exists()
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from bayeskit.netfile import NetworkError, read_leniently, read_network, write_network
 from bayeskit.network import BOOLEAN, Network, Node
+from support.messages import missing
 
 DOCUMENTED = re.findall(
     r"```text\n(.*?)```", (Path(__file__).parents[3] / "docs/networks.md").read_text("utf-8"), re.S
@@ -104,42 +105,44 @@ def test_states_come_from_the_table_when_none_are_listed():
 def test_case_tells_states_apart_where_it_has_to():
     text = "G\nstates: RR, Rr, rr\nG Prob\nrr 0.1\nRR 0.3"
     assert read_network(text).nodes["G"].table == (0.3, 0.6, 0.1)
-    with pytest.raises(NetworkError, match="'rR' is not a state of G"):
+    with pytest.raises(NetworkError, match="'rR'"):
         read_network(text.replace("rr 0.1", "rR 0.1"))
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "line", "facts"),
     [
         (
             "B, E\n",
             "B, Ee\n",
-            "12: A has the parent 'Ee', but there is no such variable. Did you mean E?",
+            12,
+            ["A", "'Ee'", "E?"],
         ),
-        ("1 0 1 0.2\n", "", "11: A's table has no row for B=0, E=1."),
-        ("1 0 1 0.2", "1 0 0 0.2", "16: A=1, B=0, E=0 is given twice, here and on line 15."),
-        ("0.96\n", "0.96\n0 1 1 0.03", "18: A's probabilities for B=1, E=1 add up to 0.99, not 1."),
-        ("0.2\n", "20\n", "16: A's probabilities for B=0, E=1 include 20, which is not between 0"),
-        ("0.2\n", "-0.2\n", "16: A's probabilities for B=0, E=1 include -0.2"),
-        ("0.2\n", "nan\n", "16: in A's table, 'nan' is not a number."),
-        ("1 0 1 0.2", "1 0 2 0.2", "16: '2' is not a state of E, which has 0, 1."),
-        ("1 0 1 0.2", "1 0 0.2", "16: a row of A's table has 4 entries, but this has 3."),
-        ("1 0 1 0.2", "1 1 0 1 0.2", "16: a row of A's table has 4 entries, but this has 5."),
-        ("A B E Prob", "A B Prob", "14: A's table has no column for its parent E."),
-        ("B, E\n", "B\n", "14: A's table has a column 'E', which is not A, Prob or one of its"),
-        ("B, E\n", "A, B\n", "12: A is its own parent."),
-        ("none\nB Prob\n1 0.1", "A\n1 0 0.1\n1 1 0.1", "1: the arcs form a cycle: B -> A -> B."),
-        ("E\nparents: none\nE Prob", "B\nparents: none\nB Prob", "6: B is here twice; see line 1"),
-        ("\nA\nparents", "\nparents", "11: a variable's name is missing above this line."),
-        ("0.96\n", "0.96\nThat is all, folks", "19: in A's table, 'folks' is not a number."),
-        ("B\nparents: none\n", "format: 2\nB\nparents: none\n", "1: this is format 2"),
-        ("A\nparents", "A\nkind: utilty\nparents", "12: a kind is chance, decision or utility"),
+        ("1 0 1 0.2\n", "", 11, ["A", "B=0, E=1"]),
+        ("1 0 1 0.2", "1 0 0 0.2", 16, ["A=1, B=0, E=0", 15]),
+        ("0.96\n", "0.96\n0 1 1 0.03", 18, ["B=1, E=1", 0.99]),
+        ("0.2\n", "20\n", 16, ["B=0, E=1", 20, "20%"]),
+        ("0.2\n", "-0.2\n", 16, ["B=0, E=1", -0.2]),
+        ("0.2\n", "nan\n", 16, ["A", "'nan'"]),
+        ("1 0 1 0.2", "1 0 2 0.2", 16, ["'2'", "E", "0, 1"]),
+        ("1 0 1 0.2", "1 0 0.2", 16, ["'1 0 0.2'", 4, 3]),
+        ("1 0 1 0.2", "1 1 0 1 0.2", 16, ["'1 1 0 1 0.2'", 4, 5]),
+        ("A B E Prob", "A B Prob", 14, ["A", "E"]),
+        ("B, E\n", "B\n", 14, ["A", "'E'"]),
+        ("B, E\n", "A, B\n", 12, ["A"]),
+        ("none\nB Prob\n1 0.1", "A\n1 0 0.1\n1 1 0.1", 1, ["B -> A -> B"]),
+        ("E\nparents: none\nE Prob", "B\nparents: none\nB Prob", 6, ["B", 1]),
+        ("\nA\nparents", "\nparents", 11, ["name"]),
+        ("0.96\n", "0.96\nThat is all, folks", 19, ["A", "'folks'"]),
+        ("B\nparents: none\n", "format: 2\nB\nparents: none\n", 1, ["format", 2]),
+        ("A\nparents", "A\nkind: utilty\nparents", 12, ["'utilty'", "utility?"]),
     ],
 )
-def test_an_error_names_the_file_the_line_and_the_cause(old, new, message):
+def test_an_error_names_the_file_the_line_and_the_cause(old, new, line, facts):
     with pytest.raises(NetworkError) as caught:
         read_network((CAUSES + ALARM + ROWS).replace(old, new, 1), "alarm.txt")
-    assert str(caught.value).startswith(f"alarm.txt:{message}")
+    assert str(caught.value).startswith(f"alarm.txt:{line}: ")
+    assert not missing(caught.value.cause, *facts)
 
 
 @pytest.mark.parametrize(

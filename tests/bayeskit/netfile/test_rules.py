@@ -1,6 +1,7 @@
 import pytest
 
 from bayeskit.netfile import NetworkError, read_network
+from support.messages import missing
 
 PARENTS = """
 A, B, C
@@ -65,34 +66,34 @@ def test_a_utility_may_be_a_rule():
 
 
 @pytest.mark.parametrize(
-    ("rule", "cause"),
+    ("rule", "facts"),
     [
-        ("A or Levl = Low", "'Levl' is not one of its parents (A, Level). Did you mean Level?"),
+        ("A or Levl = Low", ["'Levl'", "Level?"]),
         (
             "Level = Hihg",
-            "is not a state of Level, which has Low, Medium, High. Did you mean High?",
+            ["'Hihg'", "Low, Medium, High", "High?"],
         ),
-        ("A and Level", "Level is not true or false"),
-        ("A and 0.5", "a number stands where something true or false is needed"),
-        ("if A: 0.5", "no case of X's rule covers A=0, Level=Low"),
-        ("0.5\nif A: 0.1", "so this is never used"),
-        ("0.5 * A\n+ 0.1", "so this is never used"),
-        ("0.7 + 0.7 * A", "for A=1, Level=Low include 1.4"),
-        ("noisy_or(A: 30)", "30 is not between 0 and 1"),
-        ("1 / A", "divides by zero for A=0"),
-        ("1e300 * 1e300 * 1e300", "overflows"),
-        ("(0.2, 0.3, 0.5)", "a row takes 2 probabilities, but this has 3"),
-        ("(A", "')' was expected"),
-        ("__import__('os').getcwd()", "there is no function '__import__'"),
-        ("(" * 200 + "A" + ")" * 200, "nested more than 30 deep"),
-        ("A or " * 1500 + "A", "more than 2000 words"),
+        ("A and Level", ["Level = Low"]),
+        ("A and 0.5", ["condition"]),
+        ("if A: 0.5", ["A=0, Level=Low", "otherwise:"]),
+        ("0.5\nif A: 0.1", [15]),
+        ("0.5 * A\n+ 0.1", [15]),
+        ("0.7 + 0.7 * A", ["A=1, Level=Low", 1.4]),
+        ("noisy_or(A: 30)", [30]),
+        ("1 / A", ["zero", "A=0"]),
+        ("1e300 * 1e300 * 1e300", ["overflows"]),
+        ("(0.2, 0.3, 0.5)", [2, 3]),
+        ("(A", ["')'"]),
+        ("__import__('os').getcwd()", ["'__import__'"]),
+        ("(" * 200 + "A" + ")" * 200, [30]),
+        ("A or " * 1500 + "A", [2000]),
     ],
-    ids=lambda value: value[:20],
+    ids=lambda value: str(value)[:20],
 )
-def test_a_bad_rule_is_refused_with_its_cause(rule, cause):
+def test_a_bad_rule_is_refused_with_its_cause(rule, facts):
     with pytest.raises(NetworkError) as caught:
         node(f"X\nparents: A, Level\nrule: {rule}")
-    assert cause in caught.value.cause
+    assert not missing(caught.value.cause, *facts)
     assert caught.value.line in (15, 16)
 
 
@@ -155,19 +156,19 @@ def test_repeating_feeds_each_step_s_outputs_to_the_next():
 
 
 @pytest.mark.parametrize(
-    ("line", "cause"),
+    ("line", "facts"),
     [
-        ("Cy = Fole(Ann, Brian)", "there is no fragment called 'Fole'. Did you mean Foal?"),
-        ("Cy = Foal(Anne, Brian)", "there is no variable called 'Anne'. Did you mean Ann?"),
-        ("Cy = Foal(Ann)", "give one variable for each input of Foal: Sire, Dam."),
-        ("Cy = Twins(Ann, Brian)", "give one name for each output of Twins: First, Second."),
-        ("repeat Foal(Ann, Brian) for 1 to 999999999", "fragments may make at most 100,000"),
-        ("fragment Loop(X) -> Y", "this fragment has no 'end' line."),
-        ("fragment Loop(X) -> Y\nY = Loop(X)\nend", "there is no fragment called 'Loop'"),
+        ("Cy = Fole(Ann, Brian)", ["'Fole'", "Foal?"]),
+        ("Cy = Foal(Anne, Brian)", ["'Anne'", "Ann?"]),
+        ("Cy = Foal(Ann)", ["Sire, Dam"]),
+        ("Cy = Twins(Ann, Brian)", ["First, Second"]),
+        ("repeat Foal(Ann, Brian) for 1 to 999999999", ["100,000"]),
+        ("fragment Loop(X) -> Y", ["'end'"]),
+        ("fragment Loop(X) -> Y\nY = Loop(X)\nend", ["'Loop'"]),
     ],
 )
-def test_a_bad_use_of_a_fragment_is_refused_at_its_line(line, cause):
+def test_a_bad_use_of_a_fragment_is_refused_at_its_line(line, facts):
     with pytest.raises(NetworkError) as caught:
         read_network(FOAL + line)
-    assert cause in caught.value.cause
+    assert not missing(caught.value.cause, *facts)
     assert caught.value.line in (23, 24)

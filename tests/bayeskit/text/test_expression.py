@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayeskit.text.expression import ExpressionError, Query, read_query, write_query
+from support.messages import missing
 
 STATES = {
     **dict.fromkeys(["AS", "AH", "M", "NA", "notice", "Heavy_Rain"], ("0", "1")),
@@ -85,28 +86,29 @@ def test_named_states_are_found(term, event):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("text", "facts"),
     [
-        ("P(Smokr)", "Did you mean Smoker?"),
-        ("P(Topic=Histry)", "Did you mean History?"),
-        ("P(AS | Topic)", "Topic needs a value"),
-        ("P(AS | High)", "both Flow and Risk"),
-        ("P(Gene=rR)", "not a state of Gene"),
-        ("P(AS | M | AH)", "one bar"),
-        ("P(AS | AS)", "both sides"),
-        ("P(AS | M, ¬M)", "two different values"),
-        ("P(AS | M or AH)", "one variable"),
-        ("P(AS | M) or P(M | AS)", "several probabilities"),
-        ("P( | M)", "which variable"),
-        ("AS given M", "not of the form"),
-        ("P(AS | M", "not of the form"),
-        ("P(" + "M," * 60_000 + ")", "at most"),
+        ("P(Smokr)", ["Smokr", "Smoker?"]),
+        ("P(Topic=Histry)", ["Histry", "History?"]),
+        ("P(AS | Topic)", ["Topic"]),
+        ("P(AS | High)", ["High", "Flow", "Risk"]),
+        ("P(Gene=rR)", ["rR", "Gene"]),
+        ("P(AS | M | AH)", ["|"]),
+        ("P(AS | AS)", ["AS", "|"]),
+        ("P(AS | M, ¬M)", ["M"]),
+        ("P(AS | M or AH)", ["M or AH"]),
+        ("P(AS | M) or P(M | AS)", ["P(AS | M) or P(M | AS)"]),
+        ("P( | M)", ["P( | M)"]),
+        ("AS given M", ["AS given M", "P(X | Y=value, Z=value)"]),
+        ("P(AS | M", ["P(AS | M", "P(X | Y=value, Z=value)"]),
+        ("P(" + "M," * 60_000 + ")", ["100,000"]),
     ],
-    ids=lambda text: text[:30],
+    ids=lambda text: str(text)[:30],
 )
-def test_an_error_names_its_cause(text, message):
-    with pytest.raises(ExpressionError, match=message):
+def test_an_error_names_its_cause(text, facts):
+    with pytest.raises(ExpressionError) as caught:
         read_query(text, STATES)
+    assert not missing(str(caught.value), *facts)
 
 
 def test_evidence_that_leaves_several_states_is_not_passed_off_as_one():

@@ -53,7 +53,7 @@ def test_what_is_not_one_finite_number_is_refused(typed):
 
 
 def test_a_comma_before_three_digits_is_ambiguous_except_in_a_probability():
-    with pytest.raises(NumberError, match=r"could mean 1\.000 or 1000"):
+    with pytest.raises(NumberError, match=r"1\.000\b.*\b1000"):
         read_number("1,000")
     assert read_number("1,000", probability=True).value == 1
 

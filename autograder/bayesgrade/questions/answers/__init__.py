@@ -1,4 +1,4 @@
-"""answers.txt: one `question id: answer` a line, which may run on over the lines below."""
+"""answers.txt: one `question id: answer` a line, which may continue on the lines below."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ _LABEL = re.compile(rf"{_BULLET}??\(?([\w.-]{{1,40}})\s*(?::|\)\s)")
 
 
 class Unreadable(ValueError):
-    """Why an answer cannot be marked. The message owes nothing to the key."""
+    """Why an answer cannot be marked. The message does not depend on the right answer."""
 
 
 class Hedged(Unreadable):
@@ -36,11 +36,11 @@ class Hedged(Unreadable):
 
 
 class PartlyRead(Unreadable):
-    """Some of the answer could not be read. The rest, `salvaged`, is still marked."""
+    """Some of the answer could not be read. The rest, `readable`, is still marked."""
 
-    def __init__(self, message: str, salvaged: object) -> None:
+    def __init__(self, message: str, readable: object) -> None:
         super().__init__(f"{_sentence(message)} The rest of the answer was read.")
-        self.salvaged = salvaged
+        self.readable = readable
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _reading[T](work: Work, question_id: str, read: Callable[[str], T]) -> tuple
             try:
                 return read(text), ""
             except PartlyRead as error:
-                return cast(T, error.salvaged), f"{where}: {error}"
+                return cast(T, error.readable), f"{where}: {error}"
             except UNREADABLE as error:
                 cause = cause or str(error)
                 if isinstance(error, Hedged):
@@ -134,21 +134,21 @@ def read_answers(text: str, ids: Sequence[str], path: str = FILE) -> dict[str, A
     openings = _openings(lines, ids)
     answered = {entry.id for entry in openings.values() if entry.lines[0]}
     entries: dict[str, list[_Entry]] = {id: [] for id in ids}
-    strays: list[tuple[str, int]] = []
+    unknown_ids: list[tuple[str, int]] = []
     current: _Entry | None = None
     for number, line in enumerate(lines, 1):
-        if number in openings and not _runs_on(current, openings[number]):
+        if number in openings and not _continues(current, openings[number]):
             current = openings[number]
             entries[current.id].append(current)
-        elif len(strays) < 100 and (label := _stray(line, current, ids, answered)):
-            strays.append((label, number))
+        elif len(unknown_ids) < 100 and (label := _unknown_id(line, current, ids, answered)):
+            unknown_ids.append((label, number))
             current = None
         elif current:
             current.lines.append("" if _HEADING.fullmatch(line.strip()[:200]) else line)
-    return {id: _settle(id, entries[id], strays, path) for id in ids}
+    return {id: _one_answer(id, entries[id], unknown_ids, path) for id in ids}
 
 
-def _runs_on(current: _Entry | None, opening: _Entry) -> bool:
+def _continues(current: _Entry | None, opening: _Entry) -> bool:
     """Whether a line such as `D=0, E=1: 0.2` is a row of the list below `b:`, and not d's."""
     if current is None or not current.exact or opening.exact or opening.separator not in ("=", ""):
         return False
@@ -174,7 +174,9 @@ def _openings(lines: Sequence[str], ids: Sequence[str]) -> dict[int, _Entry]:
             entry = _Entry(id, number, len(line) - len(words), separator, match[at + 1] == id)
             entry.lines.append(words[match.end() :].strip())
             found.setdefault(id, []).append(entry)
-    return {entry.line: entry for rivals in found.values() for entry in _genuine(rivals)}
+    return {
+        entry.line: entry for candidates in found.values() for entry in _real_openings(candidates)
+    }
 
 
 def _spellings(id: str) -> str:
@@ -187,14 +189,16 @@ def _spellings(id: str) -> str:
     return f"{re.escape(id)}|{pattern}"
 
 
-def _genuine(rivals: list[_Entry]) -> list[_Entry]:
+def _real_openings(candidates: list[_Entry]) -> list[_Entry]:
     """Of the lines that begin with one id, those that are not part of some other answer.
 
     With a question called `b`, the lines `B = 1` and `  B: 0.3` may belong to a list or a reason.
     """
-    punctuated = [entry for entry in rivals if entry.separator in (":", "：", "=", ")", "]")]
+    punctuated = [entry for entry in candidates if entry.separator in (":", "：", "=", ")", "]")]
     if not punctuated:
-        return [entry for entry in rivals if not entry.id.isdigit() or entry.separator == "."][:1]
+        return [entry for entry in candidates if not entry.id.isdigit() or entry.separator == "."][
+            :1
+        ]
     margin = min(entry.indent for entry in punctuated)
     outer = [entry for entry in punctuated if entry.indent <= margin + 1]
     if any(entry.exact for entry in outer):
@@ -202,14 +206,14 @@ def _genuine(rivals: list[_Entry]) -> list[_Entry]:
     return outer
 
 
-def _stray(line: str, current: _Entry | None, ids: Sequence[str], answered: set[str]) -> str:
-    """The label of a line that is meant to start an answer, but under no question's id."""
+def _unknown_id(line: str, current: _Entry | None, ids: Sequence[str], answered: set[str]) -> str:
+    """The label of a line that is meant to start an answer, but is not the id of a question."""
     words = line.lstrip()
     match = _LABEL.match(words)
     if not match or (current and len(line) - len(words) > current.indent):
         return ""
     label = match[1]
-    if any(_alike(label, id) for id in ids if id not in answered):
+    if any(_similar(label, id) for id in ids if id not in answered):
         return label
     is_word = label.isalpha() and len(label) > 1
     if is_word or (current and not current.lines[0]):
@@ -221,21 +225,27 @@ def _shape(label: str) -> str:
     return re.sub(r"\d+", "0", re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", label)))
 
 
-def _alike(label: str, id: str) -> bool:
+def _similar(label: str, id: str) -> bool:
     matcher = SequenceMatcher(None, label.casefold(), id.casefold())
     return matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.8
 
 
-def _settle(id: str, entries: list[_Entry], strays: list[tuple[str, int]], path: str) -> Answer:
+def _one_answer(
+    id: str, entries: list[_Entry], unknown_ids: list[tuple[str, int]], path: str
+) -> Answer:
     written = [given for entry in entries if (given := entry.answer(path)).text]
     if not written:
         line = entries[0].line if entries else 0
         problem = f"{path} has no answer to {id}. "
         problem += f"Write it on line {line}." if line else f'Add a line that starts "{id}:".'
-        if strays:
-            label, at = next((stray for stray in strays if _alike(stray[0], id)), strays[0])
-            guess = f" Did you mean {id}?" if _alike(label, id) else ""
-            problem += f" Line {at} starts with {quote(label)}, which is no question's id.{guess}"
+        if unknown_ids:
+            label, at = next(
+                (found for found in unknown_ids if _similar(found[0], id)), unknown_ids[0]
+            )
+            guess = f" Did you mean {id}?" if _similar(label, id) else ""
+            problem += (
+                f" Line {at} starts with {quote(label)}, which is not the id of a question.{guess}"
+            )
         return Answer(line=line, problem=problem, path=path)
     first = written[0]
     for other in written[1:]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from bayesgrade.questions.answers import Unreadable
 from bayesgrade.questions.answers.numbers import split_outside
-from bayesgrade.questions.variables import read_set
+from bayesgrade.questions.answers.sets import read_set
 from bayeskit.text.expression import plain, quote
+from bayeskit.text.probability import PROBABILITY, sides
 
 _SYMBOL = re.compile(r"_\|+_|(?:[⊥⫫⟂╨]|\\(?:perp|indep|bot|ci)(?![a-z])|\\!)+|\bd-sep\w*", re.I)
 _WORD = r"(?:(?:un)?conditionally |marginally |absolutely )?(?:ind(?:ep(?:endent)?)?\b\.?|⊥)"
@@ -21,7 +22,7 @@ _FORMS = [
         rf"([^,]+), ?([^,]+?) (?:are )?{_WORD}",
     )
 ]
-_CALL = re.compile(r"pr? ?\(([^()|]*)(?:\|([^()|]*))?\)", re.I)
+_CALL = re.compile(PROBABILITY, re.I)
 _LONGEST = 400
 
 
@@ -38,7 +39,7 @@ class Claim:
         return (*self.xs, *self.ys, *self.given)
 
     def meaning(self) -> tuple[frozenset[tuple[str, ...]], tuple[str, ...]]:
-        """Equal for a claim and its mirror image."""
+        """Equal for a claim and the same claim with its two sides swapped."""
         return frozenset([self.xs, self.ys]), self.given
 
     def __str__(self) -> str:
@@ -55,12 +56,15 @@ def read_claim(text: str, names: Collection[str]) -> Claim:
     written = " ".join(plain(_SYMBOL.sub("⊥", text)).split()).strip(" .")
     written = re.sub(r"⊥[ ⊥]*⊥", "⊥", written)
     if len(written) > _LONGEST or len(re.findall(r"⊥|\bindep", written, re.I)) > 1:
-        raise Unreadable(f"{quote(text)} is more than one statement; put each on its own line")
+        raise Unreadable(f"{quote(text)} is more than one statement. Put each on its own line")
     if _DENIAL.search(written):
-        raise Unreadable(f"{quote(text)} denies an independence; list only those that hold")
+        raise Unreadable(
+            f"{quote(text)} says that variables are not independent. "
+            "List only the ones that are independent"
+        )
     groups = _from_equation(written, names) or _from_words(written, names)
     if groups is None or not (groups[0] and groups[1]):
-        raise Unreadable(f'{quote(text)} is not of the form "X indep Y given Z"')
+        raise Unreadable(f'{quote(text)} could not be read. Write it as "X indep Y given Z"')
     claim = Claim(*(tuple(sorted(group)) for group in groups))
     for name in claim.variables:
         if claim.variables.count(name) > 1:
@@ -73,28 +77,31 @@ def _from_words(written: str, names: Collection[str]) -> Sequence[frozenset[str]
         written = f"{fronted[2]} | {fronted[1]}"
     call = re.fullmatch(r"(i|ind|indep)? ?\((.*)\)", written, re.I)
     statement, *conditions = _GIVEN.split(call[2] if call else written, maxsplit=1)
-    sides: Sequence[str] = ()
+    groups: Sequence[str] = ()
     if call and call[1] and "⊥" not in statement:
-        sides = split_outside(";" if ";" in statement else ",", statement)
+        groups = split_outside(";" if ";" in statement else ",", statement)
     elif form := next(filter(None, (f.fullmatch(statement.strip(" ,")) for f in _FORMS)), None):
-        sides = form.groups()
-    if len(sides) != 2:
+        groups = form.groups()
+    if len(groups) != 2:
         return None
-    return [read_set(part, names) for part in (*sides, *(conditions or ["none"]))]
+    return [read_set(part, names) for part in (*groups, *(conditions or ["none"]))]
 
 
 def _from_equation(written: str, names: Collection[str]) -> Sequence[frozenset[str]] | None:
     """P(X | Y, Z) = P(X | Z), or P(X, Y | Z) = P(X | Z) P(Y | Z), either way round."""
     if _CALL.sub("", written).strip(" *×·") != "=":
         return None
-    sides = [
-        [(read_set(left, names), read_set(right or "none", names)) for left, right in calls]
-        for calls in map(_CALL.findall, split_outside("=", written))
+    halves = [
+        [
+            (read_set(asked, names), read_set(given or "none", names))
+            for asked, given in map(sides, _CALL.findall(half))
+        ]
+        for half in split_outside("=", written)
     ]
-    if sorted(map(len, sides)) == [1, 1]:
-        (xs, fewer), (same, more) = sorted((side[0] for side in sides), key=lambda p: len(p[1]))
+    if sorted(map(len, halves)) == [1, 1]:
+        (xs, fewer), (same, more) = sorted((half[0] for half in halves), key=lambda p: len(p[1]))
         return (xs, more - fewer, fewer) if xs == same and fewer < more else None
-    if sorted(map(len, sides)) == [1, 2]:
-        [(both, given)], [(xs, first), (ys, second)] = sorted(sides, key=len)
+    if sorted(map(len, halves)) == [1, 2]:
+        [(both, given)], [(xs, first), (ys, second)] = sorted(halves, key=len)
         return (xs, ys, given) if both == xs | ys and given == first == second else None
     return None

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from bayesgrade.questions.answers import Unreadable
+from bayeskit.text.notation import number_pattern, without_working
+from bayeskit.text.numbers import NumberError, read_number
 
 ACTIONS = "WESNR"
 _SPELLINGS = {
@@ -21,15 +23,15 @@ _SYMBOLS = "".join(each for each in _ACTION if len(each) == 1 and not each.isalp
 _LABEL_WORDS = {"x", "y", "u", "row", "array", "utility", "utilities", "value", "values", "policy"}
 _LABEL_WORDS |= {"action", "actions", "best", "grid"}
 
-_ASIDE = re.compile(
+_IGNORED = re.compile(
     r"np\.(?:float|int|str_)\d*|\bbroken\W{0,6}(?:0[.,]?0*|none)?"
     r"|\b(?:pr|success|gamma|γ|discount|epsilon|eps|ε)\s?[=:]\s?[\d.,e-]+",
     re.I,
 )
 _CELL = re.compile(r"\((\d\d?), ?(\d\d?)\)|\bx ?= ?(\d\d?),? {0,3}y ?= ?(\d\d?)\b", re.I)
 _ROW = re.compile(r"\by(?: ?= ?)?(\d\d?)(?!\d|\.\d)", re.I)
-_TOKEN = (
-    r"(?P<number>[-+]?(?:\d+{point}?\d*|\.\d+)(?:e[-+]?\d+)?)|(?P<join>[/&+]|\bor\b)"
+_NOT_NUMBER = (
+    r"(?P<join>[/&+]|\bor\b)"
     rf"|(?P<word>[^\W\d_]+|->|<-(?!\d)|[{re.escape(_SYMBOLS)}]+|(?<![\w.)\]])\.(?![\w.]))"
 )
 
@@ -62,26 +64,32 @@ def read_grid(text: str, width: int, height: int) -> list[Entries]:
     >>> read_grid("y=0  3 R  4 ←\\ny=1  1.5 S/E  2 S", 2, 2)
     [Entries(utilities=(1.5, 2.0, 3.0, 4.0), actions=('ES', 'S', 'R', 'W'), problem='')]
     """
-    text = _ASIDE.sub(" ", text.replace("−", "-"))
+    text = _IGNORED.sub(" ", text.replace("−", "-"))
     if re.search(r"\b[NESW]\b", text):
         text = re.sub(r"[-=]>", " ", text)
     read = _by_cell if 2 * len(_CELL.findall(text)) > width * height else _by_row
-    readings = read(text, r"\.", width, height)
-    if not readings[0].utilities and not re.search(r"\d\.\d", text):
-        with_commas = read(text, ",", width, height)
-        readings = with_commas if with_commas[0].utilities else readings
+    # A comma may be a decimal mark or a separator, and a slash a fraction's or a separator.
+    points = [r"\."] if re.search(r"\d\.\d", text) else [r"\.", ","]
+    numbers = [number_pattern(point, fractions) for fractions in (True, False) for point in points]
+    tries = [read(text, number, width, height) for number in numbers]
+    readings = next((each for each in tries if each[0].utilities), tries[0])
     if not (readings[0].utilities or readings[0].actions):
         raise Unreadable(readings[0].problem)
     return readings
 
 
-def _tokens(text: str, point: str) -> tuple[list[float | str], list[str]]:
+def _tokens(text: str, number: str) -> tuple[list[float | str], list[str]]:
     """The numbers and actions in order, with tied actions as one `S/R`, and any other words."""
     tokens: list[float | str] = []
     unknown, joining = [], False
-    for match in re.finditer(_TOKEN.replace("{point}", point), text, re.I):
+    # A power is kept with its number, so that `0.5²` is refused and not read as 0.5.
+    pattern = f"(?P<number>[-+]?{number}[⁰¹²³⁴-⁹]*)|{_NOT_NUMBER}"
+    for match in re.finditer(pattern, without_working(text), re.I):
         if match["number"]:
-            tokens.append(float(match["number"].replace(",", ".")))
+            try:
+                tokens.append(read_number(match["number"].replace(",", ".")).value)
+            except NumberError:
+                unknown.append(match["number"])
         elif (word := match["word"]) and (letters := _letters(word)):
             if joining and tokens and isinstance(tokens[-1], str):
                 letters = f"{tokens.pop()}/{letters}"
@@ -101,7 +109,7 @@ def _letters(word: str) -> str:
     return ""
 
 
-def _by_cell(text: str, point: str, width: int, height: int) -> list[Entries]:
+def _by_cell(text: str, number: str, width: int, height: int) -> list[Entries]:
     """Entries such as `(0, 3): 1.5`, in any order, which is how Python prints a dict."""
     cells = [(x, y) for y in reversed(range(height)) for x in range(width)]
     found: dict[tuple[int, ...], list[float | str]] = {cell: [] for cell in cells}
@@ -112,7 +120,7 @@ def _by_cell(text: str, point: str, width: int, height: int) -> list[Entries]:
             raise Unreadable(
                 f"the grid has no cell {cell}: it runs from (0, 0) to {cells[width - 1]}"
             )
-        found[cell] += _tokens(text[mark.end() : end].strip().split("\n")[0], point)[0]
+        found[cell] += _tokens(text[mark.end() : end].strip().split("\n")[0], number)[0]
     numbers = [{each for each in found[cell] if isinstance(each, float)} for cell in cells]
     actions = ["".join(each for each in found[cell] if isinstance(each, str)) for cell in cells]
     for cell, given in zip(cells, numbers, strict=True):
@@ -121,9 +129,9 @@ def _by_cell(text: str, point: str, width: int, height: int) -> list[Entries]:
     return [_entries([given.pop() for given in numbers], actions, "")]
 
 
-def _by_row(text: str, point: str, width: int, height: int) -> list[Entries]:
+def _by_row(text: str, number: str, width: int, height: int) -> list[Entries]:
     lines = _ROW.sub(r"\n\g<0>", text).splitlines()
-    rows = [row for line in lines if (row := _row(line, point, width))]
+    rows = [row for line in lines if (row := _row(line, number, width))]
     if sum(len(row.numbers) for row in rows) != width * height:
         headers = [list(range(start, start + width)) for start in (0, 1)]
         rows = [row for row in rows if row.actions or row.is_y or row.numbers not in headers]
@@ -140,17 +148,17 @@ def _by_row(text: str, point: str, width: int, height: int) -> list[Entries]:
     return list(dict.fromkeys(readings))
 
 
-def _row(line: str, point: str, width: int) -> _Row | None:
+def _row(line: str, number: str, width: int) -> _Row | None:
     """None for a title or a remark: a line with no more entries than other words."""
     label = _ROW.match(line)
-    tokens, unknown = _tokens(line[label.end() :] if label else line, point)
+    tokens, unknown = _tokens(line[label.end() :] if label else line, number)
     if len(tokens) <= len(unknown):
         return None
     row = _Row(" ".join(line.split())[:40], [], [], unknown=unknown)
-    spare = sum(isinstance(each, float) for each in tokens) % width == 1
+    one_extra = sum(isinstance(each, float) for each in tokens) % width == 1
     if label:
         row.label, row.is_y = int(label[1]), True
-    elif spare and len(tokens) > 1 and isinstance(tokens[0], float) and tokens[0].is_integer():
+    elif one_extra and len(tokens) > 1 and isinstance(tokens[0], float) and tokens[0].is_integer():
         row.label, tokens = int(tokens[0]), tokens[1:]
     row.numbers = [each for each in tokens if isinstance(each, float)]
     row.actions = [each for each in tokens if isinstance(each, str)]
@@ -181,8 +189,10 @@ def _layer[T](
         return [], f"there are no {what}"
     for row, entries in rows:
         if len(entries) % width:
-            tie = "; join tied actions as in S/E" * (what == "actions" and len(entries) > width)
-            return [], f"a row needs {width} {what}, and '{row.text}' has {len(entries)}{tie}"
+            problem = f"a row needs {width} {what}, and '{row.text}' has {len(entries)}"
+            if what == "actions" and len(entries) > width:
+                problem += ". Write equally good actions as S/E"
+            return [], problem
     count = sum(len(entries) for _, entries in rows) // width
     if count != height:
         return [], f"the grid needs {height} rows of {what}, and there are {count}"
@@ -190,7 +200,7 @@ def _layer[T](
     if labels and sorted(labels) not in ([*range(height)], [*range(1, height + 1)]):
         if not any(row.is_y for row, _ in rows):
             row = next(row for row, _ in rows if row.label is not None)
-            return [], f"a row needs {width} {what}, and '{row.text}' has a number too many"
+            return [], f"a row needs {width} {what}, and '{row.text}' has one number too many"
         return [], f"label the rows y={height - 1} down to y=0, once each, or leave out the labels"
     if labels and (count_is_y or rows[0][0].is_y or labels != sorted(labels)):
         rows = sorted(rows, key=lambda each: -(each[0].label or 0))

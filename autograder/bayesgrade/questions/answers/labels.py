@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bayesgrade.questions.answers import UNREADABLE, PartlyRead, Unreadable
-from bayesgrade.questions.answers.numbers import COMMA, masked, split_outside, tidy
+from bayesgrade.questions.answers.numbers import masked, split_outside, tidy
+from bayeskit.text.cells import COMMA, split_row
 from bayeskit.text.expression import Event, ExpressionError, Query, States, quote, read_event
 from bayeskit.text.names import find_name, nearest, true_state, unquote
 from bayeskit.text.numbers import is_number
+from bayeskit.text.probability import OPENING
 
 _VECTOR = re.compile(r"(?:^|[=≈:] ?)[(\[{<]([^=≈<>]*|[^()<>]*)[)\]}>]\.?$")
 _CUT = re.compile(r" ?(?:[:=≈→]|->| - ) ?| ")
@@ -22,7 +24,7 @@ _MOST_CUTS = 16
 class Label:
     text: str
     query: Query | None = None
-    """What tells this value from the others, so that any spelling of that will do as its label."""
+    """What tells this value from the others, so that any spelling of it is a valid label."""
 
 
 def read_labelled[T](
@@ -33,7 +35,9 @@ def read_labelled[T](
     in_order: list[T] = []
     problems = []
     listed = "; ".join(label.text for label in labels)
-    for piece in (each for whole in _pieces(text) for each in _unchained(whole, labels, states)):
+    for piece in (
+        each for whole in _pieces(text) for each in _one_per_label(whole, labels, states)
+    ):
         try:
             at, value = _item(piece, labels, states, read)
         except UNREADABLE as error:
@@ -54,7 +58,7 @@ def read_labelled[T](
         wanted = f"{len(labels)} values are needed ({listed}), and this gives {len(in_order)}"
         raise Unreadable(problems[0] if problems else wanted)
     elif in_order:
-        problems.append("some values have a label and some have none")
+        problems.append("some values have a label and some do not. Label all of them")
     elif missing := [label.text for at, label in enumerate(labels) if at not in named]:
         problems.append(f"there is no value for {', '.join(missing)}")
     if problems:
@@ -69,7 +73,7 @@ def untabled(text: str, labels: Sequence[Label], states: States) -> str:
     'B: 2\\nA: 1'
     """
     lines = [line for line in text.split("\n") if line.strip("|-+=: \t")]
-    table = [split_outside(r"[\s|;]|,(?!\d)", line) for line in lines]
+    table = [split_row(line, r"[\s|;]|,(?!\d)") for line in lines]
     for start, header in enumerate(table[:_MOST_CUTS]):
         for height in (1, *range(len(labels), 1, -1)):
             rows = table[start + 1 : start + 1 + height]
@@ -109,20 +113,22 @@ def _pieces(text: str) -> list[str]:
         text = vector[1]
     pieces = []
     for line in split_outside(r"[;\n]", text):
-        parts = split_outside(rf"{COMMA}| and |(?<=[\d%]) (?=[^\W\d]\w* ?[=:]|pr?\()", line)
+        parts = split_outside(rf"{COMMA}| and |(?<=[\d%]) (?=[^\W\d]\w* ?[=:]|{OPENING})", line)
         if ":" in masked(line):
             # The commas of `A=1, B=0: 0.2` are within one label.
             parts = re.findall(r"[^:]*:[^\0]*|[^:]+", "\0".join(parts))
             parts = [part.strip("\0").replace("\0", ", ") for part in parts]
         for part in parts:
             part = re.sub(r"^\| ?| ?\|$", "", part)
-            words = [word for token in split_outside(r"[ |]", part) for word in _unglued(token)]
+            words = [
+                word for token in split_outside(r"[ |]", part) for word in _split_commas(token)
+            ]
             several = all(map(is_number, words)) and "/" not in words
             pieces += words if several else [" ".join(split_outside(r"\|", part))]
     return [piece for piece in pieces if piece.strip("-: ") and not piece.endswith(":")]
 
 
-def _unchained(piece: str, labels: Sequence[Label], states: States) -> list[str]:
+def _one_per_label(piece: str, labels: Sequence[Label], states: States) -> list[str]:
     """`A = B = 0.2` and `A, B: 0.2` give both labels that value."""
     head, colon, value = piece.partition(":")
     shared = split_outside(r"[,&]| and | or ", head)[: len(labels) + 1] if colon else []
@@ -139,7 +145,7 @@ def _unchained(piece: str, labels: Sequence[Label], states: States) -> list[str]
     return [f"{side} = {value}" for side in sides[: len(found)]]
 
 
-def _unglued(token: str) -> list[str]:
+def _split_commas(token: str) -> list[str]:
     return [token] if is_number(token) else token.split(",")
 
 

@@ -1,13 +1,13 @@
-"""A number as it stands in a student's working: after equals signs, among words, with a unit."""
+"""A number within a student's calculation: after equals signs, among words, with a unit."""
 
 import re
 
 from bayesgrade.questions.answers import UNREADABLE, Hedged, Unreadable
+from bayeskit.text.cells import COMMA
 from bayeskit.text.expression import plain, quote
 from bayeskit.text.numbers import Number, is_number, read_number
+from bayeskit.text.probability import OPENING
 
-COMMA = r",(?!\d)|(?<!\d),"
-"""A comma that is not part of a number."""
 EQUALS = r"=>|->|[=≈→]"
 
 _PRECISION = re.compile(
@@ -17,10 +17,10 @@ _PRECISION = re.compile(
 )
 _BULLET = re.compile(r"^(?:[*•◦] |•|- (?![\d.$£€])|\(?[a-z]\) |1[.)] (?=[^\W\d]))")
 _MARKER = re.compile(r"^(?:[*◦-] |• ?|(?:\d\d?\.|\(?\w\)) )")
-_ALTERNATIVE = r"\b(?:or|maybe|perhaps)\b(?=(?: [^\W\d]+){0,2}\W{0,4}(?:\d|pr?\())"
+_ALTERNATIVE = rf"\b(?:or|maybe|perhaps)\b(?=(?: [^\W\d]+){{0,2}}\W{{0,4}}(?:\d|{OPENING}))"
 _RESTATED = re.compile(r"(?<![\w.,/])([\d./]*\d%?),? or ([\d./]*\d%?)(?=\.?$|[;,] )")
 _CONCLUDES = re.compile(r"\b(?:answer|result|total)\b", re.I)
-_ASIDE = re.compile(r"(?<=[\w%.]) \(([^()]*)\)$")
+_REMARK = re.compile(r"(?<=[\w%.]) \(([^()]*)\)$")
 _ARITHMETIC = r"[\d)] ?[-+*×] ?[\d(]"
 _STARTS_NUMBER = re.compile(r"[-+$£€]*(?:[.,]?\d|$)|np\.|numpy\.")
 _CHANGES_MEANING = re.compile(
@@ -58,11 +58,11 @@ def tidy(text: str) -> str:
     # Before a lone number, a dash is its sign.
     is_list = sum(bool(_MARKER.match(line)) for line in lines) > 1
     lines = [(_MARKER if is_list else _BULLET).sub("", line) for line in lines]
-    lines = [_RESTATED.sub(_as_aside, line) for line in lines]
+    lines = [_RESTATED.sub(_as_remark, line) for line in lines]
     return re.sub(r"\n(?=[=≈])|(?<=[=≈])\n", " ", "\n".join(lines))
 
 
-def _as_aside(pair: re.Match[str]) -> str:
+def _as_remark(pair: re.Match[str]) -> str:
     """`1/4 or 0.25` is one value in two notations, and `read_amount` sees that they agree."""
     notations = {re.sub(r"[\d.]", "", each) for each in pair.groups()}
     return f"{pair[1]} ({pair[2]})" if len(notations) > 1 else pair[0]
@@ -71,12 +71,12 @@ def _as_aside(pair: re.Match[str]) -> str:
 def read_amount(text: str, probability: bool) -> float:
     """One number, which may have words around it: `about 12 dollars (49/4)`."""
     text = text.strip(" *_\"'").rstrip(".…")
-    aside = _ASIDE.search(text)
-    number = _among_words(text[: aside.start()] if aside else text, probability)
-    if aside and re.match(r"(?:or|maybe|perhaps)\b", aside[1], re.I):
+    remark = _REMARK.search(text)
+    number = _among_words(text[: remark.start()] if remark else text, probability)
+    if remark and re.match(r"(?:or|maybe|perhaps)\b", remark[1], re.I):
         raise _hedged(text)
-    if aside and is_number(aside[1]):
-        other = read_number(aside[1], probability=True)
+    if remark and is_number(remark[1]):
+        other = read_number(remark[1], probability=True)
         slack = max(number.resolution, other.resolution, 0.02 * abs(number.value)) / 2
         if abs(number.value - other.value) > slack:
             raise _hedged(text)
@@ -86,7 +86,7 @@ def read_amount(text: str, probability: bool) -> float:
 def read_equation(text: str, probability: bool) -> float:
     """The value that ends a chain such as `P(A | B) = 0.2/0.8 = 0.25`, or else starts it."""
     if re.fullmatch(r"[\d. ]+:[\d. ]+", text):
-        raise Unreadable(f"{quote(text)} looks like odds; give a single number")
+        raise Unreadable(f"{quote(text)} looks like odds. Give a single number")
     if len(split_outside(_ALTERNATIVE, text)) > 1:
         raise _hedged(text)
     sides = split_outside(f"{EQUALS}|:", text) or [text]
@@ -99,14 +99,14 @@ def read_equation(text: str, probability: bool) -> float:
 
 
 def read_value(text: str, probability: bool) -> float:
-    """The one number that an answer gives, whatever working or explanation stands beside it.
+    """The one number that an answer gives, whatever calculation or explanation is beside it.
 
     >>> read_value("P(B) = 0.5\\nP(A | B) = 0.1/0.5\\n= 20%, since A implies B", True)
     0.2
     """
     lines = [line for line in tidy(text).split("\n") if re.search(r"\d", line)]
     if not lines:
-        raise Unreadable(f"{quote(text)} holds no number")
+        raise Unreadable(f"{quote(text)} has no number in it")
     bare: set[float] = set()
     named: dict[str, set[float]] = {}
     worded: set[float] = set()
@@ -116,7 +116,7 @@ def read_value(text: str, probability: bool) -> float:
         line = line[: reasoned.start()] if reasoned else line
         if re.search(rf"(?:^|[\d%),] ){_ALTERNATIVE}", masked(line), re.I):
             raise _hedged(text)
-        for part in split_outside(rf";|{COMMA}", line.removeprefix("- " * probability)):
+        for part in split_outside(rf";|{COMMA}", line.removeprefix("- ") if probability else line):
             try:
                 value = read_equation(part, probability)
             except Hedged:
@@ -132,12 +132,12 @@ def read_value(text: str, probability: bool) -> float:
                 named[name] = named.pop(name, set()) | {value}
             else:
                 worded.add(value)
-    # An equation that could not be read may be the last step, so an earlier one will not do.
+    # An equation that could not be read may be the last step, so an earlier one is not used.
     if problems and not bare and (not named or not _readable(lines[-1], probability)):
         raise problems[-1]
     values = bare or next(reversed(named.values()), worded)
     if not values:
-        raise Unreadable(f"{quote(text)} holds no number")
+        raise Unreadable(f"{quote(text)} has no number in it")
     if len(values) > 1:
         raise _hedged(text)
     return values.pop()
@@ -165,14 +165,14 @@ def _among_words(text: str, probability: bool) -> Number:
     if (start and _CHANGES_MEANING.fullmatch(words[start - 1])) or (
         after and not percent and _SCALES.fullmatch(words[end])
     ):
-        raise Unreadable(f"{quote(text)} is not one plain number")
+        raise Unreadable(f"{quote(text)} is not one exact number. Write only the number")
     core = words[start:end]
     if len(core) > 1 and all(is_number(word) for word in core) and not is_number(" ".join(core)):
         raise _hedged(text)
     if re.search(_ARITHMETIC, " ".join(core)) and not is_number(" ".join(core)):
-        raise Unreadable(f"{quote(text)} is unfinished working; end it with = and its value")
-    return read_number(" ".join(core) + "%" * bool(percent), probability)
+        raise Unreadable(f"{quote(text)} is an unfinished calculation. End it with = and its value")
+    return read_number(" ".join([*core, "%"] if percent else core), probability)
 
 
 def _hedged(text: str) -> Hedged:
-    return Hedged(f"{quote(text)} gives several values; give just one")
+    return Hedged(f"{quote(text)} gives several values. Give only one")

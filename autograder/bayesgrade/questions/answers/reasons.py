@@ -6,30 +6,37 @@ from dataclasses import dataclass
 
 from bayesgrade.questions.answers import UNREADABLE, Hedged, PartlyRead, Unreadable
 from bayesgrade.questions.answers.numbers import (
-    COMMA,
     EQUALS,
     masked,
     read_amount,
     split_outside,
     tidy,
 )
-from bayesgrade.questions.variables import read_set, write_set
+from bayesgrade.questions.answers.sets import read_set, write_set
+from bayeskit.text.cells import COMMA
 from bayeskit.text.expression import Query, States, observed, quote, read_as_written, write_query
-from bayeskit.text.names import find_name, truth
+from bayeskit.text.names import TRUTHS, find_name, truth
+from bayeskit.text.probability import OPENING
 
 MOST = 100
 
+_TRUTH = "|".join(
+    # A letter alone may be a variable's name, so it needs punctuation after it.
+    word if len(word) > 1 else f"{word}(?=[,;:.]|$)"
+    for word in TRUTHS
+    if word.isalpha()
+)
 _VERDICT = (
     r"(?:(?:they are|it is|it's) )?(?:(?:conditionally )?independent|not (?:conditionally )?"
-    r"independent|dependent|holds|does not hold|yes|no|true|false|[yntf](?=[,;:.]|$))"
+    rf"independent|dependent|holds|does not hold|{_TRUTH})"
 )
-_OPENING = re.compile(rf"[*\"']*({_VERDICT})(?![\w=])[*\"']*", re.I | re.M)
+_FIRST = re.compile(rf"[*\"']*({_VERDICT})(?![\w=])[*\"']*", re.I | re.M)
 _SECOND = re.compile(rf"(?:\W|\bor\b|\band\b|\bmaybe\b)+({_VERDICT}) ?(?:[,;:.)?]|$)", re.I | re.M)
 _BREAK = (
     rf"[;\n≠<>:]|{COMMA}|\. |\b(?:is |does )?not equal(?: to)?\b|\bdiffers from\b"
     r"|\b(?:but|and|while|whereas|vs|versus|against|because|since|so|yet|however)\b\.?"
 )
-_CALL = r"\b(?:p|pr|prob) ?[(\[]\0*[)\]]"
+_CALL = rf"{OPENING}\0*[)\]}}]"
 _BLOCKING = re.compile(
     r"(?<!not )(?<!not d-)\b(?:blocked|d?separated|blocks?|blocking set)\b[^;.\n]{0,40}?"
     r"(?:\b(?:by|at|is|given)\b(?![^;.\n]{0,40}\bby\b)|\bby\b|[:=])"
@@ -75,13 +82,13 @@ def read_argument(text: str, states: States, reason_needed: bool) -> Argument:
     no; P(X=1 | Y=1) = 0.4; P(X=1) = 0.3
     """
     written = tidy(text)
-    opening = _OPENING.match(written)
+    opening = _FIRST.match(written)
     if not opening:
         raise Unreadable(f"{quote(text)} does not start with yes or no")
     holds, reason = _affirms(opening[1]), written[opening.end() :]
     second = _SECOND.match(reason[:200])
     if second and _affirms(second[1]) != holds:
-        raise Hedged(f"{quote(text)} says both yes and no; give just one")
+        raise Hedged(f"{quote(text)} says both yes and no. Give only one")
     if not reason_needed:
         return Argument(holds)
     blocking = _blocking(reason, states) if holds else None
@@ -124,7 +131,7 @@ def _blocking(reason: str, states: States) -> frozenset[str] | None:
 
 def _stated(reason: str, states: States, holds: bool) -> tuple[Stated, ...]:
     stated: list[Stated] = []
-    unvalued: list[tuple[Query, ...]] = []
+    without_value: list[tuple[Query, ...]] = []
     unnamed: list[float] = []
     for chain in split_outside(_BREAK, reason):
         products, values = [], []
@@ -140,9 +147,9 @@ def _stated(reason: str, states: States, holds: bool) -> tuple[Stated, ...]:
             continue
         for calls in products:
             with suppress(*UNREADABLE):
-                unvalued.append(_factors(calls, states, holds))
-    if not stated and len(unvalued) == len(unnamed):
-        stated = [Stated(*pair) for pair in zip(unvalued, unnamed, strict=True)]
+                without_value.append(_factors(calls, states, holds))
+    if not stated and len(without_value) == len(unnamed):
+        stated = [Stated(*pair) for pair in zip(without_value, unnamed, strict=True)]
     if len(stated) > MOST:
         raise Unreadable(f"a reason may give at most {MOST} probabilities")
     distinct: dict[str, Stated] = {}

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayesgrade.questions.answers import read_answers
+from support.messages import missing
 
 IDS = ["a.query", "b.query", "b", "c", "2A", "2A.why", "farm"]
 
@@ -65,23 +66,22 @@ def test_a_repeat_that_agrees_or_is_blank_is_harmless():
 def test_a_repeat_that_disagrees_is_reported():
     found = read_answers("b: yes\nc: 1\nb = no", IDS)["b"]
     assert found.text == ""
-    assert "differently on lines 1 and 3" in found.problem
+    assert not missing(found.problem, "b", 1, 3)
 
 
 def test_a_mistyped_id_is_reported_and_spoils_no_other_answer():
     found = read_answers("a.query: P(A)\nb.qeury: P(B)\nc: 1\ne: 2", IDS)
     assert (found["a.query"].text, found["c"].text) == ("P(A)", "1")
-    assert 'Line 2 starts with "b.qeury"' in found["b.query"].problem
-    assert "Did you mean b.query?" in found["b.query"].problem
+    assert not missing(found["b.query"].problem, 2, "b.qeury", "b.query?")
 
 
 def test_a_blank_answer_says_where_to_write():
-    assert "Write it on line 2" in read_answers("# how\nb:\n", IDS)["b"].problem
+    assert "line 2" in read_answers("# how\nb:\n", IDS)["b"].problem
 
 
 def test_an_endless_answer_is_refused():
-    assert "at most" in read_answers("b: " + "1 " * 20_000, IDS)["b"].problem
-    assert "at most" in read_answers("b: 1" + "\n" * 20_000, IDS)["b"].problem
+    assert "20,000" in read_answers("b: " + "1 " * 20_000, IDS)["b"].problem
+    assert "10,000" in read_answers("b: 1" + "\n" * 20_000, IDS)["b"].problem
 
 
 PIECES = [*IDS, *":=)(.-*# \t\n\r", "1", "Part 2", "Q"]

@@ -9,8 +9,8 @@ from bayesgrade.questions.answers.claims import read_claim
 from bayesgrade.questions.answers.labels import Label, read_labelled
 from bayesgrade.questions.answers.numbers import read_value
 from bayesgrade.questions.answers.reasons import read_argument
+from bayesgrade.questions.answers.sets import read_set
 from bayesgrade.questions.choice import read_option
-from bayesgrade.questions.variables import read_set
 from bayeskit.text.expression import Query
 
 
