@@ -303,7 +303,7 @@ def test_unprinted_steps_lose_only_their_own_marks():
     blocks = [block for block in Solver().solve(B) if "Restricted" not in block.heading]
     checked = check_trace(Layout().show(blocks), B)
     assert checked.stages == {"evidence": 0.0, "eliminations": 1.0, "product": 1.0, "final": 1.0}
-    assert not missing(checked.notes[0].text, "Step 1", "restricting")
+    assert not missing(checked.notes[0].text, "Step 2", "restricting M")
     assert checked.mistakes == ()
 
 

@@ -181,7 +181,7 @@ def test_rounded_rows_are_scaled():
         ("frost.bif", "| Sky", "| Skye", 18, ["'Skye'", "Sky?"]),
         ("frost.bif", "0.95;\n}", "0.95;", 18, ["brace"]),
         ("frost.bif", "( Wind )", "( Sky )", 15, ["Sky"]),
-        ("frost.bif", "( Wind ) {\n  table", "( Wind | Frost ) { default", 6, ["Wind -> Frost"]),
+        ("frost.bif", "( Wind ) {\n  table", "( Wind | Frost ) { default", 9, ["Wind -> Frost"]),
         ("frost.net", "discrete node", "continuous node", 3, ["Wind", "continuous"]),
         ("frost.net", "data = (0.4 0.6);", "", 3, ["Wind", "table"]),
         ("frost.net", "data = (0.4 0.6)", "model_data = (1)", 6, ["Wind", "expressions"]),
@@ -212,7 +212,7 @@ def test_a_refusal_names_the_line_and_the_cause(name, old, new, line, facts):
 def test_a_short_file_cannot_ask_for_an_enormous_table():
     names = [f"V{at}" for at in range(40)]
     text = "".join(f"variable {name} {{ type discrete [2] {{ a, b }}; }}" for name in names)
-    with pytest.raises(NetworkError, match="V0.*5,000,000"):
+    with pytest.raises(NetworkError, match=r"V0.*5,000,000"):
         parse_network(f"{text} probability ({' '.join(names)}) {{ default 0.5 0.5; }}", "big.bif")
 
 
@@ -278,7 +278,7 @@ def test_a_decision_network_is_written_as_xmlbif_but_not_as_bif(tmp_path):
     solver = gum.ShaferShenoyLIMIDInference(gum.loadID(str(tmp_path / "a.bifxml")))
     solver.makeInference()
     assert solver.MEU()["mean"] == pytest.approx(expected_utility(COVER))
-    with pytest.raises(ValueError, match="Cover.*xml"):
+    with pytest.raises(ValueError, match=r"Cover.*xml"):
         save_network(COVER, tmp_path / "a.bif")
     assert not (tmp_path / "a.bif").exists()
 
