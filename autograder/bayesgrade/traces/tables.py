@@ -169,7 +169,7 @@ def _fit_row(
 
 def _cells(text: str, decimal_commas: bool) -> list[str]:
     if _NOTATION.search(text):
-        text = without_working(text)
+        text = without_working(text, one_result=True)
     if "(" in text or "_" in text:
         text = re.sub(_NUMPY, r"\1", text)
     text = text.translate(_SPACES)

@@ -25,7 +25,7 @@ _REWRITES = [
 ]
 
 _FIRST = rf"-?\(*+-?(?:\d++(?:[.,]\d++|\.)?|\.\d++){EXPONENT}%?\)*+"
-_FURTHER = rf"(?:\s*+(?:{_TIMES}|[+/])\s*+| ?- ?)[(\[]*+-?[\w.,%]++[)\]]*+"
+_FURTHER = rf"(?:\s*+(?:{_TIMES}|[+/])\s*+| ?- ?)(?:[(\[] ?)*+-?[\w.,%]++[)\]]*+"
 _EQUALS = r"[\s|]*+[=≈]\s*+"
 # Within a row, `0 -0.5` is two cells. The equals sign is optional so that a long sum without one
 # is scanned only once.
@@ -49,13 +49,20 @@ def plain_numbers(text: str) -> str:
     return text
 
 
-def without_working(text: str) -> str:
+def without_working(text: str, one_result: bool = False) -> str:
     """As `plain_numbers`, with each calculation replaced by the result that is written after it.
+
+    In a line with only `one_result`, anything may come between the first operator and the last `=`.
 
     >>> without_working("1 0  0.3 * 0.4 = 12/100 = 0.12")
     '1 0  0.12'
     """
-    return _ARITHMETIC.sub(lambda found: "" if found[1] else found[0], plain_numbers(text))
+    text = plain_numbers(text)
+    if not one_result:
+        return _ARITHMETIC.sub(lambda found: "" if found[1] else found[0], text)
+    working, _, result = text.replace("≈", "=").rpartition("=")
+    start = _ARITHMETIC.search(working)
+    return working[: start.start()] + result.lstrip() if start else text
 
 
 def number_pattern(point: str = r"\.", fractions: bool = True) -> str:

@@ -58,6 +58,14 @@ def test_a_number_means_the_same_everywhere(read, typed, value):
     assert read(typed) == value
 
 
+@pytest.mark.parametrize(
+    "working",
+    ["( 0.2 + 0.3 ) * 0.5 =", "0.5 * ( 0.2 + 0.3 ) =", "0.5 * f(1, 0) ==", "0.1*1 + (0.3)(0.5) ="],
+)
+def test_a_row_of_a_trace_may_show_any_working(working):
+    assert in_a_trace(f"{working} 0.25") == 0.25
+
+
 def test_slashes_may_separate_the_cells_of_a_grid():
     assert read_grid("1.5 / 2.5\n3.5 / 4.5", 2, 2)[0].utilities == (1.5, 2.5, 3.5, 4.5)
 
