@@ -1,5 +1,6 @@
 """The real autograder.zip, through its own two scripts."""
 
+import errno
 import json
 import os
 import shutil
@@ -63,12 +64,16 @@ def test_the_untouched_kit_gets_nothing(image, built):
 
 @pytest.mark.parametrize("path", ["source/suite.json", "source/solution/aria.txt", "results"])
 def test_student_code_cannot_read_the_bundle(image, tmp_path, path):
-    target = str(image / path)
-    code = f"import os; os.close(os.open({target!r}, os.O_RDONLY))"
+    # Through C, since the worker refuses Python's own `open` before the kernel is asked.
+    code = (
+        "import ctypes\n"
+        f"if ctypes.CDLL(None, use_errno=True).open({bytes(image / path)!r}, 0) < 0:\n"
+        "    raise ValueError(f'errno {ctypes.get_errno()}')"
+    )
     (tmp_path / "ve.py").write_text(starting_with("inference", code))
     results = submit(image, tmp_path)
     assert results["score"] == 0
-    assert "PermissionError" in json.dumps(results)
+    assert f"errno {errno.EACCES}" in json.dumps(results)
 
 
 def test_a_marker_that_dies_leaves_a_result_that_blames_us(image, tmp_path):
