@@ -8,7 +8,7 @@ from dataclasses import replace
 lazy from hashlib import sha256
 
 from bayesgrade.errors import UserError
-from bayesgrade.suite import Suite
+from bayesgrade.suite import Suite, Variant
 from bayesgrade.values import Json
 
 
@@ -40,7 +40,12 @@ def variant_suite(suite: Suite, number: int) -> Suite:
     if not suite.variants or not 1 <= number <= count:
         there = f"they run from 1 to {count}" if count else "it was built without --variants"
         raise UserError(f"{suite.name} has no variant {number}: {there}")
-    variant = suite.variants.each[number - 1]
+    return suite_of(suite, suite.variants.each[number - 1])
+
+
+def suite_of(suite: Suite, variant: Variant) -> Suite:
+    """`variant` may be the usual version, unless release 0.1.0 built the suite: that stored no
+    patches for it, so both are empty."""
     texts, shown = patched(public_side(suite), variant.public)
     questions = tuple(
         replace(question, title=title, public=public, key=key)

@@ -52,16 +52,17 @@ def with_variants(draws: Sequence[Draw], variants: Sequence[Compiled], term: int
     """The first version's suite, holding the others. `draws` starts with the usual version."""
     first = variants[0].suite
     public, key = public_side(first), key_side(first)
-    usual, *each = (_variant(number, draw) for number, draw in enumerate(draws))
-    stored = tuple(
+    usual, *each = (
         replace(
-            variant,
+            _variant(number, draw),
             public=patch(public, public_side(version.suite)),
             key=patch(key, key_side(version.suite)),
         )
-        for variant, version in zip(each, variants, strict=True)
+        for number, (draw, version) in enumerate(
+            zip(draws, [draws[0].compiled, *variants], strict=True)
+        )
     )
-    return replace(first, variants=Variants(term, usual, stored))
+    return replace(first, variants=Variants(term, usual, tuple(each)))
 
 
 def roster(variants: Sequence[Compiled]) -> bytes:

@@ -19,6 +19,7 @@ from bayesgrade.marking import mark
 from bayesgrade.reports import gradescope
 from bayesgrade.suite import read_suite, write_suite
 from bayesgrade.variants.patches import number_of, variant_suite
+from bayesgrade.variants.patches import suite_of as patched_suite
 from bayesgrade.variants.selection import select_variant
 from bayesgrade.variants.student_papers import PAPERS, unpack
 
@@ -92,6 +93,12 @@ def test_a_stored_variant_is_the_suite_that_its_values_compile_to(aria):
     afresh = with_values(usual, draw(usual, 0, COUNT)[COUNT].values).suite
     stored = variant_suite(suite_of(aria), COUNT)
     assert stored.questions == read_suite(write_suite(afresh), "").questions
+
+
+def test_the_bundle_holds_the_usual_version_too(aria):
+    usual, suite = compile_assignment(shipped.ASSIGNMENTS / "aria", 7).suite, suite_of(aria)
+    stored = patched_suite(suite, suite.variants.usual)
+    assert stored.questions == read_suite(write_suite(usual), "").questions
 
 
 def test_a_variants_handout_states_the_numbers_that_it_is_marked_by(aria):
