@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from types import FunctionType
 from typing import Any
 
+from bayesgrade.authoring.code.own_code import errors_in_script
 from bayesgrade.authoring.compiling import Compiled, compile_entry
 from bayesgrade.authoring.parts import Part
 from bayesgrade.errors import UserError
@@ -19,6 +21,8 @@ from bayeskit.netfile import write_network
 from bayeskit.network import Network, Node
 
 NUDGE = 0.05
+_CALLS_IN_A_MARKING = 6
+"""Marking with one mistake may take as long as this many calls."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,15 @@ class Finding:
 
 def code_findings(compiled: Compiled) -> Iterator[Finding]:
     topic = compiled.source.topic
-    for variation in topic.variations if topic else ():
+    if topic is None:
+        return
+    for variation in topic.variations:
         if variation.function in compiled.suite.wanted.functions:
-            result = marked(compiled, {}, {}, (), {variation.function: variation.wrong})
+            # A right function may never finish when one that it calls is wrong.
+            doing = partial("with the mistake {}, ".format, variation.mistake.id)
+            seconds = _CALLS_IN_A_MARKING * topic.solution.seconds
+            with errors_in_script(topic.solution.path, 1, doing, seconds):
+                result = marked(compiled, {}, {}, (), {variation.function: variation.wrong})
             yield _finding(variation.mistake.id, variation.function, result)
 
 

@@ -3,12 +3,13 @@
 import ast
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from keyword import iskeyword
 from types import ModuleType
 from typing import Any
 
 from bayesgrade.authoring.code.blanking import Definition, defined_by, make_stub
-from bayesgrade.authoring.code.own_code import checked_group, run_script
+from bayesgrade.authoring.code.own_code import checked_group, checked_variation, run_script
 from bayesgrade.authoring.code.stubs import Script, check_signatures
 from bayesgrade.authoring.code.topic import SOLUTION, Topic
 from bayesgrade.authoring.kinds import traits_of
@@ -28,7 +29,7 @@ def own_topic(code: Code, source: Source, questions: Mapping[str, Mapping[str, A
     if name in _TAKEN or name in sys.stdlib_module_names or iskeyword(name):
         cause = f"Python or the kit already uses the name {name}. Call the module something else"
         raise source.error("", cause, "module")
-    solution = _script(source, SOLUTION)
+    solution = replace(_script(source, SOLUTION), seconds=code.seconds)
     functions = [id for id, table in questions.items() if traits_of(table).id_is_function]
     tests = all_test_files(source, questions, name)
     asked = {*functions, *mentioned_names(source, tests)}
@@ -44,7 +45,7 @@ def own_topic(code: Code, source: Source, questions: Mapping[str, Mapping[str, A
         stub = make_stub(solution, asked)
     # A suite's solution may be a script that waits for input, and need not run here.
     model = run_script(solution, name, {}) if functions else ModuleType(name)
-    tasks, variations = _cases(source, model, functions)
+    tasks, variations = _cases(source, model, functions, code.seconds)
     written = [node.name for node in body if isinstance(node, Definition) and node.name in asked]
     return Topic(
         stub,
@@ -60,12 +61,12 @@ def own_topic(code: Code, source: Source, questions: Mapping[str, Mapping[str, A
 
 
 def _cases(
-    source: Source, model: ModuleType, functions: list[str]
+    source: Source, model: ModuleType, functions: list[str], seconds: float
 ) -> tuple[dict[str, Task], tuple[Variation, ...]]:
     tasks = dict.fromkeys(functions, Task(()))
     if not functions or not (source.folder / CASES).exists():
         return tasks, ()
-    script = _script(source, CASES)
+    script = replace(_script(source, CASES), seconds=seconds)
     found = vars(run_script(script, "cases", {model.__name__: model, "solution": model}))
     line, given = script.line_of("TASKS"), found.get("TASKS")
     if not isinstance(given, dict) or not all(map(_is_task, given.values())):
@@ -82,7 +83,7 @@ def _cases(
     variations = found.get("VARIATIONS", ())
     if not isinstance(variations, list | tuple) or {*map(type, variations)} - {Variation}:
         raise script.error(script.line_of("VARIATIONS"), "VARIATIONS is a tuple of Variation")
-    return tasks, tuple(variations)
+    return tasks, tuple(checked_variation(each, script) for each in variations)
 
 
 def _is_task(task: object) -> bool:

@@ -5,6 +5,7 @@ import unittest
 from contextlib import suppress
 from types import ModuleType
 
+from bayesgrade.time_limit import LOADING_SECONDS, TooSlow, still_running, time_limit
 from bayesgrade.unittests.loading import SOLUTION, Finder, find_tests, place_of
 from bayesgrade.unittests.remote.proxies import is_special
 from bayesgrade.values import Json
@@ -23,17 +24,20 @@ def survey(job: Json) -> tuple[Json, ...]:
 
     sys.meta_path.insert(0, Finder(model.__name__, load))
     try:
-        tests = [
-            _describe(module, name, test)
-            for module in job["modules"]
-            for name, test in find_tests(module).items()
-            if _counts(test)
-        ]
+        with time_limit(LOADING_SECONDS):
+            tests = [
+                _describe(module, name, test)
+                for module in job["modules"]
+                for name, test in find_tests(module).items()
+                if _counts(test)
+            ]
+            if model.__name__ not in sys.modules:
+                with suppress(Exception, SystemExit):  # A script may ask for input as it loads.
+                    load()
+    except TooSlow as error:
+        return "error", *place_of(error), still_running(LOADING_SECONDS)
     except (Exception, SystemExit) as error:
         return "error", *place_of(error), f"{type(error).__name__}: {error}"
-    if model.__name__ not in sys.modules:
-        with suppress(Exception, SystemExit):  # A script may ask for input as it loads.
-            load()
     classes = [
         each
         for each in vars(model).values()

@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from random import Random
 
+from bayesgrade.errors import UserError
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.code.comparing import differ, example
@@ -116,6 +117,8 @@ def _case(
         try:
             results = [plain(variation.wrong(*_fresh(arguments)))]
             outcome = Outcome(decode(results[0]))
+        except UserError:
+            raise
         except Exception as error:
             names = tuple(kind.__name__ for kind in type(error).__mro__)
             results, outcome = [], Outcome(accident=Accident("raised", "", exceptions=names))

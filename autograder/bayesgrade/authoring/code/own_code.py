@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
+from functools import wraps
 from random import Random
 from traceback import walk_tb
 from types import ModuleType
@@ -16,8 +17,10 @@ from bayesgrade.authoring.code.stubs import Script
 from bayesgrade.errors import UserError
 from bayesgrade.questions.code.display import ValueWriter
 from bayesgrade.sandbox.worker.encoding import NotPlain, live, plain
+from bayesgrade.time_limit import LOADING_SECONDS, TooSlow, is_limited, still_running, time_limit
 from bayesgrade.values import decode
 from bayesref.cases import Group
+from bayesref.mistakes import Variation
 
 
 @dataclass(frozen=True)
@@ -45,22 +48,37 @@ def run_script(script: Script, name: str, imports: Mapping[str, ModuleType]) -> 
 
 
 @contextmanager
-def errors_in_script(path: str, line: int, doing: Callable[[], str] = str) -> Iterator[None]:
-    """An exception becomes a UserError at the file's innermost line in it, or else at `line`."""
+def errors_in_script(
+    path: str, line: int, doing: Callable[[], str] = str, seconds: float = LOADING_SECONDS
+) -> Iterator[None]:
+    """An exception becomes a UserError at the file's innermost line in it, or else at `line`.
+
+    So does running for longer than `seconds`.
+    """
     terminal, sys.stdin = sys.stdin, io.StringIO()
     try:
-        yield
+        with time_limit(seconds):
+            yield
     except UserError:
         raise
-    except (Exception, SystemExit) as error:
-        frames = walk_tb(error.__traceback__)
-        lines = [at for frame, at in frames if frame.f_code.co_filename == path]
-        if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
-            lines.append(error.lineno)
-        kind = "it gives" if isinstance(error, NotPlain) else f"{type(error).__name__}:"
-        raise UserError(f"{path}:{[line, *lines][-1]}: {doing()}{kind} {error}") from None
+    except (Exception, SystemExit, TooSlow) as error:
+        if isinstance(error, TooSlow):
+            cause = still_running(seconds)
+        elif isinstance(error, NotPlain):
+            cause = f"it gives {error}"
+        else:
+            cause = f"{type(error).__name__}: {error}"
+        raise UserError(f"{path}:{_line_of(error, path) or line}: {doing()}{cause}") from None
     finally:
         sys.stdin = terminal
+
+
+def _line_of(error: BaseException, path: str) -> int | None:
+    """The innermost line of that file in the error's traceback."""
+    if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
+        return error.lineno
+    lines = [at for frame, at in walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
+    return lines[-1] if lines else None
 
 
 def checked_model(
@@ -77,7 +95,7 @@ def checked_model(
         def call() -> str:
             return ValueWriter().call(name, [decode(each) for each in encoded])
 
-        with errors_in_script(solution.path, line, lambda: f"in {call()}, "):
+        with errors_in_script(solution.path, line, lambda: f"in {call()}, ", solution.seconds):
             result = function(*given)
             plain(result)
             if repr(plain(given)) != before:
@@ -93,7 +111,7 @@ def checked_group(group: Group, script: Script) -> Group:
 
     def draw(random: Random, n: int) -> tuple[object, ...]:
         with errors_in_script(
-            script.path, line, lambda: f"while drawing cases with {group.title}, "
+            script.path, line, lambda: f"while drawing cases with {group.title}, ", script.seconds
         ):
             drawn = group.draw(random, n)
             if not isinstance(drawn, tuple):
@@ -104,7 +122,10 @@ def checked_group(group: Group, script: Script) -> Group:
     def expect(*arguments: object) -> object:
         assert group.expect
         with errors_in_script(
-            script.path, line, lambda: f"in `expect` of the cases with {group.title}, "
+            script.path,
+            line,
+            lambda: f"in `expect` of the cases with {group.title}, ",
+            script.seconds,
         ):
             expected = group.expect(*arguments)
             plain(expected)
@@ -113,6 +134,32 @@ def checked_group(group: Group, script: Script) -> Group:
     if group.count < 1 or group.weight <= 0:
         raise script.error(line, f"cases with {group.title} need a count and a weight above 0")
     return replace(group, draw=draw, expect=expect if group.expect else None)
+
+
+def checked_variation(variation: Variation, script: Script) -> Variation:
+    """A known mistake may raise, but it has to finish."""
+    line = script.line_of("VARIATIONS")
+
+    def limited[R](function: Callable[..., R]) -> Callable[..., R]:
+        @wraps(function)
+        def call(*arguments: object, **named: object) -> R:
+            try:
+                with time_limit(script.seconds):
+                    return function(*arguments, **named)
+            except TooSlow as error:
+                if is_limited():
+                    raise
+                cause = f"in the mistake {variation.mistake.id}, {still_running(script.seconds)}"
+                raise script.error(_line_of(error, script.path) or line, cause) from None
+
+        return call
+
+    return replace(
+        variation,
+        wrong=limited(variation.wrong),
+        exposed_by=variation.exposed_by and limited(variation.exposed_by),
+        likely=variation.likely and limited(variation.likely),
+    )
 
 
 def arguments_of(value: Any) -> Any:

@@ -18,6 +18,8 @@ assignment, in any order. A constant has `Prob` alone, and one row. Where an exa
 class Script:
     path: str
     text: str
+    seconds: float = 10.0
+    """How long a build waits for one call of its functions."""
 
     def tree(self) -> ast.Module:
         try:

@@ -41,6 +41,7 @@ BUNDLE = (
     "course.py",
     "grading.py",
     "storage.py",
+    "time_limit.py",
     "gradescope/*.py",
     "questions/inferred/*.py",
     "questions/network/inferred/*.py",
