@@ -19,9 +19,9 @@ from bayesgrade.sandbox.runner import Outcome
 from bayesgrade.sandbox.worker.encoding import live, plain
 from bayesgrade.values import decode
 from bayesref import engine, sampling
-from bayesref.cases._tallies import RISK
 from bayesref.cases.sampling import TASKS
 from bayesref.mistakes.sampling import VARIATIONS, exact
+from bayesref.tallies import RISK
 
 SAMPLERS = ("rejection_sampling", "likelihood_weighting")
 SEEDS = int(os.environ.get("BAYESGRADE_SAMPLER_SEEDS", 25))

@@ -3,13 +3,16 @@
     TASKS: dict[str, Task]    # by function name
 
 A case is a tuple of arguments: Factors, MDPs, Networks and plain data. Its expected value is what
-the model solution returns, unless the group says otherwise with the forms below, at any depth.
+the model solution returns, unless the group says otherwise with a form of `bayesref.expected`.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+
+from bayesref.expected import AnyOrder, Described, Near, OneOf, Raises, Sparse
+
+__all__ = ["AnyOrder", "Described", "Group", "Near", "OneOf", "Raises", "Sparse", "Task"]
 
 
 @dataclass(frozen=True)
@@ -36,47 +39,3 @@ class Task:
     groups: tuple[Group, ...]
     uses: tuple[str, ...] = ()
     """The student's other functions that this one may call, each listed before it."""
-
-
-@dataclass(frozen=True)
-class OneOf:
-    """Any of these passes. The first is the one that feedback shows."""
-
-    options: list[object]
-
-
-@dataclass(frozen=True)
-class AnyOrder:
-    """A list, tuple or set of exactly these items."""
-
-    items: list[object]
-
-
-@dataclass(frozen=True)
-class Sparse:
-    """A dict of numbers in which a missing key and a zero mean the same."""
-
-    entries: Mapping[Any, object]
-
-
-@dataclass(frozen=True)
-class Near:
-    """Anything like `value` whose numbers are each within `margin`."""
-
-    value: object
-    margin: float
-
-
-@dataclass(frozen=True)
-class Described:
-    """Whatever passes for `value`. Feedback says "expected" and then `text`, and shows no value."""
-
-    value: object
-    text: str
-
-
-@dataclass(frozen=True)
-class Raises:
-    """The call has to raise an exception of this class, or of a subclass."""
-
-    exception: str

@@ -13,7 +13,11 @@ from bayeskit import Network, Node
 from bayesref.cases import Group, Raises, Sparse, Task
 from bayesref.cases._graphs import parents_in
 from bayesref.cases._scripts import aliases, distribution, shuffled
-from bayesref.cases._tallies import (
+from bayesref.mistakes import Mistake
+from bayesref.mistakes import sampling as wrong
+from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
+from bayesref.sampling import estimate
+from bayesref.tallies import (
     FIGURES,
     Evidence,
     means,
@@ -22,10 +26,6 @@ from bayesref.cases._tallies import (
     told_apart,
     weighted,
 )
-from bayesref.mistakes import Mistake
-from bayesref.mistakes import sampling as wrong
-from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
-from bayesref.sampling import estimate
 
 SAMPLES = 4000
 STATES = {2: ("no", "yes"), 3: ("low", "mid", "high")}

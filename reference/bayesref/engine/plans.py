@@ -87,9 +87,7 @@ class Draft:
             if len(scope) < len(family):
                 sliced.append((len(arrays), family))
             scopes.append(scope)
-            # The readers of other tools' files pack their tables, and have scaled the rows.
-            packed = getattr(node.table, "packed", None)
-            arrays.append(np.ndarray(shape, _FLOAT, packed) if packed else _scaled(node, shape))
+            arrays.append(_scaled(node, shape))
         self.arrays, self.sliced, self.letters = arrays or [np.ones(())], sliced, letters
         self.program = Program(scopes or [""], sizes)
         self.memory_limit = memory_limit

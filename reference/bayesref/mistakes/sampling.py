@@ -8,8 +8,11 @@ from itertools import accumulate, pairwise
 from math import prod
 
 from bayeskit import Network
-from bayesref.cases import Near, Sparse
-from bayesref.cases._tallies import (
+from bayesref.decisions import entry
+from bayesref.expected import Near, Sparse
+from bayesref.mistakes import Mistake, Variation
+from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
+from bayesref.tallies import (
     Evidence,
     Sample,
     chances,
@@ -20,9 +23,6 @@ from bayesref.cases._tallies import (
     tallies,
     weighted,
 )
-from bayesref.decisions import entry
-from bayesref.mistakes import Mistake, Variation
-from bayesref.mistakes.variable_elimination import EVIDENCE_IGNORED
 
 EXACT_FOR_SAMPLED = Mistake(
     "exact-for-sampled",

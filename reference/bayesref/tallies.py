@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from math import log, prod, sqrt
 
 from bayeskit import Network
-from bayesref.cases import Described, Near, OneOf, Sparse
 from bayesref.decisions import entry, worlds
+from bayesref.expected import Described, Near, OneOf, Sparse
 
 RISK = 1e-9
 FIGURES = 4
