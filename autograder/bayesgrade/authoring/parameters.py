@@ -1,9 +1,12 @@
-"""`[parameters]`: the numbers that vary, and the placeholders that stand for them."""
+"""`[parameters]`: the numbers and texts that vary, and the placeholders that stand for them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
+from math import factorial, prod
 from random import Random
 from typing import Annotated, Any
 
@@ -21,17 +24,20 @@ PLACEHOLDER = re.compile(
 )
 _NUMBER = re.compile(rf"(?<![\w.])-?{DECIMAL}(?![\w.])%?")
 
-Values = Mapping[str, Decimal]
+type Value = Decimal | str
+Values = Mapping[str, Value]
 
 
 class Parameter(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
-    """A number that varies between terms or students. It needs a range or choices."""
+    """A number or a text that varies between terms or students."""
 
-    usual: float
+    usual: float | str
     range: tuple[float, float] | None = None
     step: Annotated[float, msgspec.Meta(gt=0)] | None = None
     """By default, the last decimal place of the usual value and the range."""
-    choices: Annotated[list[float], msgspec.Meta(min_length=2)] | None = None
+    choices: Annotated[list[float | str], msgspec.Meta(min_length=2)] | None = None
+    shuffle: bool = False
+    """Whether a draw rearranges the letters and digits of the usual text."""
 
 
 class ParameterError(ValueError):
@@ -43,24 +49,37 @@ class ParameterError(ValueError):
 
 @dataclass(frozen=True)
 class Options:
-    """The values that a parameter can take: `choices`, or `count` steps from `low`."""
+    """The values that a parameter can take.
 
-    usual: Decimal
+    They are its `choices`, or else `count` steps from `low`, or the rearrangements of a text.
+    """
+
+    usual: Value
     count: int
     low: Decimal = Decimal(0)
     step: Decimal = Decimal(1)
-    choices: tuple[Decimal, ...] = ()
+    choices: tuple[Value, ...] = ()
 
-    def value(self, at: int) -> Decimal:
-        return self.choices[at] if self.choices else self.low + at * self.step
+    def value(self, at: int) -> Value:
+        if self.choices:
+            return self.choices[at]
+        if isinstance(self.usual, str):
+            return _rearranged(self.usual, at)
+        return self.low + at * self.step
 
-    def draw(self, random: Random) -> Decimal:
+    def draw(self, random: Random) -> Value:
         # Only `random()` is promised to give the same numbers in every version of Python.
-        return self.value(int(random.random() * self.count))
+        return self.value(int(Fraction(random.random()) * self.count))
 
 
 def options(parameter: Parameter) -> Options:
     given = [parameter.usual, *(parameter.range or ()), *(parameter.choices or ())]
+    if texts := [each for each in given if isinstance(each, str)]:
+        if len(texts) < len(given) or parameter.step:
+            raise ParameterError("it mixes numbers and text. Write numbers without quotes")
+        return _text_options(texts[0], texts[1:], parameter.shuffle)
+    if parameter.shuffle:
+        raise ParameterError("only text can be shuffled. Put its usual value in quotes")
     usual, *others = exact = [Decimal(repr(each)).normalize() for each in given]
     if not all(each.is_finite() for each in [*exact, Decimal(parameter.step or 1)]):
         raise ParameterError("its numbers must be finite")
@@ -80,11 +99,57 @@ def options(parameter: Parameter) -> Options:
     return Options(usual, int((high - low) / step) + 1, low, step)
 
 
-def written(value: Decimal, percent: bool = False) -> str:
+def _text_options(usual: str, choices: list[str], shuffle: bool) -> Options:
+    if not all(each.strip() and each.isprintable() for each in [usual, *choices]):
+        raise ParameterError("each text must be one line, and not empty")
+    if bool(choices) == shuffle:
+        raise ParameterError("a text needs either choices = [...] or shuffle = true")
+    if choices:
+        different = tuple(dict.fromkeys(choices))
+        return Options(usual, len(different), choices=different)
+    count = _arrangements(Counter(filter(str.isalnum, usual)))
+    if count < 2:
+        raise ParameterError("its usual text needs two different letters to be shuffled")
+    return Options(usual, count)
+
+
+def _arrangements(letters: Counter[str]) -> int:
+    return factorial(letters.total()) // prod(map(factorial, letters.values()))
+
+
+def _rearranged(text: str, at: int) -> str:
+    """Rearrangement number `at`, in alphabetical order. Spaces and punctuation do not move.
+
+    >>> [_rearranged("BA A", at) for at in range(3)]
+    ['AA B', 'AB A', 'BA A']
+    """
+    left, result = Counter(filter(str.isalnum, text)), list(text)
+    for place in (place for place, each in enumerate(text) if each.isalnum()):
+        count = _arrangements(left)
+        for letter in sorted(left):
+            starting_with_it = count * left[letter] // left.total()
+            if at < starting_with_it:
+                break
+            at -= starting_with_it
+        result[place] = letter
+        left[letter] -= 1
+    return "".join(result)
+
+
+def plain(value: Value) -> int | float | str:
+    """As a setting or a script gets it."""
+    if isinstance(value, str):
+        return value
+    return int(value) if value == int(value) else float(value)
+
+
+def written(value: Value, percent: bool = False) -> str:
     """
     >>> written(Decimal("0.50")), written(Decimal("0.125"), percent=True), written(Decimal("1E+2"))
     ('0.5', '12.5%', '100')
     """
+    if isinstance(value, str):
+        return value
     return f"{(value * 100).normalize():f}%" if percent else f"{value.normalize():f}"
 
 
@@ -120,14 +185,13 @@ def fill_network(text: str, values: Values, usual: Values) -> str:
 
 
 def fill_settings(settings: Any, values: Values) -> Any:
-    """A string that is one placeholder and nothing else becomes a number."""
+    """A string that is one placeholder and nothing else becomes that parameter's value."""
 
     def filled(text: str) -> str | float:
         whole = PLACEHOLDER.fullmatch(text)
         if not whole or whole["percent"]:
             return _fill_all(text, values) if values else text
-        value = _value(whole, values)
-        return int(value) if value == int(value) else float(value)
+        return plain(_value(whole, values))
 
     return each_string(settings, filled)
 
@@ -153,12 +217,19 @@ def _fill_all(text: str, values: Values) -> str:
     )
 
 
-def _value(found: re.Match[str], values: Values) -> Decimal:
+def _value(found: re.Match[str], values: Values) -> Value:
     names = re.findall(_TERM, found["names"])
     for name in names:
         if name not in values:
             raise ParameterError(f"there is no parameter {name}.", name=name)
-    terms = [values[name] for name in names]
+    terms = []
+    for name in names:
+        if not isinstance(value := values[name], str):
+            terms.append(value)
+        elif len(names) > 1 or found["rest"] or found["percent"]:
+            raise ParameterError(f"{name} is text, so it takes no - or %. Write {{{{ {name} }}}}.")
+        else:
+            return value
     first, *others = [Decimal(1), *terms] if found["rest"] else terms
     return first - sum(others)
 

@@ -2,12 +2,17 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from pathlib import Path
 from random import Random
 from urllib.parse import unquote
 
-from bayesgrade.authoring.parameters import ParameterError, fill_network, fill_prose, qualified
+from bayesgrade.authoring.parameters import (
+    ParameterError,
+    Value,
+    fill_network,
+    fill_prose,
+    qualified,
+)
 from bayesgrade.errors import UserError
 from bayeskit.network import Network
 from bayeskit.text.decoding import NotText, decode_text
@@ -61,9 +66,9 @@ class Source:
     """The network files read so far."""
     readers: dict[str, list[str]] = field(default_factory=dict)
     """For each of them, the entries of assignment.toml that use it."""
-    values: dict[str, Decimal] = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)
     """The value of each parameter."""
-    usual: dict[str, Decimal] = field(default_factory=dict)
+    usual: dict[str, Value] = field(default_factory=dict)
     origins: dict[str, Origin] = field(default_factory=dict)
     """By the id of each included entry, and under `[code]` if that table was included."""
     borrowed: dict[str, Borrowed] = field(default_factory=dict)

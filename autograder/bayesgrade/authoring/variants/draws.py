@@ -169,7 +169,8 @@ def _is_duplicate(new: Draw, earlier: list[Draw], ids: list[str]) -> bool:
 
     def distance(other: Draw) -> float:
         pairs = zip(new.values.values(), other.values.values(), strict=True)
-        return sum(float(abs(a - b) / (abs(a) + abs(b))) for a, b in pairs if a != b)
+        numbers = ((a, b) for a, b in pairs if not isinstance(a, str) and not isinstance(b, str))
+        return sum(float(abs(a - b) / (abs(a) + abs(b))) for a, b in numbers if a != b)
 
     alike = sorted((each for each in earlier if not numbers_differ(each)), key=distance)
     if alike and all(new.numbers[id] for id in ids):
