@@ -69,7 +69,7 @@ def test_pictures_and_placeholders_come_along_and_still_give_nothing_away(tmp_pa
     made = handout_of(compile_assignment(folder, 1))
     assert "Worth 6." in made.markdown and made.files()["map.svg"] == PICTURE.encode()
     (folder / "handout.md").write_text("{{ table lawn.txt }}\n")
-    with pytest.raises(UserError, match=r"exam/handout.md:1: .*question la gives marks for"):
+    with pytest.raises(UserError, match=r"exam/handout.md:1: .*question la"):
         handout_of(compile_assignment(folder, 1))
 
 
@@ -92,20 +92,20 @@ def test_a_fault_in_an_included_question_is_reported_where_it_was_written(tmp_pa
 @pytest.mark.parametrize(
     ("toml", "message"),
     [
-        ('[[include]]\nfrom = "steriod"', r":4: .*Did you mean steroid\?"),
-        ('[[include]]\nfrom = "aria"\n[[include]]\nform = "a"', r":6: .*Did you mean from\?"),
-        ('[[include]]\nfrom = "aria"\nquestions = ["netwrk"]', r":5: .*Did you mean network\?"),
-        (OWN + '[[include]]\nfrom = "steroid"', ":8: there is already a question a. Set a prefix"),
+        ('[[include]]\nfrom = "steriod"', r":4: .*steriod.*steroid\?"),
+        ('[[include]]\nfrom = "aria"\n[[include]]\nform = "a"', r":6: .*form.*from\?"),
+        ('[[include]]\nfrom = "aria"\nquestions = ["netwrk"]', r":5: .*netwrk.*network\?"),
+        (OWN + '[[include]]\nfrom = "steroid"', ":8: .*question a.*prefix"),
         ('[[include]]\nfrom = "factors"\n[[include]]\nfrom = "rover"', ":6: .*one module"),
         ('[[include]]\nfrom = "../other"', "other/assignment.toml:4: .*exam -> other -> exam"),
-        ('[[include]]\nfrom = "steroid"', ":4: .*differ, but share a name"),
-        ("", ":1: there are no questions"),
+        ('[[include]]\nfrom = "steroid"', ":4: .*steroid.txt.*steroid.txt"),
+        ("", ":1: .*questions.ID"),
     ],
 )
 def test_a_bad_include_gets_its_line_and_cause(tmp_path, toml, message):
     write(tmp_path / "other", '[[include]]\nfrom = "../exam"')
     folder = write(tmp_path / "exam", toml)
-    if "share a name" in message:
+    if "steroid.txt" in message:
         (folder / "steroid.txt").write_text("Mine\nprobability: 0.5\n")
     with pytest.raises(UserError, match=message):
         marks(folder)

@@ -99,20 +99,20 @@ hidden = ['np.ones(2), Factor(["A"], [3, 2])', 'np.arange(2), Factor(["A"], [1, 
         (
             "total = sum(weights)",
             "total = weights.pop()",
-            "solution.py:4: .* changes its arguments",
+            "solution.py:4: .*arguments",
         ),
         ('"""Beliefs', 'import nowhere\n"""Beliefs', "solution.py:1: ModuleNotFoundError"),
         ("random.random()", "random.randum()", "cases.py:5: "),
-        ("return prior, likelihood", "return prior", "cases.py:.*a tuple of arguments"),
-        ('{"update"', '{"updat"', r"cases.py:10: .* Did you mean update\?"),
-        ("questions.normalize", "questions.normalise", r"toml:7: .* Did you mean normalize\?"),
-        ('uses = ["normalize"]', 'uses = ["norm"]', r"toml:16: .* Did you mean normalize\?"),
-        ("hidden = [", "# [", "it needs hidden cases"),
-        ("public = [", "# [", "it needs public cases"),
-        ("hidden = [", "hidden = [[[1, 3]]] # ", "every hidden case is also a public one"),
-        ("hidden = [", "hidden = [[[1, 9]]] # ", "a constant would pass"),
+        ("return prior, likelihood", "return prior", "cases.py:.*tuple"),
+        ('{"update"', '{"updat"', r"cases.py:10: .* update\?"),
+        ("questions.normalize", "questions.normalise", r"toml:7: .* normalize\?"),
+        ('uses = ["normalize"]', 'uses = ["norm"]', r"toml:16: .* normalize\?"),
+        ("hidden = [", "# [", "toml:.*hidden = "),
+        ("public = [", "# [", "toml:.*public = "),
+        ("hidden = [", "hidden = [[[1, 3]]] # ", "toml:.*hidden.*public"),
+        ("hidden = [", "hidden = [[[1, 9]]] # ", "toml:.*constant"),
         ("hidden = [", "hidden = ['rain'] # ", "toml:11: .*hidden case 1: NameError"),
-        ('"beliefs"', '"random"', "already uses the name random"),
+        ('"beliefs"', '"random"', "toml:.*random"),
     ],
 )
 def test_a_fault_in_the_assignment_names_its_place(tmp_path, old, new, message):
@@ -122,7 +122,7 @@ def test_a_fault_in_the_assignment_names_its_place(tmp_path, old, new, message):
 
 def test_a_copy_of_the_solution_is_not_taken_for_a_stub(tmp_path):
     (write(tmp_path) / "beliefs.py").write_text(f"# Last term's\n{SOLUTION}")
-    with pytest.raises(UserError, match="would be handed out as the stub"):
+    with pytest.raises(UserError, match=r"beliefs\.py:1: .*solution\.py"):
         compile_assignment(tmp_path, 1)
 
 

@@ -65,9 +65,9 @@ epsilon = 0.0001
 @pytest.mark.parametrize(
     ("written", "cause"),
     [
-        ("{{ tabel bus.txt Rain }}", "Did you mean table?"),
-        ("{{ table buss.txt Rain }}", "there is no file buss.txt. Did you mean bus.txt?"),
-        ("{{ table bus.txt Rian }}", "there is no variable Rian. Did you mean Rain?"),
+        ("{{ tabel bus.txt Rain }}", "table?"),
+        ("{{ table buss.txt Rain }}", "bus.txt?"),
+        ("{{ table bus.txt Rian }}", "Rain?"),
         ("{{ table }}", "name a file"),
         ("{{ table trip.txt Go }}", "Go is a decision"),
         ("See {{ table bus.txt Rain }}.", "a line of its own"),
@@ -75,18 +75,18 @@ epsilon = 0.0001
         ("{{ entry bus.txt P(Rain=1 | Late=1) }}", "each of Rain."),
         ("{{ entry bus.txt P(Sky | Rain) }}", "give Sky a state"),
         ("{{ entry bus.txt P(Laet | Rain) }}", "Late"),
-        ("{{ entry trip.txt Joys(Walk, Wet) }}", "Did you mean Joy?"),
-        ("{{ marks lat }}", "there is no question lat. Did you mean late?"),
+        ("{{ entry trip.txt Joys(Walk, Wet) }}", "Joy?"),
+        ("{{ marks lat }}", "late?"),
         ("{{ marks late twice }}", "remove twice"),
-        ("{{ setting late netwrk }}", "Did you mean network?"),
+        ("{{ setting late netwrk }}", "network?"),
         ("{{ marks late }", "needs }}"),
         ("<!-- for staff", "needs -->"),
-        ("$1 + {{ mraks }}$", "Did you mean marks?"),
+        ("$1 + {{ mraks }}$", "marks?"),
         (r"$\summ x$", r'Unknown command "\summ"'),
         ("![map](https://example.org/map.png)", "save this picture"),
         ("![map](../map.png)", "outside the assignment's folder"),
         ("![map](bus.txt)", "not a picture"),
-        ("![map](mpa.png)", "Did you mean map.png?"),
+        ("![map](mpa.png)", "map.png?"),
     ],
 )
 def test_a_fault_names_its_file_line_and_cause(compiled, written, cause):
@@ -106,14 +106,14 @@ def test_a_fault_names_its_file_line_and_cause(compiled, written, cause):
     ],
 )
 def test_a_graded_network_is_shown_only_on_purpose(compiled, words):
-    with pytest.raises(UserError, match=r"handout\.md:1: .*question net gives marks for.*reveal"):
+    with pytest.raises(UserError, match=r"handout\.md:1: .*question net.*reveal"):
         fill(compiled(f"{{{{ {words} }}}}", GRADED))
     assert "{{" not in fill(compiled(f"{{{{ {words} reveal }}}}", GRADED)).text
 
 
 @pytest.mark.parametrize("words", ["answer late", "setting late ask"])
 def test_an_answer_is_shown_only_on_purpose(compiled, words):
-    with pytest.raises(UserError, match="question late gives marks for"):
+    with pytest.raises(UserError, match="question late"):
         fill(compiled(f"`{{{{ {words} }}}}`"))
 
 
@@ -143,7 +143,7 @@ def test_a_network_to_reduce_is_open_only_if_the_kit_has_it(compiled):
 
 def test_a_misspelt_parameter_gets_its_nearest_name(compiled):
     top = 'title = "T"\n[parameters]\nstrike = { usual = 0.2, range = [0.1, 0.3] }'
-    with pytest.raises(UserError, match=r"handout\.md:2: .*Did you mean strike\?"):
+    with pytest.raises(UserError, match=r"handout\.md:2: .*strike\?"):
         fill(compiled("{{ strike }}\n{{ strik:% }}", top=top))
 
 
@@ -159,5 +159,5 @@ def test_an_included_assignment_keeps_its_files_and_its_secrets(compiled, tmp_pa
     include = '[[include]]\nfrom = "other"\n'
     made = handout(compiled("# T", include, files=files))
     assert "0.375" in made.markdown and made.page.pictures == {"map.svg": b"<svg/>"}
-    with pytest.raises(UserError, match="question net gives marks for"):
+    with pytest.raises(UserError, match="question net"):
         fill(compiled("{{ table graded.txt }}", include, files=files))
