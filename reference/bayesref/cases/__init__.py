@@ -6,7 +6,7 @@ A case is a tuple of arguments: Factors, MDPs, Networks and plain data. Its expe
 the model solution returns, unless the group says otherwise with a form of `bayesref.expected`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
