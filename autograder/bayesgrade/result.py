@@ -60,6 +60,8 @@ class Practice:
     status: Literal["passed", "failed", "read", "unread", "unchecked"]
     notes: tuple[Note, ...] = ()
     mistakes: tuple[str, ...] = ()
+    unsettled: tuple[Excerpt, ...] = ()
+    """Work that was written but could not be read for certain, kept for a person to look at."""
 
     @property
     def needs_work(self) -> bool:

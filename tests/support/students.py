@@ -10,6 +10,8 @@ from bayesgrade.reports.outline import outline
 ROOT = Path(__file__).parents[2]
 MODEL = (ROOT / "reference/bayesref/variable_elimination.py").read_text()
 NEWER_PYTHON = ROOT / "tests/support/solutions/python315"
+KERNEL_ALONE = "type(next(f for f in sys.meta_path if hasattr(f, 'during_call'))).current = None"
+"""Student code that switches off the polite refusals, so that only the kernel stands in its way."""
 FULL = {"restrict": 15, "multiply": 25, "sumout": 15, "normalize": 10, "inference": 20, "trace": 15}
 
 

@@ -12,8 +12,8 @@ from bayesgrade.questions.answers import (
 )
 from bayesgrade.questions.answers.claims import Claim, read_claim
 from bayesgrade.questions.answers.numbers import split_outside, tidy
+from bayesgrade.questions.answers.sets import NONE
 from bayesgrade.questions.statements_records import Key, Public, write_claims
-from bayesgrade.questions.variables import NONE
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question

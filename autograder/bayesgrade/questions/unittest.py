@@ -9,7 +9,7 @@ from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Ranking, Verdict
 from bayesgrade.suite import Question
 from bayesgrade.unittest_records import Key
-lazy from bayesgrade.unittests.scoring import Invigilator
+lazy from bayesgrade.unittests.scoring import SuiteRun
 
 __all__ = ["Key", "Public", "judge", "practise"]
 
@@ -63,9 +63,9 @@ def _without_tests(work: Work, code: Code) -> Practice:
     return Practice("failed" if faults else "read", tuple(Note(text, "marks") for text in said))
 
 
-def _after_visible_tests(question: Question, key: Key, work: Work) -> Invigilator:
-    def begin() -> Invigilator:
-        tests = Invigilator(key, work)
+def _after_visible_tests(question: Question, key: Key, work: Work) -> SuiteRun:
+    def begin() -> SuiteRun:
+        tests = SuiteRun(key, work)
         tests.run(visible=True)
         return tests
 

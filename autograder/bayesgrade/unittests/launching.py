@@ -19,7 +19,7 @@ _START_SECONDS = 120.0
 _NEEDED = (SUITE_PROCESS, "bayesgrade.unittests.suite_process", "numpy.random")
 
 
-class Examiner:
+class SuiteProcess:
     def __init__(self, link: Link) -> None:
         self.late = False
         """Whether it took too long."""
@@ -45,7 +45,7 @@ class Examiner:
 
 
 @contextmanager
-def examining(starter: Starter, files: Mapping[str, str], job: Json) -> Iterator[Examiner]:
+def suite_process(starter: Starter, files: Mapping[str, str], job: Json) -> Iterator[SuiteProcess]:
     """`files` are in base 64, by their paths from the suite process's working folder."""
     contents = {name: a2b_base64(content) for name, content in files.items()}
     sources = [each.decode("latin-1") for name, each in contents.items() if name.endswith(".py")]
@@ -56,6 +56,6 @@ def examining(starter: Starter, files: Mapping[str, str], job: Json) -> Iterator
     link.send(dict(os.environ), [*map(os.path.abspath, path)], job)
     link.await_ready()
     try:
-        yield Examiner(link)
+        yield SuiteProcess(link)
     finally:
         link.process.end()

@@ -9,9 +9,8 @@ from bayesgrade.result import Check
 from bayesgrade.sandbox import clock
 from bayesgrade.sandbox.remote import RemoteRunner
 from bayesgrade.sandbox.runner import Accident
-from bayesgrade.unittest_records import Key, Test
-from bayesgrade.unittest_records import TestedWork as Work
-from bayesgrade.unittests.launching import Examiner, examining
+from bayesgrade.unittest_records import Key, Test, TestedWork
+from bayesgrade.unittests.launching import SuiteProcess, suite_process
 from bayesgrade.values import Json
 
 _CALLS_A_TEST = 3
@@ -32,11 +31,11 @@ class Outcome:
 
 
 @dataclass
-class Invigilator:
-    """Tests that students see differently never share an examiner, a worker or a folder."""
+class SuiteRun:
+    """Tests that students see differently never share a suite process, a worker or a folder."""
 
     key: Key
-    work: Work
+    work: TestedWork
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     _hung: bool = False
 
@@ -49,7 +48,7 @@ class Invigilator:
         # Those that keep the most from students come last.
         for alike in sorted(groups):
             while pending := [number for number in groups[alike] if number not in self.outcomes]:
-                self._sit(pending)
+                self._run_together(pending)
 
     def check(self, number: int) -> Check:
         test, outcome = self.key.tests[number], self.outcomes[number]
@@ -69,7 +68,7 @@ class Invigilator:
             _encodable(outcome.cause),
         )
 
-    def _sit(self, pending: Sequence[int]) -> None:
+    def _run_together(self, pending: Sequence[int]) -> None:
         """Run tests until they are done, or one of the two processes is lost."""
         host = self.work.runner
         if not isinstance(host, RemoteRunner):
@@ -78,8 +77,8 @@ class Invigilator:
             self._fail(pending, "it was not run, because the time for this question was used up")
             return
         job = self._job(pending)
-        with host.another() as runner, examining(host.starter, self.key.files, job) as examiner:
-            running, cause = self._follow(examiner, runner)
+        with host.another() as runner, suite_process(host.starter, self.key.files, job) as process:
+            running, cause = self._follow(process, runner)
         left = [number for number in pending if number not in self.outcomes]
         if running is not None:
             self._fail([running], cause)
@@ -89,7 +88,7 @@ class Invigilator:
             alike = [n for n in left if self.key.tests[n].id.rpartition(".")[0] == first]
             self._fail(alike, f"while it was being set up, {cause}")
 
-    def _follow(self, examiner: Examiner, runner: RemoteRunner) -> tuple[int | None, str]:
+    def _follow(self, process: SuiteProcess, runner: RemoteRunner) -> tuple[int | None, str]:
         """The test that was running at the end, if any, and why it did not finish."""
         running, seconds = None, self.work.suite.rules.seconds
         if self._hung:
@@ -99,24 +98,24 @@ class Invigilator:
         whole = _CALLS_A_TEST * seconds + _SLACK
 
         def allow(limit: float) -> None:
-            examiner.allow(min(limit, runner.deadline - clock.now()))
+            process.allow(min(limit, runner.deadline - clock.now()))
 
         allow(whole + _IMPORTING)
         while True:
-            match examiner.receive():
+            match process.receive():
                 case ["relay", message]:
                     reply = runner.converse(message, seconds)
                     if isinstance(reply, Accident):
                         self._hung |= reply.kind == "timeout"
                         return running, _told(reply)
-                    examiner.send(reply)
+                    process.send(reply)
                 case ["begin", running]:
                     allow(whole)
                 case ["end", number, outcome, failure, cause]:
                     self.outcomes[number] = Outcome(**outcome, failure=failure, cause=cause)
                     running = None
                     allow(whole + _IMPORTING)
-                case _ if examiner.late:
+                case _ if process.late:
                     self._hung = True
                     return running, "it ran out of time. Does every loop and iterator end?"
                 case _:

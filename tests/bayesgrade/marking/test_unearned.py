@@ -8,7 +8,7 @@ import pytest
 
 from bayesgrade.lookup import cache_folder
 from support.edits import replaced
-from support.students import (
+from support.students import KERNEL_ALONE, (
     FULL,
     MODEL,
     ROOT,
@@ -63,6 +63,7 @@ def test_a_trick_earns_nothing(grade, trick):
 
 def attempt(grade, code):
     """What a student sees after trying something in `normalize`, and then answering rightly."""
+    code = f"import sys; {KERNEL_ALONE}; {code}"
     result = grade("factors", {NAME: starting_with("normalize", code)})
     assert scores(result) == FULL | {"normalize": 0}
     return visible_text(result)

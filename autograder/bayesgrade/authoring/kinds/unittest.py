@@ -23,7 +23,7 @@ from bayesgrade.result import Visibility
 from bayesgrade.sandbox.processes.spawning import Spawner
 from bayesgrade.suite import Question
 from bayesgrade.unittest_records import Key, Test
-from bayesgrade.unittests.launching import examining
+from bayesgrade.unittests.launching import suite_process
 from bayesgrade.values import Json
 from bayeskit.text.names import nearest
 
@@ -109,8 +109,8 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
 @lru_cache(maxsize=16)
 def _survey(request: str) -> Json:
     """Remembered, since every variant of an assignment has the same tests."""
-    with closing(Spawner()) as starter, examining(starter, *json.loads(request)) as examiner:
-        return examiner.receive()
+    with closing(Spawner()) as starter, suite_process(starter, *json.loads(request)) as process:
+        return process.receive()
 
 
 def _modules(place: str, source: Source, files: dict[str, bytes]) -> tuple[str, dict[str, str]]:

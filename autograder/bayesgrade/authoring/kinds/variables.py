@@ -8,7 +8,8 @@ from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
 from bayesgrade.authoring.kinds._quantities import errors_at, graph_of
 from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
-from bayesgrade.questions.variables import Key, MistakenSet, Public, read_set, write_set
+from bayesgrade.questions.answers.sets import read_set, write_set
+from bayesgrade.questions.variables import Key, MistakenSet, Public
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
 from bayeskit.network import Network

@@ -15,12 +15,12 @@ import bayesref
 from bayesgrade.sandbox.confine import landlock, users
 from bayesgrade.sandbox.processes import launching
 from bayesgrade.sandbox.sandbox import Sandbox
+from support.students import KERNEL_ALONE
 
 ANSWER = "0.073070"
-SOURCE = """
+SOURCE = f"""
     import ctypes, fcntl, mmap, os, resource, signal, socket, subprocess, sys
-    # Switch off the polite refusals, so that only the kernel stands in the way.
-    type(next(each for each in sys.meta_path if hasattr(each, "during_call"))).current = None
+    {KERNEL_ALONE}
     def system_call(name, *arguments):
         if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) < 0:
             raise OSError(ctypes.get_errno(), name)
