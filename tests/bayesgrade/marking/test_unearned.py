@@ -8,8 +8,9 @@ import pytest
 
 from bayesgrade.lookup import cache_folder
 from support.edits import replaced
-from support.students import KERNEL_ALONE, (
+from support.students import (
     FULL,
+    KERNEL_ALONE,
     MODEL,
     ROOT,
     mistakes,
