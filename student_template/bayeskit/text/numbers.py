@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from bayeskit.text.notation import plain_numbers
 
 LONGEST = 400
+
+type Comma = Literal["decimal", "thousands", "unknown"]
+"""What a comma before exactly three digits is taken for."""
 
 _DIGITS = r"(?:\d[\d.,]*(?:[ '’]\d{3}(?!\d)[\d.,]*)?|[.,]\d+)"
 _TERM = re.compile(rf"(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d{{1,3}}))?", re.ASCII)
@@ -32,13 +36,18 @@ class Number:
         return float(self.exact)
 
 
-def read_number(text: str, probability: bool = False) -> Number:
-    """Read one finite number. `1,250` is refused as ambiguous, unless it is a `probability`.
+def read_number(text: str, probability: bool = False, comma: Comma = "unknown") -> Number:
+    """Read one finite number.
+
+    `1,250` is refused as ambiguous, unless it is a `probability`, a sum of money or a denominator,
+    or the caller knows what its `comma` is.
 
     >>> [read_number(text).value for text in ("0,05", "5%", "1/20", "5 x 10^-2", "−$4.25")]
     [0.05, 0.05, 0.05, 0.05, -4.25]
     >>> read_number("0.0125").resolution
     0.0001
+    >>> [read_number(text).value for text in ("3/10,000", "1 in 10", "½")]
+    [0.0003, 0.1, 0.5]
     """
     typed = " ".join(text.split())
     if len(typed) > LONGEST:
@@ -47,10 +56,14 @@ def read_number(text: str, probability: bool = False) -> Number:
     if not frame or (frame["sign"] and frame["inner"]):
         raise _not_a_number(typed)
     percent = frame["after"] == "%"
-    comma = "decimal" if probability or percent else "unknown"
+    parts = [part.strip() for part in frame["body"].split("/", 1)]
     if frame["before"] in ("$", "£"):
         comma = "thousands"
-    terms = [_term(term.strip(), typed, comma) for term in frame["body"].split("/", 1)]
+    elif len(parts) == 2:
+        comma = _comma_in_fraction(parts[0], parts[1], typed, probability, comma)
+    elif comma == "unknown" and (probability or percent):
+        comma = "decimal"
+    terms = [_term(part, typed, comma) for part in parts]
     exact, unit = terms[0]
     if len(terms) == 2:
         if not terms[1][0]:
@@ -93,7 +106,31 @@ def _not_a_number(typed: str) -> NumberError:
     return NumberError(f"'{typed}' is not a number. Write a number such as 0.1 or 1/10")
 
 
-def _term(text: str, typed: str, comma: str) -> tuple[Fraction, Fraction]:
+def comma_in(text: str) -> Comma:
+    """What the other numbers in a text show its commas to be.
+
+    >>> comma_in("0.3 * 1,250"), comma_in("0,3 * 1,250"), comma_in("3 * 1,250")
+    ('thousands', 'decimal', 'unknown')
+    """
+    if re.search(r"(?<![\d,])0,\d|\d,(?:\d\d?|\d{4,})(?!\d)", text):
+        return "decimal"
+    return "thousands" if re.search(r"\.\d|,\d{3},\d|[$£]\d", text) else "unknown"
+
+
+def _comma_in_fraction(top: str, bottom: str, typed: str, probability: bool, comma: Comma) -> Comma:
+    if top.isdigit() and re.fullmatch(r"[1-9]\d{0,2}\.\d00", bottom):
+        raise NumberError(
+            f"'{typed}' could mean {top}/{bottom.replace('.', '')} or {top}/{float(bottom):g}. "
+            "Write one of those"
+        )
+    if comma == "unknown":
+        comma = comma_in(f"{top}/{bottom}")
+    if comma == "unknown" and (probability or _GROUPED.fullmatch(bottom)):
+        return "thousands"
+    return comma
+
+
+def _term(text: str, typed: str, comma: Comma) -> tuple[Fraction, Fraction]:
     """An unsigned number, and one unit of its last place."""
     term = _TERM.fullmatch(text)
     if not term:
@@ -104,7 +141,7 @@ def _term(text: str, typed: str, comma: str) -> tuple[Fraction, Fraction]:
     return Fraction(int(whole + decimals) * up, down), Fraction(up, down)
 
 
-def _sides(digits: str, typed: str, comma: str) -> tuple[str, str]:
+def _sides(digits: str, typed: str, comma: Comma) -> tuple[str, str]:
     """The digits on either side of the decimal mark."""
     parts = re.split(r"\D", digits)
     grouped = _GROUPED.fullmatch(digits)

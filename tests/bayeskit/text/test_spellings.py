@@ -11,7 +11,9 @@ from bayesgrade.questions.answers.numbers import read_value
 from bayesgrade.questions.answers.reasons import read_argument
 from bayesgrade.traces.reader import last_table
 from bayeskit.netfile import read_leniently
+from bayeskit.text.arithmetic import evaluate
 from bayeskit.text.expression import read_query
+from bayeskit.text.numbers import read_number
 
 NUMBERS = {
     **dict.fromkeys(("0.25", ".25", "+0.25", "0,25", "2.5e-1", "2,5E-01"), 0.25),
@@ -23,9 +25,10 @@ NUMBERS = {
     **dict.fromkeys(("np.float64(0.25)", "$0.25"), 0.25),
     **dict.fromkeys(("-0.25", "−0.25", "–0.25", "−1/4", "-$0.25", "-0.5 + 0.25 = -0.25"), -0.25),
     **dict.fromkeys(("10^-2", "10⁻²"), 0.01),
+    **dict.fromkeys(("1 in 4", "1 out of 4", "0{,}25"), 0.25),
     # These are refused everywhere.
-    **dict.fromkeys(("a quarter", "?", "1/0", "0.2.5", "0.5*0.5", "0.2 or 0.3", "1 in 4"), None),
-    **dict.fromkeys(("0.5²", "¼", r"2\frac{1}{4}", "1/2/2"), None),
+    **dict.fromkeys(("a quarter", "?", "1/0", "0.2.5", "0.5*0.5", "0.2 or 0.3", "5 in 4"), None),
+    **dict.fromkeys(("0.5²", r"2\frac{1}{4}", "1/2/2"), None),
 }
 STATES = dict.fromkeys("AB", ("0", "1"))
 
@@ -56,6 +59,23 @@ def in_a_grid(typed):
 @pytest.mark.parametrize(("typed", "value"), NUMBERS.items())
 def test_a_number_means_the_same_everywhere(read, typed, value):
     assert read(typed) == value
+
+
+RATIOS = {
+    **dict.fromkeys(("3/10,000", "3 / 10 000", "3/10'000", r"\frac{3}{10{,}000}"), 0.0003),
+    **dict.fromkeys(("3 in 10,000", "3 chances in 10 thousand", r"3/10\,000"), 0.0003),
+    **dict.fromkeys(("1 in a million", "1/1,000,000", "1-in-1000000", "1/1.000.000"), 1e-6),
+    **dict.fromkeys(("⅛", "1,250/10,000", "0,125/1,000", "0.125/1.000", "1 in every 8"), 0.125),
+    **dict.fromkeys(("2½", "250 %"), 2.5),
+    **dict.fromkeys(("⅔", "two out of three"), 2 / 3),
+}
+
+
+@pytest.mark.parametrize("read", [read_number, evaluate])
+@pytest.mark.parametrize("probability", [True, False])
+@pytest.mark.parametrize(("typed", "value"), RATIOS.items())
+def test_a_ratio_means_the_same_alone_and_in_a_calculation(read, probability, typed, value):
+    assert read(typed, probability).value == value
 
 
 @pytest.mark.parametrize(
