@@ -1,5 +1,6 @@
 """The commands and files in the docs, run as a reader would."""
 
+import csv
 import os
 import re
 import shutil
@@ -18,7 +19,7 @@ from bayesgrade.authoring.kinds import kind_names
 from support.quizzes import UNTYPED_KIND
 from support.students import MODEL, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```', re.M | re.S)
 
 
@@ -44,22 +45,62 @@ def follow(page, folder):
     return printed
 
 
-def test_the_tutorial(tmp_path):
-    printed = follow("tutorial.md", tmp_path)
-    assert "The flat loaf: 15/15; 2 more pending" in printed
-    assert "Which thing is known" in printed
-    assert (tmp_path / "out-variants/variants/10/handout.html").exists()
+def column(path, name):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return [row[name] for row in csv.DictReader(file)]
+
+
+def test_a_first_assignment_is_written_marked_and_regraded(tmp_path):
+    printed = follow("guides/first-assignment.md", tmp_path)
+    assert "15/15" in printed and "0/15" in printed
+    python(
+        tmp_path, "-m", "bayesgrade", "grade", "out/autograder.zip", "work", "--json", "work.json"
+    )
+    assert "conditional-reversed" in (tmp_path / "work.json").read_text()
+
+    shutil.copytree(tmp_path / "out/solution", tmp_path / "download/mira@example.edu")
+    shutil.copytree(tmp_path / "work", tmp_path / "download/tom@example.edu")
+    shutil.make_archive(tmp_path / "download", "zip", tmp_path / "download")
+    (tmp_path / "export.csv").write_text("Email,Grade\nmira@example.edu,\ntom@example.edu,\n")
+    for page, status, grades in (
+        ("marking-a-class.md", "pending", ["", ""]),
+        ("written-parts.md", "marked", ["17", "0.5"]),
+        ("regrades.md", "marked", ["17", "2.5"]),
+    ):
+        follow(f"guides/{page}", tmp_path)
+        assert column(tmp_path / "marks/grades.csv", "status") == [status, status]
+        assert column(tmp_path / "marks/gradebook.csv", "Grade") == grades
+
+
+def test_a_shipped_assignment_is_built_and_copied(tmp_path):
+    assert "10/10" in follow("guides/shipped-assignment.md", tmp_path)
+    assert (tmp_path / "out-mine/student.zip").exists()
+
+
+def test_the_own_code_guide(tmp_path):
+    assert "10/10" in follow("guides/own-code.md", tmp_path)
+
+
+def test_the_gradescope_guide_shows_what_the_build_prints(tmp_path):
+    page = "guides/gradescope.md"
+    [shown] = [text for language, _, text in blocks(page) if language == "text"]
+    assert follow(page, tmp_path) == shown
+
+
+def test_the_fresh_numbers_guide(tmp_path):
+    follow("guides/fresh-numbers.md", tmp_path)
+    assert (tmp_path / "out-variants/variants/6/handout.html").exists()
 
 
 def test_the_students_guide(built, tmp_path):
     zipfile.ZipFile(built("factors") / "student.zip").extractall(tmp_path)
     (tmp_path / "variable_elimination.py").write_text(MODEL)
-    assert "6 passed" in follow("students.md", tmp_path)
+    assert "6 passed" in follow("guides/students.md", tmp_path)
 
 
 def new_kind():
-    """The two modules of the architecture page's example, by path."""
-    return {title: text for _, title, text in blocks("architecture.md") if title}
+    """The two modules of the documented example, by path."""
+    return {title: text for _, title, text in blocks("development/extending.md") if title}
 
 
 def write_files(folder, files):
@@ -126,7 +167,28 @@ def test_the_new_kind_and_every_shipped_kind_fit_the_protocols(tmp_path):
     python(ROOT, "-m", "mypy", "--strict", *paths, MYPYPATH=str(tmp_path / "autograder"))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_readme_or_the_reference_index_links_to_every_page():
+    indexes = ROOT / "README.md", ROOT / "docs/reference/README.md"
+    linked = {
+        (index.parent / file).resolve()
+        for index in indexes
+        for file in re.findall(r"\]\(([\w./-]+)", index.read_text())
+    }
+    assert {page.resolve() for page in PAGES} <= linked
+
+
+def test_the_map_names_real_folders_and_all_of_bayesgrades():
+    named = set(
+        re.findall(r"`([\w/]+(?:/|\.py))`", (ROOT / "docs/development/folders.md").read_text())
+    )
+    packages = [ROOT / name for name in ("autograder", "reference", "student_template", "tests")]
+    for name in named:
+        assert (ROOT / name).exists() or any(any(each.rglob(name)) for each in packages), name
+    folders = (ROOT / "autograder/bayesgrade").glob("*/__init__.py")
+    assert {f"{each.parent.name}/" for each in folders} <= named
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     for file, anchor in re.findall(
         r"\]\(([\w./-]*)(?:#([\w-]+))?\)", re.sub("`.*?`", "", BLOCK.sub("", page.read_text()))

@@ -86,7 +86,7 @@ def test_each_part_has_the_marks_that_its_course_gave_it(name, parts, compiled):
 
 
 def test_the_documented_marks_are_the_real_ones(compiled):
-    page = (ROOT / "docs/assignments.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/assignments.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `([\w-]+)` \| (\d+) \| (\d+) \|", page, re.M)
     assert {name: (int(total), int(written)) for name, total, written in rows} == {
         name: (

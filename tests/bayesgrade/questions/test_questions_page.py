@@ -4,7 +4,7 @@ from pathlib import Path
 from bayesgrade.cli import main
 from support.quizzes import block, by_two
 
-PAGE = Path(__file__).parents[3] / "docs" / "questions.md"
+PAGE = Path(__file__).parents[3] / "docs/reference/questions.md"
 COMMUTE = (
     block("Rain", rows="0.3")
     + block("Strike", rows="0.1")

@@ -13,7 +13,9 @@ from bayeskit.network import BOOLEAN, Network, Node
 from support.messages import missing
 
 DOCUMENTED = re.findall(
-    r"```text\n(.*?)```", (Path(__file__).parents[3] / "docs/networks.md").read_text("utf-8"), re.S
+    r"```text\n(.*?)```",
+    (Path(__file__).parents[3] / "docs/reference/networks.md").read_text("utf-8"),
+    re.S,
 )
 CAUSES = "B\nparents: none\nB Prob\n1 0.1\n\nE\nparents: none\nE Prob\n1 0.3\n\n"
 ALARM = "A\nparents: B, E\nconditional probability distribution:\n"

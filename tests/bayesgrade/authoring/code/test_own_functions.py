@@ -1,4 +1,4 @@
-"""An assignment made of the instructor's own functions: the example of docs/own-functions.md."""
+"""An assignment made of the instructor's own functions: the example in docs/guides/own-code.md."""
 
 import re
 import subprocess
@@ -12,8 +12,8 @@ from bayesgrade.authoring.compiling import compile_assignment
 from bayesgrade.cli import main
 from bayesgrade.errors import UserError
 
-PAGE = (Path(__file__).parents[4] / "docs/own-functions.md").read_text(encoding="utf-8")
-FILES = dict(re.findall(r"^`([\w.]+)`:\n\n```\w+\n(.*?)```", PAGE, re.M | re.S))
+PAGE = (Path(__file__).parents[4] / "docs/guides/own-code.md").read_text(encoding="utf-8")
+FILES = dict(re.findall(r'^```\w+ title="beliefs/(\w+\.(?:py|toml))"\n(.*?)```', PAGE, re.M | re.S))
 SOLUTION = FILES["solution.py"]
 
 
