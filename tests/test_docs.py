@@ -1,6 +1,7 @@
 """The commands and files in the docs, run as a reader would."""
 
 import csv
+import doctest
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ import pytest
 from bayesgrade import questions
 from bayesgrade.authoring import kinds
 from bayesgrade.authoring.kinds import kind_names
+from bayeskit.numbers import read_number
 from support.quizzes import UNTYPED_KIND
 from support.students import MODEL, ROOT
 
@@ -96,6 +98,17 @@ def test_the_students_guide(built, tmp_path):
     zipfile.ZipFile(built("factors") / "student.zip").extractall(tmp_path)
     (tmp_path / "variable_elimination.py").write_text(MODEL)
     assert "6 passed" in follow("guides/students.md", tmp_path)
+
+
+def test_the_python_example():
+    results = doctest.testfile(str(ROOT / "docs/reference/python-api.md"), module_relative=False)
+    assert results.attempted and not results.failed
+
+
+def test_the_documented_spellings_of_a_number_are_read():
+    page = (ROOT / "docs/reference/answers.md").read_text()
+    rows = re.findall(r"^\| (?:Decimal|Percentage|Fraction) \|.*", page, re.M)
+    assert {read_number(each).value for each in re.findall("`(.*?)`", "".join(rows))} == {0.25}
 
 
 def new_kind():
