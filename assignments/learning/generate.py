@@ -1,14 +1,17 @@
-"""Writes tracks.csv and watch.csv beside this file. No real vessel is behind them.
+"""Makes tracks.csv and watch.csv from a seed. No real vessel is behind them.
 
 Each report is drawn from the tables below, with its Before the Speed of the report before. One
-watched track is then a fishing boat's, labelled as cargo. Change SEED for new data.
+watched track is a fishing boat's, labelled as cargo.
+
+Of Python's random methods, only `random()` gives the same numbers in every release. Any edit here
+changes the data of draws that are already handed out.
 """
 
-import csv
-from pathlib import Path
+from bisect import bisect
+from itertools import accumulate
 from random import Random
 
-SEED = 2027
+USUAL_SEED = 2027
 ZONES, SPEEDS = ("Harbour", "Lane", "Offshore"), ("Stopped", "Slow", "Fast")
 ZONE = {"Cargo": (0.2, 0.7, 0.1), "Ferry": (0.45, 0.55, 0), "Fishing": (0.2, 0.1, 0.7)}
 SPEED = {
@@ -27,25 +30,44 @@ WATCHED = (
 """Each track's name, the kind that it reports, the kind that it behaves as, and its length."""
 
 
-def track(random, name, label, kind, length):
-    before = random.choice(SPEEDS)
+def generate(seed):
+    random, kinds = Random(seed), list(ZONE)
+    ordinary = [(f"T{n + 1}", kinds[n % 3], kinds[n % 3], 12) for n in range(60)]
+    watched = WATCHED
+    if seed != USUAL_SEED:
+        ordinary = [(*each, vary(random, length)) for *each, length in ordinary]
+        roles = sorted(WATCHED, key=lambda _: random.random())
+        watched = [
+            (name, label, kind, vary(random, length))
+            for (name, *_), (_, label, kind, length) in zip(WATCHED, roles, strict=True)
+        ]
+    files = {}
+    for file, tracks in (("tracks.csv", ordinary), ("watch.csv", watched)):
+        lines = ["Track,Kind,Zone,Before,Speed,Course"]
+        for each in tracks:
+            # The stored files were made with `choice`. No draw depends on it.
+            before = (
+                random.choice(SPEEDS) if seed == USUAL_SEED else pick(random, SPEEDS, (1, 1, 1))
+            )
+            lines += map(",".join, track(random, before, *each))
+        files[file] = "\n".join(lines) + "\n"
+    return files
+
+
+def track(random, before, name, label, kind, length):
     for _ in range(length):
-        [zone] = random.choices(ZONES, ZONE[kind])
-        [speed] = random.choices(SPEEDS, SPEED[kind][before])
+        zone = pick(random, ZONES, ZONE[kind])
+        speed = pick(random, SPEEDS, SPEED[kind][before])
         course = "Turning" if random.random() < TURNING[speed] else "Straight"
         yield name, label, zone, before, speed, course
         before = speed
 
 
-def write(folder):
-    random, kinds = Random(SEED), list(ZONE)
-    usual = [(f"T{n + 1}", kinds[n % 3], kinds[n % 3], 12) for n in range(60)]
-    for file, tracks in (("tracks.csv", usual), ("watch.csv", WATCHED)):
-        with open(folder / file, "w", newline="", encoding="utf-8") as out:
-            writer = csv.writer(out, lineterminator="\n")
-            writer.writerow(["Track", "Kind", "Zone", "Before", "Speed", "Course"])
-            writer.writerows(row for each in tracks for row in track(random, *each))
+def pick(random, states, weights):
+    totals = list(accumulate(weights))
+    return states[bisect(totals, random.random() * totals[-1])]
 
 
-if __name__ == "__main__":
-    write(Path(__file__).parent)
+def vary(random, length):
+    """From 2 fewer to 6 more, so that the totals that students divide by vary too."""
+    return length - 2 + int(random.random() * 9)

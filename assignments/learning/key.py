@@ -1,4 +1,4 @@
-"""The graded answers, which each build works out from the data with the model solution."""
+"""The graded answers, worked out from the data with the model solution, and what a draw needs."""
 
 import csv
 
@@ -62,3 +62,30 @@ def anomalies(tracks, watch):
     for row in read(watch):
         watched.setdefault(row["Track"], []).append(row)
     return {name: anomaly_score(track, STATES, tables) for name, track in watched.items()}
+
+
+def reject(draw, usual):
+    """The reason why the drawn data would not teach their lessons, or None."""
+    tracks, watch = draw["tracks.csv"], draw["watch.csv"]
+    anomaly = anomalies(tracks, watch)
+    *_, second, first = sorted(anomaly, key=anomaly.get)
+    if anomaly[first] < anomaly[second] + 1:
+        return "no watched track clearly stands out"
+    rows = {name: [row for row in read(watch) if row["Track"] == name] for name in anomaly}
+    like_fishing = [
+        row["Kind"] == "Cargo" and row["Zone"] == "Offshore" and row["Speed"] != "Fast"
+        for row in rows[first]
+    ]
+    if sum(like_fishing) <= 0.6 * len(like_fishing):
+        return "the top track is not a cargo ship that stays offshore at low speed, as e says"
+    if first == max(anomaly, key=lambda name: anomaly[name] * len(rows[name])):
+        return "a total that is not divided by the length would find the same track"
+    if any(row["Kind"] == "Ferry" and row["Zone"] == "Offshore" for row in read(tracks)):
+        return "a ferry goes offshore, so b does not need its pseudo-count"
+    smoothed = distribution(tracks, "Speed", {"Kind": "Cargo", "Before": "Stopped"}, 1)
+    if all(abs(value - smoothed[state]) < 0.005 for state, value in cargo_speeds(tracks).items()):
+        return "a pseudo-count would make no difference to a"
+    bics = scores(tracks)
+    if bics["Habit"] < max(bics["Momentum"], bics["Place"]) + 10:
+        return "Habit does not clearly have the best BIC"
+    return None

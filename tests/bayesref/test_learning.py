@@ -65,12 +65,9 @@ def test_a_setting_that_never_occurs_is_uniform():
     assert table.values[:, 1, 2] == approx([1 / 3] * 3)
 
 
-def test_the_data_are_what_the_generator_writes(tmp_path):
-    runpy.run_path(str(FOLDER / "generate.py"))["write"](tmp_path)
-    assert [(tmp_path / name).read_text() for name in ("tracks.csv", "watch.csv")] == [
-        TRACKS,
-        WATCH,
-    ]
+def test_the_data_are_what_the_generator_writes():
+    made = runpy.run_path(str(FOLDER / "generate.py"))["generate"](2027)
+    assert made == {"tracks.csv": TRACKS, "watch.csv": WATCH}
 
 
 def test_the_scores_find_the_true_structure_and_the_disguised_track():

@@ -10,6 +10,7 @@ from bayesgrade.authoring.code.libraries import Library, NotInstalled, added_lib
 from bayesgrade.authoring.course_rules import compile_rules
 from bayesgrade.authoring.including import Gathered, gather
 from bayesgrade.authoring.kinds import ShowEntry, find_kind
+from bayesgrade.authoring.parameter_scripts import check_draw, with_generated_files
 from bayesgrade.authoring.parameters import ParameterError, Values, fill_settings, options
 from bayesgrade.authoring.parts import Part, Sheet
 from bayesgrade.authoring.schema import Assignment, read_entry
@@ -81,11 +82,15 @@ def _filled(assignment: Assignment, source: Source) -> Assignment:
 
 
 def _compile(unfilled: Assignment, source: Source, usual: Compiled | None) -> Compiled:
+    source = with_generated_files(unfilled.parameters, source)
+    if usual:
+        check_draw(unfilled.parameters, source, usual.source)
     assignment, folder, seed = _filled(unfilled, source), source.folder, source.seed
     reading = {id for ids in usual.source.readers.values() for id in ids} if usual else ()
     entries: dict[str, list[Part]] = {}
     for id, table in assignment.questions.items():
-        if usual and id not in reading and table == usual.assignment.questions[id]:
+        reads = id in reading or source.names_generated_file(table)
+        if usual and not reads and table == usual.assignment.questions[id]:
             entries[id] = usual.entries[id]
         else:
             entries[id] = compile_entry(id, assignment, source)

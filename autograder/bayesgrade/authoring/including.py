@@ -123,7 +123,9 @@ def _joined(
     mine, theirs, source = whole.assignment, other.assignment, whole.source
     home = Origin(other.source.folder, other.source.toml, "", theirs.decimals)
     names = {n: n if n[0] == "[" else f"[{home.folder.name}]{n}" for n in theirs.parameters}
-    parameters = {names[name]: each for name, each in theirs.parameters.items()}
+    parameters = {
+        names[name]: each.included_from(home.folder) for name, each in theirs.parameters.items()
+    }
     if any(mine.parameters.get(name, each) != each for name, each in parameters.items()):
         raise error(f"two included folders are called {home.folder.name}. Rename one.", "from")
     if theirs.code and mine.code and theirs.code.module != mine.code.module:
@@ -213,7 +215,9 @@ def _introduced(story: str, title: str, ids: dict[str, str], include: Include) -
         entry = next((each for each in ids if id == each or id.startswith(f"{each}.")), None)
         return found["lead"] + (ids[entry] + id[len(entry) :] if entry else id)
 
-    story = re.sub(r"(?P<lead>\{\{\s*(?:marks|setting|answer)\s+)(?P<id>[\w.-]+)", renamed, story)
+    story = re.sub(
+        r"(?P<lead>\{\{\s*(?:marks|setting|map|answer)\s+)(?P<id>[\w.-]+)", renamed, story
+    )
     story = re.sub(r"(?P<lead>^[-*] +\*\*)(?P<id>[\w.-]+)", renamed, story, flags=re.M)
     heading = re.match(r"\s*# +(.*)\n", story)
     body = re.sub(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from math import factorial, prod
+from pathlib import Path
 from random import Random
 from typing import Annotated, Any
 
@@ -38,6 +39,15 @@ class Parameter(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     choices: Annotated[list[float | str], msgspec.Meta(min_length=2)] | None = None
     shuffle: bool = False
     """Whether a draw rearranges the letters and digits of the usual text."""
+    generator: str = ""
+    """A Python file whose `generate(value)` returns the text of data files, by their names."""
+    check: str = ""
+    """A Python file whose `reject(draw, usual)` returns the reason not to use a draw, or None."""
+
+    def included_from(self, folder: Path) -> Parameter:
+        """With the full paths of its scripts, so that another assignment can run them."""
+        generator, check = (each and str(folder / each) for each in (self.generator, self.check))
+        return msgspec.structs.replace(self, generator=generator, check=check)
 
 
 class ParameterError(ValueError):

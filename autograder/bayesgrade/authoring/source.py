@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from posixpath import normpath
 from random import Random
 from urllib.parse import unquote
 
 from bayesgrade.authoring.parameters import (
     ParameterError,
     Value,
+    each_string,
     fill_network,
     fill_prose,
     qualified,
@@ -69,6 +71,8 @@ class Source:
     values: dict[str, Value] = field(default_factory=dict)
     """The value of each parameter."""
     usual: dict[str, Value] = field(default_factory=dict)
+    generated: dict[str, bytes] = field(default_factory=dict)
+    """Each data file that a script made from a parameter."""
     origins: dict[str, Origin] = field(default_factory=dict)
     """By the id of each included entry, and under `[code]` if that table was included."""
     borrowed: dict[str, Borrowed] = field(default_factory=dict)
@@ -83,6 +87,19 @@ class Source:
 
     def path(self, name: str) -> Path:
         return self.borrowed[name].path if name in self.borrowed else self.folder / name
+
+    def is_generated(self, name: str) -> bool:
+        return normpath(name) in self.generated
+
+    def content(self, name: str) -> bytes:
+        if self.is_generated(name):
+            return self.generated[normpath(name)]
+        return self.path(name).read_bytes()
+
+    def names_generated_file(self, settings: object) -> bool:
+        texts: list[str] = []
+        each_string(settings, texts.append)
+        return any(map(self.is_generated, texts))
 
     def files_named(self, text: str) -> list[str]:
         """The files of the folder, or of an included one, whose names are in `text`."""
@@ -117,7 +134,7 @@ class Source:
 
     def as_written(self, name: str, question: str = "") -> str:
         try:
-            return decode_text(self.path(name).read_bytes())
+            return decode_text(self.content(name))
         except FileNotFoundError:
             near = nearest(name, [path.name for path in self.folder.iterdir()])
             raise self.error(question, f"there is no file {name}.{near}", name) from None
@@ -132,7 +149,7 @@ class Source:
         self.readers.setdefault(name, []).append(question)
         try:
             if name not in self.networks:
-                foreign = path.suffix != ".txt" and path.is_file()
+                foreign = path.suffix != ".txt" and path.is_file() and not self.is_generated(name)
                 network = (
                     load_network(path)
                     if foreign

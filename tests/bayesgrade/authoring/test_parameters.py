@@ -1,9 +1,19 @@
 from decimal import Decimal
+from itertools import permutations
+from random import Random
+from string import ascii_letters
 
 import pytest
 
 from bayesgrade.authoring.compiling import compile_assignment
-from bayesgrade.authoring.parameters import fill_network, fill_prose, fill_settings
+from bayesgrade.authoring.parameters import (
+    Parameter,
+    ParameterError,
+    fill_network,
+    fill_prose,
+    fill_settings,
+    options,
+)
 from bayesgrade.authoring.variants.draws import draw
 from bayesgrade.errors import UserError
 
@@ -111,3 +121,39 @@ epsilon = 0.0001
     assert sorted(round(d.values["crater"]) for d in draw(usual, 0, 2)) == [5, 6, 7]
     with pytest.raises(UserError, match=r" 2 .* of 3"):
         draw(usual, 0, 3)
+
+
+def test_a_shuffle_gives_each_rearrangement_once():
+    span = options(Parameter(usual="AB-B C", shuffle=True))
+    every = sorted({"{}{}-{} {}".format(*each) for each in permutations("ABBC")})
+    assert [span.value(at) for at in range(span.count)] == every
+
+
+def test_a_long_text_can_be_shuffled():
+    span = options(Parameter(usual=ascii_letters * 9, shuffle=True))
+    assert sorted(span.draw(Random(1))) == sorted(span.usual)
+
+
+def test_text_stays_text_in_settings_and_prose():
+    values = {"who": options(Parameter(usual="Ann", choices=["Bo", "007"])).value(1)}
+    assert fill_settings(["{{ who }}", "Dr {{ who }}"], values) == ["007", "Dr 007"]
+    assert fill_prose("{{ who }}", values) == "007"
+    with pytest.raises(ParameterError, match="who"):
+        fill_settings("{{ 1 - who }}", values)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"usual": "AB"},
+        {"usual": "A A", "shuffle": True},
+        {"usual": "A\nB", "shuffle": True},
+        {"usual": "AB", "shuffle": True, "choices": ["A", "B"]},
+        {"usual": "0.3", "range": (0.1, 0.5)},
+        {"usual": 1, "choices": [2, "3"]},
+        {"usual": 12, "shuffle": True},
+    ],
+)
+def test_a_text_parameter_that_cannot_be_drawn_is_refused(settings):
+    with pytest.raises(ParameterError):
+        options(Parameter(**settings))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from bayesgrade import records, shipped
 from bayesgrade.authoring.kinds.grid import compile_question
+from bayesgrade.authoring.parameters import fill_settings, options
 from bayesgrade.authoring.schema import read_assignment, read_entry
 from bayesgrade.authoring.source import Source
 from bayesgrade.errors import UserError
@@ -35,7 +36,10 @@ from support.rover_worlds import (
     utilities_of,
 )
 
-TABLES = read_assignment(shipped.ASSIGNMENTS / "rover")[0].questions
+ROVER = read_assignment(shipped.ASSIGNMENTS / "rover")[0]
+TABLES = fill_settings(
+    ROVER.questions, {name: options(each).usual for name, each in ROVER.parameters.items()}
+)
 CODE = Question("rover_mdp", "function", "", 3, None, None)
 
 

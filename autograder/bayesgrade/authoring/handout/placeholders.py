@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Any
 
 from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.file_sets import Files
@@ -16,6 +17,7 @@ from bayesgrade.questions.kind import is_marked_by_person
 from bayesgrade.reports.outline import marks
 from bayeskit.network import Network
 from bayeskit.text.names import QUOTED, nearest, unquote
+lazy from bayesgrade.authoring.kinds.grid import TERRAINS, rows_of
 
 FILE = "handout.md"
 REVEAL = "reveal"
@@ -156,10 +158,11 @@ def _value(found: re.Match[str], within: str, compiled: Compiled, diagrams: File
         raise PlaceholderError("only an entry or a setting can be a percentage.")
     if rest and name in ("diagram", "marks", "answer"):
         raise PlaceholderError(f"{name} takes one name, so remove {rest}.")
-    if within != "prose" and name in ("table", "diagram"):
+    markdown = name in ("table", "diagram") or (name == "map" and not rest)
+    if within != "prose" and markdown:
         raise PlaceholderError(f"a {name} cannot go in {within}. For plain braces, write \\{{{{.")
     filled = _FILLERS[name](_Request(compiled, subject, rest, reveal > 0, percent > 0, diagrams))
-    if within != "prose" or name in ("table", "diagram"):
+    if within != "prose" or markdown:
         return filled
     return fenced(filled) if "\n" in filled else literal(filled)
 
@@ -215,22 +218,46 @@ def _marks(request: _Request) -> str:
 
 
 def _setting(request: _Request) -> str:
-    value, where = request.compiled.assignment.questions, "question"
-    for key in (request.subject, *request.rest.split(".")):
+    setting = _looked_up(request.compiled, request.subject, request.rest)
+    if request.rest.partition(".")[0] not in OPEN_SETTINGS:
+        request.guard(f"the setting {request.rest}, and so perhaps an answer", request.subject)
+    if isinstance(setting, int | float) and not isinstance(setting, bool):
+        return request.number(setting)
+    if request.rest == "order" and isinstance(setting, list):
+        return ", ".join(setting)
+    if request.rest == "terrain" and isinstance(setting, str):
+        setting = rows_of(setting)
+    return setting if isinstance(setting, str) else json.dumps(setting, ensure_ascii=False)
+
+
+def _looked_up(compiled: Compiled, id: str, setting: str) -> Any:
+    value: Any = compiled.assignment.questions
+    if setting == "decimals" and id in value and "figures" not in value[id]:
+        return value[id].get(setting, compiled.source.of(id).decimals)
+    where = "question"
+    for key in (id, *setting.split(".")):
         if not isinstance(value, dict) or key not in value:
             near = nearest(key, value) if isinstance(value, dict) else ""
             raise PlaceholderError(
                 f"there is no {where} {key}.{near}" if key else f"name a {where}."
             )
         value, where = value[key], "setting"
-    if request.rest.partition(".")[0] not in OPEN_SETTINGS:
-        request.guard(f"the setting {request.rest}, and so perhaps an answer", request.subject)
-    setting: object = value
-    if isinstance(setting, int | float) and not isinstance(setting, bool):
-        return request.number(setting)
-    if request.rest == "order" and isinstance(setting, list):
-        return ", ".join(setting)
-    return setting if isinstance(setting, str) else json.dumps(setting, ensure_ascii=False)
+    return value
+
+
+def _map(request: _Request) -> str:
+    """A grid question's terrain as a table, or one number about its size."""
+    rows = rows_of(_looked_up(request.compiled, request.subject, "terrain"))
+    width, top = len(rows[0]), len(rows) - 1
+    sizes = {"cells": width * len(rows), "states": width * len(rows) + 1, "top": top}
+    if request.rest in sizes:
+        return str(sizes[request.rest])
+    if request.rest:
+        raise PlaceholderError(f"after the question, write nothing or one of {', '.join(sizes)}.")
+    lines = ["| |" + "".join(f" $x = {x}$ |" for x in range(width)), "|---" * (width + 1) + "|"]
+    for at, row in enumerate(rows):
+        lines.append(f"| $y = {top - at}$ |" + "".join(f" {TERRAINS[each]} |" for each in row))
+    return "\n".join(lines)
 
 
 def _answer(request: _Request) -> str:
@@ -254,5 +281,6 @@ _FILLERS: dict[str, Callable[[_Request], str]] = {
     "diagram": _diagram,
     "marks": _marks,
     "setting": _setting,
+    "map": _map,
     "answer": _answer,
 }

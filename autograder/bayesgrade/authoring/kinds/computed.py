@@ -7,11 +7,9 @@ from typing import Annotated
 
 import msgspec
 
-from bayesgrade.authoring.code.own_code import errors_in_script, run_script
-from bayesgrade.authoring.code.stubs import Script
+from bayesgrade.authoring.folder_scripts import call_script
 from bayesgrade.authoring.kinds import Entry, Marks, Part, number
 from bayesgrade.authoring.source import Source
-from bayeskit.text.names import nearest
 
 
 class Spec(Entry, tag="computed", kw_only=True):
@@ -25,18 +23,8 @@ class Spec(Entry, tag="computed", kw_only=True):
 
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
-    script = Script(str(source.path(spec.script)), source.text(spec.script, id))
-    if spec.function not in (defined := script.functions()):
-        cause = f"{spec.script} has no function {spec.function}.{nearest(spec.function, defined)}"
-        raise source.error(id, cause, "function")
     texts = [source.text(name, id) for name in spec.data]
-    function = getattr(run_script(script, "_computed", {}), spec.function)
-    with errors_in_script(script.path, defined[spec.function].lineno):
-        result = function(*texts)
-        if isinstance(result, Mapping) and result:
-            value: float | dict[str, float | str] = {str(k): _number(v) for k, v in result.items()}
-        else:
-            value = _number(result)
+    value = call_script(source, spec.script, spec.function, texts, _numbers, id)
     literal = number.Spec(
         title=spec.title,
         marks=spec.marks,
@@ -46,6 +34,12 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         tolerance=spec.tolerance,
     )
     return number.compile_question(id, literal, source)
+
+
+def _numbers(result: object) -> float | dict[str, float | str]:
+    if isinstance(result, Mapping) and result:
+        return {str(label): _number(each) for label, each in result.items()}
+    return _number(result)
 
 
 def _number(value: object) -> float:

@@ -33,6 +33,7 @@ from bayesref.value_iteration import (
 )
 
 LONGEST_SIDE = 12
+TERRAINS = {"F": "flat", "R": "rocky", "C": "crater"}
 
 Utilities = dict[State, float]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -40,7 +41,8 @@ Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 class Spec(Entry, tag="grid", kw_only=True):
     marks: Marks
-    terrain: Annotated[list[str], msgspec.Meta(min_length=1, max_length=LONGEST_SIDE)]
+    terrain: str | Annotated[list[str], msgspec.Meta(min_length=1, max_length=LONGEST_SIDE)]
+    """A list of rows, or one text with spaces between the rows. The top row is first."""
     rewards: dict[str, float]
     success: Share
     gamma: Annotated[float, msgspec.Meta(gt=0, le=0.99)]
@@ -54,7 +56,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     public = Public(
         len(spec.terrain[0]), len(spec.terrain), Precision(spec.decimals or source.decimals)
     )
-    mdp = rover_mdp(spec.terrain, spec.success, spec.rewards)
+    mdp = rover_mdp(rows_of(spec.terrain), spec.success, spec.rewards)
     right = _solved(mdp, spec)
     if all(any(public.precision.accepts(0, each) for each in cell) for cell in right.utilities):
         raise source.error(id, f"every utility is 0 to {public.precision}", "rewards")
@@ -100,15 +102,26 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     ]
 
 
+def rows_of(terrain: str | list[str]) -> list[str]:
+    """
+    >>> rows_of("fr CF"), rows_of(["F R", "cf"])
+    (['FR', 'CF'], ['FR', 'CF'])
+    """
+    rows = terrain.split() if isinstance(terrain, str) else terrain
+    return ["".join(row.split()).upper() for row in rows]
+
+
 def _checked(id: str, spec: Spec, source: Source) -> Spec:
     """The spec with its terrain in capitals and without spaces."""
-    terrain = ["".join(row.split()).upper() for row in spec.terrain]
+    terrain = rows_of(spec.terrain)
+    if not 1 <= len(terrain) <= LONGEST_SIDE:
+        raise source.error(id, f"terrain needs from 1 to {LONGEST_SIDE} rows", "terrain")
     rewards = {letter.upper(): reward for letter, reward in spec.rewards.items()}
     letters = {*"".join(terrain)}
     if len({len(row) for row in terrain}) > 1 or not 2 <= len(terrain[0]) <= LONGEST_SIDE:
         cause = f"the rows of terrain need the same number of cells, from 2 to {LONGEST_SIDE}"
         raise source.error(id, cause, "terrain")
-    for letter in sorted(letters - {*"FRC"}):
+    for letter in sorted(letters - TERRAINS.keys()):
         raise source.error(id, f"{letter} is not a kind of terrain. Use F, R or C", "terrain")
     for letter in sorted(letters):
         if letter not in rewards or not isfinite(rewards[letter]) or abs(rewards[letter]) > 1e6:
@@ -140,7 +153,7 @@ def _cells(spec: Spec) -> list[State]:
 
 
 def _mistaken(mdp: MDP, spec: Spec, right: Solution) -> Iterator[tuple[Mistake, Solution]]:
-    rules = spec.terrain, spec.success, spec.rewards
+    rules = rows_of(spec.terrain), spec.success, spec.rewards
     for variation in (*rover.VARIATIONS, *rover.PRINTOUTS):
         world = cast(MDP, variation.wrong(*rules))
         if world.rewards.keys() == mdp.rewards.keys():
@@ -151,7 +164,7 @@ def _mistaken(mdp: MDP, spec: Spec, right: Solution) -> Iterator[tuple[Mistake, 
         with suppress(OverflowError):
             yield mistake, _solution(mdp, spec, loop(mdp, spec.gamma, spec.epsilon))
     exact = policy_evaluation(mdp, policy_iteration(mdp, spec.gamma), spec.gamma)
-    sure = rover_mdp(spec.terrain, 1.0, spec.rewards)
+    sure = rover_mdp(rows_of(spec.terrain), 1.0, spec.rewards)
     by_neighbour = replace(right, actions=_solution(sure, spec, [exact]).actions)
     yield wrong.POLICY_BEST_NEIGHBOUR, by_neighbour
 

@@ -55,15 +55,22 @@ def _given(compiled: Compiled) -> Files:
     secret += [part.model for part in compiled.parts]
     secret += source.topic.secret if source.topic else ()
     secret += [table.get("script", "") for table in compiled.assignment.questions.values()]
+    secret_names = {normpath(each).casefold() for each in secret}
+    scripts = {
+        source.path(script).resolve()
+        for each in compiled.assignment.parameters.values()
+        for script in filter(None, (each.generator, each.check))
+    }
     for name in compiled.assignment.files:
-        if normpath(name).casefold() in (normpath(each).casefold() for each in secret):
-            raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
         path, home = source.path(name).resolve(), source.folder.resolve()
+        if path in scripts or normpath(name).casefold() in secret_names:
+            raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
         place = (home / name).resolve()
         linked_out = name in source.borrowed and source.path(name).is_symlink()
-        if not place.is_relative_to(home) or linked_out or not path.is_file():
+        exists = source.is_generated(name) or path.is_file()
+        if not place.is_relative_to(home) or linked_out or not exists:
             raise source.error("", f"there is no file {name} in the assignment's folder", "files")
-        content = path.read_bytes()
+        content = source.content(name)
         if name.endswith((".txt", ".md")) and b"{{" in content and source.values:
             content = source.text(name).encode()
         files[place.relative_to(home).as_posix()] = content

@@ -161,3 +161,26 @@ def test_an_included_assignment_keeps_its_files_and_its_secrets(compiled, tmp_pa
     assert "0.375" in made.markdown and made.page.pictures == {"map.svg": b"<svg/>"}
     with pytest.raises(UserError, match="question net"):
         fill(compiled("{{ table graded.txt }}", include, files=files))
+
+
+GRID = """[questions.g]
+kind = "grid"
+marks = 1
+rewards = { F = 0, R = 1, C = 2 }
+success = 0.5
+gamma = 0.5
+"""
+
+
+@pytest.mark.parametrize("terrain", ['["FRC", "r r f"]', '"FRC RRF"'])
+def test_a_map_shows_a_grids_terrain(compiled, terrain):
+    text = "# T\n{{ map g cells }} {{ map g states }} {{ map g top }}\n\n{{ map g }}"
+    filled = fill(compiled(text, f"{GRID}terrain = {terrain}")).text
+    assert "\n6 7 1\n" in filled
+    assert "| $y = 1$ | flat | rocky | crater |\n| $y = 0$ | rocky | rocky | flat |" in filled
+
+
+@pytest.mark.parametrize("written", ["{{ map h }}", "{{ map g size }}", "`{{ map g }}`"])
+def test_a_map_that_cannot_be_shown_is_refused(compiled, written):
+    with pytest.raises(UserError, match=r"handout\.md:1: "):
+        fill(compiled(written, f'{GRID}terrain = "FR"'))
