@@ -49,9 +49,15 @@ def compile_assignment(folder: Path, seed: int) -> Compiled:
     return _compile_usual(gather(folder, seed, _marks))
 
 
-def with_values(usual: Compiled, values: Values) -> Compiled:
-    """With other values. A question that does not depend on them is not compiled again."""
+def with_values(usual: Compiled, values: Values, recorded: bool = False) -> Compiled:
+    """With other values. A question that does not depend on them is not compiled again.
+
+    No `check` script can reject `recorded` values, since students may have them.
+    """
     source = replace(usual.source, values=dict(values), parts={}, networks={}, readers={})
+    source = with_generated_files(usual.unfilled.parameters, source)
+    if not recorded:
+        check_draw(usual.unfilled.parameters, source, usual.source)
     return _compile(usual.unfilled, source, usual)
 
 
@@ -61,7 +67,7 @@ def _compile_usual(gathered: Gathered) -> Compiled:
     source = replace(gathered.source, values=usual, usual=usual, parts={}, networks={}, readers={})
     coded = _with_code(source.of("[code]"), assignment)
     source = replace(coded, folder=source.folder, toml=source.toml, decimals=source.decimals)
-    return _compile(assignment, source, None)
+    return _compile(assignment, with_generated_files(assignment.parameters, source), None)
 
 
 def _marks(gathered: Gathered) -> dict[str, dict[str, float]]:
@@ -82,9 +88,6 @@ def _filled(assignment: Assignment, source: Source) -> Assignment:
 
 
 def _compile(unfilled: Assignment, source: Source, usual: Compiled | None) -> Compiled:
-    source = with_generated_files(unfilled.parameters, source)
-    if usual:
-        check_draw(unfilled.parameters, source, usual.source)
     assignment, folder, seed = _filled(unfilled, source), source.folder, source.seed
     reading = {id for ids in usual.source.readers.values() for id in ids} if usual else ()
     entries: dict[str, list[Part]] = {}

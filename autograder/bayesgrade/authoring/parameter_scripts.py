@@ -48,11 +48,13 @@ def with_generated_files(parameters: Mapping[str, Parameter], source: Source) ->
 
 
 def check_draw(parameters: Mapping[str, Parameter], source: Source, usual: Source) -> None:
-    """Raise UserError if a script rejects the values. The usual ones always pass."""
-    checks = {(each.check, _owner(name)): None for name, each in parameters.items() if each.check}
+    """Raise UserError if a script rejects the values. It runs only if its parameter was drawn."""
+    checks = dict.fromkeys(
+        (each.check, _owner(name))
+        for name, each in parameters.items()
+        if each.check and source.values[name] != usual.values[name]
+    )
     for script, owner in checks:
-        if all(source.values[name] == usual.values[name] for name in _owned(owner, source)):
-            continue
         draw, published = _as_seen_by(owner, source), _as_seen_by(owner, usual)
         if reason := call_script(source, script, "reject", [draw, published], _reason):
             raise UserError(f"{source.path(script)} rejects these values: {reason}")
@@ -87,12 +89,8 @@ def _owner(name: str) -> str:
     return name[: name.rfind("]") + 1]
 
 
-def _owned(owner: str, source: Source) -> list[str]:
-    return [name for name in source.values if _owner(name) == owner]
-
-
 def _as_seen_by(owner: str, source: Source) -> dict[str, int | float | str]:
     """One assignment's values under its own names for them, and the generated files."""
-    names = _owned(owner, source)
+    names = [name for name in source.values if _owner(name) == owner]
     values = {name.removeprefix(owner): plain(source.values[name]) for name in names}
     return values | {name: source.as_written(name) for name in source.generated}

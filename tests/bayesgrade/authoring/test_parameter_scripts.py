@@ -74,6 +74,18 @@ def test_a_check_sees_the_values_and_the_files(written, n):
         at(written(), n)
 
 
+def test_a_check_cannot_reject_a_recorded_draw(written):
+    usual = compile_assignment(written(), 1)
+    assert given_and_answer(with_values(usual, {"n": Decimal(2)}, recorded=True)) == (b"2\n4\n", 6)
+
+
+def test_a_check_waits_for_its_own_parameter(written):
+    folder = written(
+        "assignment.toml", "[questions", "m = { usual = 1, range = [1, 2] }\n[questions"
+    )
+    assert given_and_answer(at(folder, 2, "m")) == (b"3\n6\n", 9)
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
