@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bayesgrade.course import Timing, with_deductions
 from bayesgrade.errors import NotSealed
-from bayesgrade.marking import mark
+from bayesgrade.regrading import regraded
 from bayesgrade.result import Result
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.suite import Suite
@@ -49,7 +49,7 @@ def grade_submission(
         runs_code = work.code or work.program
         if runs_code and not unconfined and not (protections := sandbox.protections()).sealed:
             raise NotSealed(protections.reason)
-        return selection.explained(mark(suite, work, sandbox))
+        return selection.explained(regraded(selection.marked(sandbox), selection, sandbox))
 
     result = review(selection, marked)
     if timing is not None:

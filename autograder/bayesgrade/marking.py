@@ -4,19 +4,20 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
-from typing import get_args
+from typing import cast, get_args
 lazy from bdb import BdbQuit
 lazy from traceback import format_exc
 
 from bayesgrade.errors import MarkerFault
-from bayesgrade.intake.submission import Submission
+from bayesgrade.intake.submission import Submission, Text
 from bayesgrade.questions.kind import load
-from bayesgrade.questions.work import Work
+from bayesgrade.questions.work import Draw, Work
 from bayesgrade.result import Note, Practice, QuestionResult, Result, Show, Verdict, Visibility
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.suite import Question, Suite
+lazy from bayesgrade.questions.answers import FILE as ANSWERS
 
 _AUTOGRADER_FAILED = (
     Note("The autograder failed here. This is not your fault. Tell the course staff.", "marks"),
@@ -24,11 +25,16 @@ _AUTOGRADER_FAILED = (
 
 
 def mark(
-    suite: Suite, submission: Submission, host: Sandbox | Runner, only: Collection[str] = ()
+    suite: Suite,
+    submission: Submission,
+    host: Sandbox | Runner,
+    only: Collection[str] = (),
+    draw: Draw | None = None,
 ) -> Result:
     """A suite without its key gives a self-test's result. `only` chooses some questions by id.
 
     A bare Runner serves both passes, so it is for code that we trust, or for public cases alone.
+    The questions are marked as they were set: `grading.grade_submission` adds any regrade.
     """
     started, budget = monotonic(), Budget()
     questions = [each for each in suite.questions if not only or each.id in only]
@@ -56,7 +62,7 @@ def mark(
         notices = [*submission.notices, *map(str, getattr(runner, "notices", ()))]
     if suite.key:
         with _runner(suite, submission, host, budget, suite.key.solution) as runner:
-            work = replace(work, runner=runner)
+            work = replace(work, runner=runner, draw=draw)
             if not faults and not any(each.needs_work for each in work.practices.values()):
                 _announce(questions, work, hidden=True)
             for question in turns():
@@ -79,6 +85,15 @@ def mark(
         doubts = tuple(getattr(work.runner, "doubts", ()))
         return replace(result, staff=(*staff, *doubts), doubts=doubts)
     return result
+
+
+def read_as(suite: Suite, question: Question, answers: str) -> tuple[Practice, object]:
+    """How a question reads this text of answers.txt, and what it understood, if it says."""
+    # A question that is answered there runs no code.
+    work = Work(suite, Submission(texts={ANSWERS: Text(ANSWERS, answers)}), cast(Runner, None))
+    practice = _practise(question, work)
+    understood, _ = work.memory.get((ANSWERS, question.id), (None, ""))
+    return practice, understood
 
 
 def require_full_marks(result: Result) -> None:

@@ -106,6 +106,8 @@ class Verdict:
     checks: tuple[Check, ...] = ()
     """If there are any, the score is their sum, and each says when it is shown."""
     rankings: tuple[Ranking, ...] = ()
+    concerns: tuple[str, ...] = ()
+    """Only for staff: why a person should look at this work."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,8 @@ class QuestionResult:
     practice: Practice
     verdict: Verdict | None
     """None in a self-test, which has no key."""
+    before_regrade: Verdict | None = None
+    """If the question has a regrade, the verdict without it, even where that is the same."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +150,11 @@ class Result:
     @property
     def raw(self) -> float:
         return round(sum(each.verdict.score for each in self.questions if each.verdict), 4)
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        verdicts = (each.verdict for each in self.questions if each.verdict)
+        return tuple(concern for verdict in verdicts for concern in verdict.concerns)
 
     def marks(self, status: str) -> float:
         """The marks available in the questions whose verdict has this status."""

@@ -67,6 +67,8 @@ class Key:
     solution: str = ""
     """The model solution's source, whose functions replace a student's wrong ones."""
     course: Course = field(default_factory=Course)
+    usual: bool = False
+    """Whether the assignment has parameters, and this suite has their usual values."""
 
 
 @dataclass(frozen=True)

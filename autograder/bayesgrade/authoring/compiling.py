@@ -1,7 +1,9 @@
 """From an assignment folder to its suite."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import msgspec
@@ -13,6 +15,7 @@ from bayesgrade.authoring.kinds import ShowEntry, find_kind
 from bayesgrade.authoring.parameter_scripts import check_draw, with_generated_files
 from bayesgrade.authoring.parameters import ParameterError, Values, fill_settings, options
 from bayesgrade.authoring.parts import Part, Sheet
+from bayesgrade.authoring.regrades import Regraded, compile_regrades, with_regrades
 from bayesgrade.authoring.schema import Assignment, read_entry
 from bayesgrade.authoring.source import HANDOUT, Source
 from bayesgrade.authoring.topics import load_topic, shipped_modules
@@ -38,6 +41,8 @@ class Compiled:
     """With its placeholders for parameters."""
     entries: dict[str, list[Part]]
     """The questions that each table under `[questions]` gives."""
+    regrades: dict[str, Regraded] = field(default_factory=dict)
+    """By question. The suite has them, but the parts do not."""
 
     @property
     def parts(self) -> list[Part]:
@@ -115,14 +120,25 @@ def _compile(unfilled: Assignment, source: Source, usual: Compiled | None) -> Co
             seed,
             source.topic.solution.text if source.topic else "",
             compile_rules(assignment.rules, source),
+            usual=bool(source.values) and usual is None,
         ),
     )
-    return Compiled(assignment, source, suite, sheets, unfilled, entries)
+    regrades = compile_regrades(
+        assignment, source, entries, suite, partial(_compile_table, assignment)
+    )
+    suite = with_regrades(suite, regrades)
+    return Compiled(assignment, source, suite, sheets, unfilled, entries, regrades)
 
 
 def compile_entry(id: str, assignment: Assignment, source: Source) -> list[Part]:
     """The questions that one table under `[questions]` gives."""
-    table, source = assignment.questions[id], source.of(id)
+    return _compile_table(assignment, id, assignment.questions[id], source)
+
+
+def _compile_table(
+    assignment: Assignment, id: str, table: dict[str, Any], source: Source
+) -> list[Part]:
+    source = source.of(id)
     entry = read_entry(id, table, source)
     show = Show(**_chosen(assignment.show) | _chosen(entry.show))
     parts = find_kind(table["kind"]).compile_question(id, entry, source)

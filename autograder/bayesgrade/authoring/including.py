@@ -1,7 +1,7 @@
 """`[[include]]`: other assignments' questions, with their files, parameters and handouts."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -100,9 +100,14 @@ def _chosen(other: Gathered, include: Include, error: _Error) -> Gathered:
     coded = any(traits_of(table).needs_code for table in kept.values())
     code = other.assignment.code if coded else None
     story = _without(_story(other), {id: tables[id] for id in tables if id not in kept})
+    regrade = {
+        id: each for id, each in other.assignment.regrade.items() if _entry_of(id, tables) in kept
+    }
     return replace(
         other,
-        assignment=msgspec.structs.replace(other.assignment, questions=kept, code=code),
+        assignment=msgspec.structs.replace(
+            other.assignment, questions=kept, code=code, regrade=regrade
+        ),
         source=replace(other.source, appendix=story),
     )
 
@@ -139,6 +144,12 @@ def _joined(
         ids[id]: each_string(_shown(table, theirs), lambda text: qualified(text, names))
         for id, table in theirs.questions.items()
     }
+    regrade = {
+        _renamed(id, ids): msgspec.structs.replace(
+            each, accept=each_string(each.accept, lambda text: qualified(text, names))
+        )
+        for id, each in theirs.regrade.items()
+    }
     origins = {ids[id]: other.source.origins.get(id, replace(home, id=id)) for id in ids}
     if theirs.code and not mine.code:
         origins["[code]"] = other.source.origins.get("[code]", home)
@@ -160,6 +171,7 @@ def _joined(
             files=list(dict.fromkeys([*mine.files, *theirs.files])),
             code=mine.code or theirs.code,
             parameters=mine.parameters | parameters,
+            regrade=regrade | mine.regrade,
         ),
         replace(
             source,
@@ -169,6 +181,16 @@ def _joined(
         ),
         whole.folders,
     )
+
+
+def _entry_of(id: str, entries: Collection[str]) -> str | None:
+    """The table under `[questions]` that gives this question, such as `a` for `a.query`."""
+    return id if id in entries else next((e for e in entries if id.startswith(f"{e}.")), None)
+
+
+def _renamed(id: str, ids: dict[str, str]) -> str:
+    entry = _entry_of(id, ids)
+    return ids[entry] + id[len(entry) :] if entry else id
 
 
 def _shown(table: dict[str, Any], assignment: Assignment) -> dict[str, Any]:
@@ -183,7 +205,8 @@ def _shown(table: dict[str, Any], assignment: Assignment) -> dict[str, Any]:
 def _files(other: Gathered, names: dict[str, str]) -> Iterator[tuple[str, Borrowed]]:
     """Those that its settings, its list of files or its handout name."""
     source, settings = other.source, [*other.assignment.files]
-    each_string(other.assignment.questions, settings.append)
+    accepted = [each.accept for each in other.assignment.regrade.values()]
+    each_string([other.assignment.questions, accepted], settings.append)
     for name in source.files_named(" ".join([*settings, source.appendix])):
         yield name, source.borrowed.get(name) or Borrowed(source.folder / name, names)
 
@@ -211,9 +234,7 @@ def _introduced(story: str, title: str, ids: dict[str, str], include: Include) -
     """As a section of the including handout, which calls the questions by their new ids."""
 
     def renamed(found: re.Match[str]) -> str:
-        id = found["id"]
-        entry = next((each for each in ids if id == each or id.startswith(f"{each}.")), None)
-        return found["lead"] + (ids[entry] + id[len(entry) :] if entry else id)
+        return found["lead"] + _renamed(found["id"], ids)
 
     story = re.sub(
         r"(?P<lead>\{\{\s*(?:marks|setting|map|answer)\s+)(?P<id>[\w.-]+)", renamed, story

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -53,6 +53,15 @@ class Include(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     """Their new total."""
 
 
+class RegradeEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """For a question that turns out to be flawed. Students see it only with their marks."""
+
+    accept: list[str | bool | int | float | dict[str, Any]] = []
+    """Other answers, as a student would write them, or tables of settings to replace."""
+    everyone: bool = False
+    """Whether everyone gets the question's full marks."""
+
+
 class Assignment(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     format: Literal[1]
     title: Annotated[str, msgspec.Meta(min_length=1)]
@@ -65,6 +74,7 @@ class Assignment(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     code: Code | None = None
     show: ShowEntry | None = None
     rules: RulesEntry | None = None
+    regrade: dict[str, RegradeEntry] = {}
 
 
 def read_assignment(folder: Path) -> tuple[Assignment, str]:
@@ -83,6 +93,8 @@ def read_assignment(folder: Path) -> tuple[Assignment, str]:
     source = Source(folder, text, 0)
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise source.error("", f"format {table['format']} needs a newer bayesgrade", "format")
+    if isinstance(table.get("regrade"), dict):
+        table["regrade"] = dict(_regrades(table["regrade"], source))
     _check_tables(table, source)
     return _convert(table, Assignment, partial(source.error, "")), text
 
@@ -106,10 +118,36 @@ def _check_tables(table: dict[str, Any], source: Source) -> None:
     for id, entry in questions.items() if isinstance(questions, dict) else ():
         if not isinstance(entry, dict):
             raise source.error(id, f"it must be a table of settings, as under [questions.{id}]")
+        for name in entry.keys() & RegradeEntry.__struct_fields__:
+            raise source.error(id, f"move {name} to a table of its own, [regrade.{id}]", name)
     if isinstance(includes, dict | str):
         raise source.error("", 'write [[include]], and under it from = "NAME"', "include")
     for at, entry in enumerate(includes if isinstance(includes, list) else ()):
         _convert(entry, Include, partial(source.error_from, include_line(source.toml, at)))
+
+
+def _regrades(table: dict[str, Any], source: Source) -> Iterator[tuple[str, Any]]:
+    """Each entry by its id. TOML reads `[regrade.a.query]` as a table inside another."""
+    for id, entry in table.items():
+        if not isinstance(entry, dict):
+            example = "write it as [regrade.ID], with accept or everyone below it"
+            raise regrade_error(source, id, example)
+        inner = {f"{id}.{name}": each for name, each in entry.items() if isinstance(each, dict)}
+        inner.pop(f"{id}.accept", None)
+        yield from _regrades(inner, source)
+        if own := {name: each for name, each in entry.items() if f"{id}.{name}" not in inner}:
+            _convert(own, RegradeEntry, partial(regrade_error, source, id))
+            yield id, own
+
+
+def regrade_error(source: Source, id: str, cause: str, near: Near = "") -> UserError:
+    lines = list(enumerate(source.toml.split("\n")))
+    patterns = (
+        rf"""\s*\[?\s*regrade\s*\.\s*["']?{re.escape(id)}(?![\w-])""",
+        r"\s*\[?\s*regrade\b",
+    )
+    starts = [number for each in patterns for number, line in lines if re.match(each, line)]
+    return source.error_from(starts[0] if starts else None, f"regrade {id}: {cause}", near)
 
 
 def include_line(toml: str, at: int) -> int | None:

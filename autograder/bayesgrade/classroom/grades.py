@@ -13,6 +13,9 @@ from bayesgrade.suite import Suite
 _BEFORE = ("student", "name", "id", "email", "score", "status")
 _AFTER = ("deduction", "submitted", "late", "attention")
 
+type _Change = tuple[str, float | None, float | None]
+"""A question's id, or "" for the score, with the old mark and the new one."""
+
 
 @dataclass(frozen=True)
 class Graded:
@@ -23,6 +26,8 @@ class Graded:
     remarks: Sequence[str]
     """About the download or the sheet, not about one student."""
     moved: Sequence[str]
+    changes_file: str = ""
+    """Where `moved` is kept, inside the output folder."""
 
     @property
     def total(self) -> float:
@@ -43,6 +48,10 @@ def grades_csv(graded: Graded) -> bytes:
                 *as_text([" ".join(row.attention)]),
             ]
         )
+    return _encoded(lines)
+
+
+def _encoded(lines: list[list[str]]) -> bytes:
     # Excel needs a byte-order mark for accents, but other programs read it as part of a heading.
     accented = not all(cell.isascii() for line in lines for cell in line)
     return Spreadsheet(Path(GRADES), lines, 0, marked=accented).encoded()
@@ -54,13 +63,31 @@ def all_marks(suite: Suite, rows: Sequence[Row]) -> Marks:
 
 
 def moved(before: Marks, after: Marks) -> Iterator[str]:
+    for label, (score, *questions) in _changes(before, after):
+        parts = [f"{id} {_change(old, new)}" for id, old, new in questions]
+        detail = f" ({', '.join(parts)})" if parts else ""
+        yield f"{label}: {_change(score[1], score[2])}{detail}"
+
+
+def changes_csv(before: Marks, after: Marks) -> bytes:
+    """For each student whose marks changed, a row for the score and one for each such question."""
+    lines = [["student", "question", "old", "new"]]
+    for label, changes in _changes(before, after):
+        lines += [
+            [*as_text([label, id or "(score)"]), number(old), number(new)]
+            for id, old, new in changes
+        ]
+    return _encoded(lines)
+
+
+def _changes(before: Marks, after: Marks) -> Iterator[tuple[str, list[_Change]]]:
+    """The score comes first. Questions are listed only if the work was marked both times."""
     for label in sorted(before.keys() | after.keys()):
         old, new = before.get(label, {}), after.get(label, {})
-        changed = [name for name in new | old if old.get(name) != new.get(name)]
+        changed = [id for id in new | old if old.get(id) != new.get(id)]
         if changed:
-            parts = [f"{name} {_change(old.get(name), new.get(name))}" for name in changed if name]
-            detail = f" ({', '.join(parts)})" if parts and len(old) > 1 < len(new) else ""
-            yield f"{label}: {_change(old.get(''), new.get(''))}{detail}"
+            ids = ["", *filter(None, changed)] if len(old) > 1 < len(new) else [""]
+            yield label, [(id, old.get(id), new.get(id)) for id in ids]
 
 
 def _change(old: float | None, new: float | None) -> str:

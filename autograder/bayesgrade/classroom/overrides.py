@@ -4,7 +4,7 @@ A run adds a row for each new student, and never changes a cell.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import product
@@ -157,7 +157,9 @@ def read_sheet(path: Path, questions: Sequence[Question]) -> Sheet:
 def with_entries(result: Result, entries: Entries) -> Result:
     """The result with the marks that a person gave, and what they said."""
     questions = tuple(
-        _by_hand(each, entries.marks[each.id]) if each.id in entries.marks else each
+        _by_hand(each, entries.marks[each.id])
+        if each.id in entries.marks and not _no_longer_by_hand(each)
+        else each
         for each in result.questions
     )
     said = [f"From the staff: {entries.comment}"] if entries.comment else []
@@ -176,6 +178,24 @@ def require_choices(
         ):
             if chosen > most:
                 raise UserError(f"{path}: {student.label} has no {what} {chosen}: there are {most}")
+
+
+def lowered_regrades(result: Result, entries: Entries) -> Iterator[str]:
+    """Each mark in the sheet that keeps a student from what a regrade gives them."""
+    for each in result.questions:
+        given, verdict, before = entries.marks.get(each.id), each.verdict, each.before_regrade
+        if given is None or not (verdict and before) or _no_longer_by_hand(each):
+            continue
+        if verdict.score > max(given, before.score):
+            yield (
+                f"The sheet's {given:g} for {each.id} counts, but the regrade gives "
+                f"{verdict.score:g}. To use the regrade, clear that cell."
+            )
+
+
+def _no_longer_by_hand(question: QuestionResult) -> bool:
+    """A written part whose marks everyone gets. Its column holds the marking, not an override."""
+    return bool(question.before_regrade and question.before_regrade.status == "pending")
 
 
 def _by_hand(question: QuestionResult, score: float) -> QuestionResult:

@@ -13,7 +13,7 @@ lazy from tqdm import tqdm
 
 from bayesgrade.classroom import pool, rows
 from bayesgrade.classroom.class_page import class_page
-from bayesgrade.classroom.grades import Graded, all_marks, grades_csv, moved
+from bayesgrade.classroom.grades import Graded, all_marks, changes_csv, grades_csv, moved
 from bayesgrade.classroom.lms.download import Download
 from bayesgrade.classroom.lms.gradebook import Gradebook, open_gradebook
 from bayesgrade.classroom.lms.layouts import sort_download
@@ -27,6 +27,7 @@ from bayesgrade.errors import UserError
 from bayesgrade.lookup import load_suite, secrets
 from bayesgrade.reports.page import load_templates
 from bayesgrade.suite import Suite
+from bayesgrade.variants.selection import USUAL_NUMBERS
 from bayesgrade.wording import counted
 
 
@@ -73,10 +74,15 @@ def graded_class(
         remarks = [
             f"{name} is in the download, and belongs to no student." for name in found.strays
         ] + unused
+        if location.is_dir() and suite.key and suite.key.usual and suite.wanted.texts:
+            remarks.append(USUAL_NUMBERS)
         remarks += _unused_late_rule(suite, students)
         remarks += _write_gradebook(store, gradebook, pairs)
         before, marks = store.last_marks(), all_marks(suite, list(marked.values()))
-        graded = Graded(suite, pairs, remarks, [] if before is None else list(moved(before, marks)))
+        changes, kept = [] if before is None else list(moved(before, marks)), ""
+        if before is not None and changes:
+            kept = store.keep_changes(changes_csv(before, marks))
+        graded = Graded(suite, pairs, remarks, changes, kept)
         store.write(GRADES, grades_csv(graded))
         store.write(PAGE, (part.encode(errors="replace") for part in class_page(graded)))
         store.keep_students({row.label for row in marked.values() if row.digest})

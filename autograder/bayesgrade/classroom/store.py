@@ -86,6 +86,17 @@ class Store:
     def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
         write_atomically(self.folder / name, content)
 
+    def keep_changes(self, content: bytes) -> str:
+        """Write the next numbered list of changes, and give its name. None is ever replaced."""
+        numbers = (path.stem.removeprefix("changes-") for path in self.folder.glob("changes-*.csv"))
+        last = max((int(each) for each in numbers if each.isdecimal()), default=0)
+        path = self.folder / f"changes-{last}.csv"
+        # After a run that was killed, the next one finds the same changes.
+        if not (path.is_file() and path.read_bytes() == content):
+            path = self.folder / f"changes-{last + 1}.csv"
+            write_atomically(path, content)
+        return path.name
+
     def write_student(self, label: str, files: Mapping[str, bytes]) -> None:
         folder = self.folder / STUDENTS / folder_name(label)
         before = {path.name for path in folder.iterdir()} if folder.is_dir() else set()

@@ -20,7 +20,7 @@ from bayesgrade.classroom.feedback import feedback_files
 from bayesgrade.classroom.lms.attempts import Chosen, choose
 from bayesgrade.classroom.lms.download import Download
 from bayesgrade.classroom.lms.matching import Student
-from bayesgrade.classroom.overrides import Entries, with_entries
+from bayesgrade.classroom.overrides import Entries, lowered_regrades, with_entries
 from bayesgrade.classroom.rows import Row
 from bayesgrade.classroom.store import Saved, Store
 from bayesgrade.course import Timing, days_late
@@ -129,11 +129,20 @@ def _row(setting: Setting, sandbox: Sandbox, job: Job, who: Student, entries: En
         )
     except _OtherBuild:
         why = "The work is from another build. Give the autograder.zip built with its kit."
+        if suite.variants:
+            why += " To mark it with this build's numbers instead, fill in `variant` in the sheet."
         return rows.unmarked(who, entries, "no variant", why)
     assert saved
     setting.store.write_student(who.label, feedback_files(result, entries, selection.submission))
     status, score = rows.standing(result, entries)
-    concerns = () if entries.score is not None else _concerns(who, chosen, selection, saved, timing)
+    concerns = (
+        ()
+        if entries.score is not None
+        else (
+            *_concerns(who, chosen, selection, saved, timing),
+            *lowered_regrades(saved.result, entries),
+        )
+    )
     return Row(
         who.label,
         status if status == "fault" else who.doubt or status,
@@ -210,8 +219,8 @@ def _concerns(
     if (work.code or work.program) and result.seconds > suite.rules.seconds:
         yield "The code was slow or never ended, so it may have reached the time limit."
     yield from chosen.notices[1:]
-    if len(selection.staff) > 1 or any("written for variant" in each for each in work.notices):
-        yield "The work may have been done on another variant's numbers."
+    yield from selection.concerns
+    yield from result.concerns
     if (course.no_late_work or course.late_per_day) and days_late(course, timing):
         if not (timing.overdue or (timing.submitted and course.due)):
             yield "The LMS flags this as late without saying by how much, so one day was counted."

@@ -50,6 +50,8 @@ def _summary(layout: str, graded: Graded, output: Path) -> Iterator[str]:
     yield from _section("Needs a person", [*graded.remarks, *flagged])
     yield ""
     yield f"The marks are in {output / GRADES}. Open {output / PAGE} to see the class."
+    if graded.changes_file:
+        yield f"The marks that changed are kept in {output / graded.changes_file}."
     if any(row.status in ("ambiguous", "unlisted") for row in rows):
         yield f"For unmatched work, fill in `owner` in {output / SHEET}, and run this again."
     if any(row.status == "pending" for row in rows):

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from bayesgrade.questions.answers import Hedged, Unreadable, markable, practise_reading
 from bayesgrade.questions.answers.labels import Label, read_labelled, untabled
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.quantities import Ask, Follow
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
@@ -42,6 +43,11 @@ class Key:
     """For each label, the options that pass."""
     asks: tuple[Ask, ...] = ()
     follow: Follow | None = None
+
+
+TRAITS = Traits[Public, Key](
+    key_for=lambda public, chosen: Key(tuple((chosen[at],) for at in sorted(chosen)))
+)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

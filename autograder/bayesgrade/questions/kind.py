@@ -20,10 +20,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 from weakref import finalize
 
 from bayesgrade import records
+from bayesgrade.questions.regrades import own_key
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question
@@ -64,6 +65,10 @@ class Traits[P, K]:
     """Queues the calls to student code that `practise` (with no key) or `judge` will make."""
     model_network: NetworkOf[K] | None = None
     """The network that students have to build."""
+    key_for: Callable[[P, Any], K] | None = None
+    """For `accept`: the key whose right answer is this one, as the kind's reader gave it.
+
+    Without it, an answer is accepted only if it is read as exactly the same."""
 
 
 class Loaded[P, K]:
@@ -72,7 +77,7 @@ class Loaded[P, K]:
     def __init__(self, kind: Kind[P, K], traits: Traits[P, K], question: Question) -> None:
         self.kind, self.traits = kind, traits
         # A reference to the question itself would keep it in `_LOADED` for ever.
-        self._public, self._key = question.public, question.key
+        self._public, self._key = question.public, own_key(question)
 
     @cached_property
     def public(self) -> P:

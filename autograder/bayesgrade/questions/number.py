@@ -10,6 +10,7 @@ from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import markable, practise_reading
 from bayesgrade.questions.answers.labels import Label, read_labelled, untabled
 from bayesgrade.questions.answers.numbers import read_equation, read_value
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.quantities import Ask, Follow
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Grid, Note, Practice, Verdict
@@ -57,6 +58,11 @@ class Expected:
 class Key:
     expected: tuple[Expected, ...]
     follow: Follow | None = None
+
+
+TRAITS = Traits[Public, Key](
+    key_for=lambda public, given: Key(tuple(Expected(given[at]) for at in sorted(given)))
+)
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

@@ -6,6 +6,7 @@ from functools import partial
 
 from bayesgrade.hints import Hint
 from bayesgrade.questions.answers import Hedged, markable, practise_reading
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -30,6 +31,9 @@ class Misreading:
 class Key:
     query: Query
     misreadings: tuple[Misreading, ...] = ()
+
+
+TRAITS = Traits[Public, Key](key_for=lambda public, query: Key(query))
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

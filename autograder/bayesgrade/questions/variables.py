@@ -6,6 +6,7 @@ from functools import partial
 from bayesgrade.hints import Hint
 from bayesgrade.questions.answers import markable, practise_reading
 from bayesgrade.questions.answers.sets import read_set, write_set
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
@@ -29,6 +30,9 @@ class MistakenSet:
 class Key:
     accepted: tuple[tuple[str, ...], ...]
     slips: tuple[MistakenSet, ...] = ()
+
+
+TRAITS = Traits[Public, Key](key_for=lambda public, chosen: Key((tuple(sorted(chosen)),)))
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:

@@ -1,13 +1,37 @@
 """What a question may look at while it is being marked."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
 from bayesgrade.intake.submission import Submission
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.sandbox.runner import Runner
-from bayesgrade.suite import Suite
+from bayesgrade.suite import Question, Suite
+
+
+@dataclass(frozen=True)
+class OtherVersion:
+    """The assignment with numbers that this student was not given."""
+
+    name: str
+    values: tuple[float, ...]
+    questions: Callable[[], Sequence[Question]] | None
+    """None for the usual version in a suite that release 0.1.0 built."""
+    is_usual: bool
+    named: bool
+    """Whether the student's files say that they were written for it."""
+
+
+@dataclass(frozen=True)
+class Draw:
+    """The numbers that were drawn for a student, and others that they may have used instead."""
+
+    values: tuple[float, ...]
+    others: tuple[OtherVersion, ...]
+    """The usual version, and then the variants that are most like the work."""
+    names_another: bool
+    """Whether the files say that they were written for other numbers, of any build."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +44,8 @@ class Work:
     practices: dict[str, Practice] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)
+    draw: Draw | None = None
+    """None if no numbers were drawn. Only a `judge` gets it."""
 
     def once[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Share a reading or a run between questions."""

@@ -5,6 +5,7 @@ for its marks. Graded notes join that one, or get their own if they are shown at
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import get_args
 
 from bayesgrade.reports.outline import NOT_MARKED, Section, deducted, marks, name, outline, worth
@@ -24,7 +25,7 @@ def results(result: Result) -> Json:
     tests = [
         entry
         for question, section in zip(result.questions, public.sections, strict=True)
-        for entry in (*_public(question, section), *_graded(question))
+        for entry in (*_public(question, section), *_with_regrade(question))
     ]
     tests += _deductions(result)
     verdicts = [each.verdict for each in result.questions if each.verdict]
@@ -63,7 +64,10 @@ def _deductions(result: Result) -> list[Json]:
     """Shown with the last of the marks, since it gives the raw score."""
     if not result.deductions:
         return []
-    when = max((each.show.marks for each in result.questions), key=get_args(Visibility).index)
+    times = [each.show.marks for each in result.questions]
+    if any(each.before_regrade for each in result.questions):
+        times.append("after_published")
+    when = _latest(times)
     notes = [Note(f"{each.reason} Deducted: {marks(each.marks)}.") for each in result.deductions]
     entry = _entry("course-rules", deducted(result).capitalize(), when, notes, ())
     return [entry | {"status": "failed"}]
@@ -76,6 +80,26 @@ def _public(question: QuestionResult, section: Section) -> list[Json]:
     label = f"{name(question)} (check: {section.standing})"
     entry = _entry(question.id, label, "visible", section.notes, practice.mistakes)
     return [entry | {"status": "failed" if practice.needs_work else "passed"}]
+
+
+def _with_regrade(question: QuestionResult) -> list[Json]:
+    """A regrade shows only once marks are published, even if the question's marks show earlier."""
+    verdict, before = question.verdict, question.before_regrade
+    if verdict is None or before is None:
+        return _graded(question)
+    entries = _graded(replace(question, verdict=before))
+    times = [each["visibility"] for each in entries]
+    if all(when in ("after_published", "hidden") for when in times):
+        return _graded(question)
+    # Every student gets this entry, since Gradescope hides the total if any entry is hidden.
+    when = _latest(["after_published", question.show.marks])
+    notes = [note for note in verdict.notes if note.reveals == "marks" and note not in before.notes]
+    added = _entry(question.id, f"{name(question)} (regrade)", when, notes, ())
+    return [*entries, added | {"score": round(verdict.score - before.score, 4)}]
+
+
+def _latest(times: Sequence[Visibility]) -> Visibility:
+    return max(times, key=get_args(Visibility).index)
 
 
 def _graded(question: QuestionResult) -> list[Json]:

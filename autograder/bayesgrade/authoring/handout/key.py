@@ -50,14 +50,18 @@ class _Answer:
 
 def key_page(compiled: Compiled) -> Page:
     title, pictures = f"Key: {compiled.suite.title}", Files()
+    regrades = {id: each.said for id, each in compiled.regrades.items()}
     body = template("authoring/handout/key.html").render(
         title=title,
         total=marks(sum(part.question.marks for part in compiled.parts)),
         networks=[(name, _diagram(each, pictures)) for name, each in _given(compiled).items()],
         answers=[
-            _answer(part, pictures)
+            _answer(part, regrades.get(part.question.id, ()), pictures)
             for part in compiled.parts
-            if part.worked or part.answer is not None or is_marked_by_person(part.question)
+            if part.worked
+            or part.answer is not None
+            or is_marked_by_person(part.question)
+            or part.question.id in regrades
         ],
         module=compiled.source.module,
         code=_model_code(compiled),
@@ -101,7 +105,7 @@ def _diagram(network: Network, pictures: Files) -> _Diagram | None:
     return _Diagram(name, networks.described(network.nodes.values()))
 
 
-def _answer(part: Part, pictures: Files) -> _Answer:
+def _answer(part: Part, regrade: Sequence[str], pictures: Files) -> _Answer:
     question, network = part.question, model_network(part.question)
     title = question.title if question.title != question.id else ""
     amount = worth(question.marks).replace(" ", "\N{NO-BREAK SPACE}")
@@ -114,7 +118,7 @@ def _answer(part: Part, pictures: Files) -> _Answer:
         f"{title[:1].upper()}{title[1:]} ({amount})".strip(),
         None if network is None else _diagram(network, pictures),
         # A network's diagram and tables already say who the parents are.
-        _paragraphs([note for note in part.worked if network is None or not note.exhibits]),
+        [*regrade, *_paragraphs([n for n in part.worked if network is None or not n.exhibits])],
         [(small, list(alike)) for small, alike in groupby(exhibits, _is_small)],
         rubric if is_marked_by_person(question) else None,
         f"{question.id}: {part.answer}" if unsaid else "",

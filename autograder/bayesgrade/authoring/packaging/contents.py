@@ -40,6 +40,7 @@ KIT = (
 BUNDLE = (
     "course.py",
     "grading.py",
+    "regrading.py",
     "storage.py",
     "time_limit.py",
     "gradescope/*.py",

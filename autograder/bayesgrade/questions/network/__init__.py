@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from bayesgrade import records
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.intake.names import listed
 from bayesgrade.precision import Precision
@@ -14,13 +15,14 @@ from bayesgrade.questions.network.reading import (
     is_other_format,
     read_student_file,
 )
-from bayesgrade.questions.work import Work
+from bayesgrade.questions.regrades import Regrade, regrade_of
+from bayesgrade.questions.work import OtherVersion, Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayesgrade.wording import counted
 from bayeskit.netfile import Reading
 from bayeskit.network import Network, Node, find_cycle
-lazy from bayesgrade.questions.network.inferred import joint
+lazy from bayesgrade.questions.network.inferred import joint, origin
 lazy from bayesgrade.questions.network.inferred.names import match_names
 
 
@@ -83,6 +85,17 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
+    verdict, file = _judge(question, public, key, work), public.file
+    found = _origin(work, file) if _asking_for(work, file) is question else None
+    if found is None:
+        return verdict
+    if not found.certain:
+        return replace(verdict, concerns=(feedback.perhaps_copied(file, found.version),))
+    note, concern = feedback.other_numbers(file, found.version)
+    return replace(verdict, notes=(*verdict.notes, note), concerns=(concern,))
+
+
+def _judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     if public.file not in work.submission.texts or not _reading(public, work).variables:
         return Verdict(0)
     asked, precision = public.variables, Precision(public.figures, significant=True)
@@ -115,17 +128,65 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 def student_network(work: Work, file: str) -> Network | None:
     """The network that the student handed in as `file`, in the model's names and states.
 
-    It is None unless a question asks for that file, and the network is complete and valid. It may
-    have variables of its own. Only a `judge` may use it, since free names are matched by the key.
+    It is None unless a question asks for that file, and the network is complete and valid. It is
+    also None if its tables hold other numbers than the student's, which earn no follow-through.
+    It may have variables of its own. Only a `judge` may use it, since it depends on the key.
     """
 
     def compute() -> Network | None:
-        for question in work.suite.questions:
-            if load(question).kind.Public is Public and public_of(question, Public).file == file:
-                return _complete_network(question, work)
-        return None
+        question, found = _asking_for(work, file), _origin(work, file)
+        if question is None or (found and found.certain):
+            return None
+        return _complete_network(question, work)
 
     return work.once(("student network", file), compute)
+
+
+def _asking_for(work: Work, file: str) -> Question | None:
+    networks = (each for each in work.suite.questions if load(each).kind.Public is Public)
+    return next((each for each in networks if public_of(each, Public).file == file), None)
+
+
+def _origin(work: Work, file: str) -> origin.Origin | None:
+    """Where the tables in `file` come from, if that is not the student's own handout."""
+    question, draw = _asking_for(work, file), work.draw
+    if question is None or draw is None or file not in work.submission.texts:
+        return None
+    public, key = public_of(question, Public), key_of(question, Key)
+    if not _reading(public, work).variables:
+        return None
+    variables, _ = _matched(public, key, work)
+
+    def rows_for(other: OtherVersion) -> origin.Rows:
+        if other.questions is None:
+            theirs = replace(key, nodes=origin.with_usual_values(key.nodes, draw))
+        else:
+            theirs = key_of(next(q for q in other.questions() if q.id == question.id), Key)
+        return _written_rows(public, theirs, variables)
+
+    def find() -> origin.Origin | None:
+        own = _written_rows(public, key, variables)
+        # The tables of a model that a regrade accepts are the student's own numbers too.
+        accepted = (regrade_of(question) or Regrade()).accepted
+        models = [records.load(Key, each.key).nodes for each in accepted]
+        known = [*key.slips, *(MistakenNodes("", tuple(each.values())) for each in models)]
+        return origin.find_origin(own, key.nodes, known, draw, rows_for)
+
+    return work.once(("network origin", file), find)
+
+
+def _written_rows(public: Public, key: Key, variables: Variables) -> origin.Rows:
+    findings = _findings(public, key, variables, Precision(public.figures, significant=True))
+    given = {node.name for node in public.given}
+    return {
+        (name, finding.table.expected.parents, row.setting): origin.WrittenRow(
+            name, variables[name].line, finding.derived, row
+        )
+        for name, finding in findings.items()
+        if finding.table and name not in given
+        for row in finding.table.rows
+        if row.given is not None
+    }
 
 
 def _complete_network(question: Question, work: Work) -> Network | None:

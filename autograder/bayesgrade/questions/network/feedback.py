@@ -111,6 +111,29 @@ def table_note(check: TableCheck, finding: VariableCheck, figures: int) -> Note:
     return Note(text, "expected", (grid,))
 
 
+def other_numbers(file: str, version: str) -> tuple[Note, str]:
+    """For the student and for staff, about tables that hold other numbers than the student's."""
+    note = Note(
+        f"Many numbers in {file} do not fit your handout, so later answers are marked only against "
+        "the right network. If your handout has these numbers, tell the course staff.",
+        "expected",
+    )
+    found = f"The tables in {file} are those of {version}."
+    if not version:
+        found = (
+            f"Most numbers in {file} are not this student's. "
+            "They may come from another term or build, or be made up."
+        )
+    return note, f"{found} They earn no follow-through."
+
+
+def perhaps_copied(file: str, version: str) -> str:
+    return (
+        f"The tables in {file} are those of {version}. One slip would give the same tables, "
+        "so they keep their follow-through."
+    )
+
+
 def _write_row(row: Row | None, shown: Sequence[int], digits: int) -> str:
     if row is None:
         return "no such case"

@@ -68,7 +68,7 @@ def sat(output, work, sandbox, *numbers):
     selection = select_variant(
         suite_of(output), work, sandbox, [email(output, each) for each in numbers]
     )
-    return selection.explained(mark(selection.suite, selection.submission, sandbox))
+    return selection.explained(selection.marked(sandbox))
 
 
 def seen_at_once(result):
