@@ -54,7 +54,6 @@ KIT = {
     "handout.md": "# Handout",
     "handout.html": "<h1>Handout</h1>",
     "handout.pdf": "%PDF-1.7",
-    "README.md": "Fill in the stubs.",
     "requirements.txt": "numpy",
     "check.py": OTHER_WORK,
     "test_work.py": OTHER_WORK,

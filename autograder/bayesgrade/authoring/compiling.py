@@ -218,6 +218,11 @@ def _wanted(
         tuple(map(name_of, assignment.files)),
         usual.suite.wanted.pictures if usual else _pictures(source),
         source.topic.stub.text if source.topic and source.topic.own else "",
+        {
+            part.question.id: ANSWERS if part.answer is not None else next(iter(part.sheets))
+            for part in parts
+            if part.answer is not None or part.sheets
+        },
     )
 
 

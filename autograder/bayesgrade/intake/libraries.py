@@ -17,6 +17,7 @@ PROVIDED = frozendict(
     ftfy="6.3",
     msgspec="0.23",
     jinja2="3.1",
+    docx2python="3.7",
 )
 """What the kit's requirements.txt installs and marking has, with the oldest version of each."""
 _ALWAYS = frozenset({*PROVIDED, *sys.stdlib_module_names, "__main__", "bayeskit", "check"})

@@ -23,8 +23,15 @@ class Notebook(NamedTuple):
     """The cells that make up each file that `%%writefile` writes, by its path as typed."""
 
 
-def glance(text: str, size: int) -> str:
-    """All the code in one string, to tell whether the notebook is worth importing nbformat for."""
+class Glance(NamedTuple):
+    code: str
+    """All of it in one string."""
+    prose: dict[int, str]
+    """The Markdown and raw cells, by their numbers."""
+
+
+def glance(text: str, size: int) -> Glance:
+    """Enough to tell whether the notebook is worth importing nbformat for."""
     if size > limits.MAX_NOTEBOOK_BYTES or (
         text.count("{") + text.count("[") > limits.MAX_NOTEBOOK_PARTS
     ):
@@ -32,20 +39,42 @@ def glance(text: str, size: int) -> str:
             f"is too large (the limit is {limits.MAX_NOTEBOOK_BYTES // MB} MB). "
             "Clear its outputs and save it again"
         )
-    sources = []
+    cells: list[tuple[bool, str]] = []
 
-    def keep_code(part: dict[str, Any]) -> None:
-        if part.get("cell_type") == "code":
-            sources.append("".join(part.get("source", part.get("input", ""))))
+    def keep_source(part: dict[str, Any]) -> None:
+        if "cell_type" in part:
+            source = "".join(part.get("source", part.get("input", "")))
+            cells.append((part["cell_type"] == "code", source))
 
     try:
-        json.loads(text, object_hook=keep_code)
+        json.loads(text, object_hook=keep_source)
     except ValueError, TypeError, RecursionError:
-        raise Unreadable(_DAMAGED) from None
+        raise Unreadable(_damage(text)) from None
+    sources = [source for is_code, source in cells if is_code]
     if len(sources) > limits.MAX_CELLS:
         raise Unreadable(f"has more than {limits.MAX_CELLS:,} cells. Remove those you do not need")
     # Without a statement between them, an indented cell would pass for the last one's body.
-    return "\n0\n".join(sources)
+    prose = {number: source for number, (is_code, source) in enumerate(cells, 1) if not is_code}
+    return Glance("\n0\n".join(sources), prose)
+
+
+def _damage(text: str) -> str:
+    if (start := text.find("\n<<<<<<< ")) < 0:
+        return _DAMAGED
+    line = text.count("\n", 0, start) + 2
+    return (
+        f"has a git merge conflict on line {line}. Open it in a text editor, keep one of the two "
+        "versions, and delete the lines that start with <<<<<<<, ======= and >>>>>>>"
+    )
+
+
+def _with_defaults(part: dict[str, Any]) -> dict[str, Any]:
+    """Some tools leave out parts that nbformat needs, and that hold nothing of the work."""
+    if "cell_type" in part or "cells" in part:
+        part["metadata"] = part.get("metadata") or {}
+    if part.get("cell_type") == "code":
+        part["outputs"] = []
+    return part
 
 
 def read_notebook(path: str, text: str) -> Notebook:
@@ -74,7 +103,8 @@ def _code_cells(text: str) -> list[tuple[int, str, int | None]]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             # `nbformat.reads` would also validate: slow, and a breach of the schema harms no code.
-            notebook = nbformat.convert(nbformat.reader.reads(text), 4)
+            whole = json.dumps(json.loads(text, object_hook=_with_defaults))
+            notebook = nbformat.convert(nbformat.reader.reads(whole), 4)
         found = []
         for number, cell in enumerate(notebook.cells, 1):
             tags = cell.get("metadata", {}).get("tags") or ()

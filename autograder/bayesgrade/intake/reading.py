@@ -1,6 +1,6 @@
 """From whatever was handed in to a Submission."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
@@ -10,12 +10,14 @@ from bayesgrade.intake.choice import Choice, choose_code
 from bayesgrade.intake.decoding import decode_text
 from bayesgrade.intake.limits import Refused, Unreadable
 from bayesgrade.intake.sources import survey
-from bayesgrade.intake.submission import Submission, Wanted
-from bayesgrade.intake.texts import DOCUMENT_SUFFIXES, PICTURE_SUFFIXES, find_texts
+from bayesgrade.intake.submission import PICTURE, Submission, Wanted
+from bayesgrade.intake.texts import DOCUMENT_SUFFIXES, PICTURE_SUFFIXES, Found, find_texts
 from bayesgrade.intake.unpacking import Upload, unpack_files, unpack_path
 from bayesgrade.wording import counted
+lazy from bayesgrade.intake.embedded import with_embedded
 
 _WRITE_UPS = ("writeup", "write-up", "write_up", "report")
+_KIT_FILES = ("handout.html", "handout.md", "handout.pdf", "requirements.txt")
 _MOST_UNREAD = 10
 
 
@@ -52,12 +54,17 @@ def _read(unpack: Callable[[], Upload], wanted: Wanted) -> Submission:
         with suppress(Unreadable):
             files[choice.program] = decode_text(files[choice.program]).encode()
     texts = find_texts(upload.files, found.written, wanted)
+    others = _own_files(upload.files, texts, wanted)
+    if wanted.places and not all(each.text for each in texts.values()):
+        texts = with_embedded(texts, others, wanted)
     read = {name: each.text for name, each in texts.items() if each.text}
+    wholly_read = {each.path for each in read.values()}
+    wholly_read -= {each.path for each in read.values() if PICTURE in each.text}
     attachments = tuple(
         path
         for path, data in upload.files.items()
         if _is_attachment(path, wanted)
-        and all(path != text.path for text in read.values())
+        and (path not in wholly_read or _is_write_up(path))
         and not (wanted.pictures and crc32(data) in wanted.pictures)
     )
 
@@ -68,6 +75,10 @@ def _read(unpack: Callable[[], Upload], wanted: Wanted) -> Submission:
     notices += unread[:_MOST_UNREAD]
     if len(unread) > _MOST_UNREAD:
         notices.append(f"Also not read: {counted(len(unread) - _MOST_UNREAD, 'more file')}.")
+    missing = {n: _with_cause(t.missing, n, upload) for n, t in texts.items() if not t.text}
+    said = " ".join([*notices, *missing.values(), choice.no_code])
+    if unused := [path for path in others if path not in said and path not in attachments]:
+        notices += _unused(unused, choice, wanted)
     found_as = {script: choice.found_as} | {name: each.found_as for name, each in texts.items()}
     return Submission(
         files=files,
@@ -75,11 +86,43 @@ def _read(unpack: Callable[[], Upload], wanted: Wanted) -> Submission:
         program=choice.program,
         no_code=_with_cause(choice.no_code, script, upload) if choice.no_code else "",
         texts=read,
-        missing={n: _with_cause(t.missing, n, upload) for n, t in texts.items() if not t.text},
+        missing=missing,
+        unread=tuple(
+            name
+            for name in missing
+            # A text with no template is an alternative to the code.
+            if texts[name].unread
+            or (attachments and (wanted.texts[name] or not (choice.code or choice.program)))
+        ),
         attachments=attachments,
         notices=tuple(notices),
         misnamed={name: path for name, path in found_as.items() if path is not None},
     )
+
+
+def _own_files(
+    files: Mapping[str, bytes], texts: Mapping[str, Found], wanted: Wanted
+) -> dict[str, bytes]:
+    """Those that are not Python, not from the kit, and not already read as a wanted text."""
+    read = {each.text.path for each in texts.values() if each.text}
+    from_kit = {*wanted.texts, *wanted.given, *_KIT_FILES}
+    return {
+        path: data
+        for path, data in files.items()
+        if path not in read
+        and names.name_of(path) not in from_kit
+        and names.suffix_of(path) not in (".py", ".ipynb")
+        and not (wanted.pictures and crc32(data) in wanted.pictures)
+    }
+
+
+def _unused(paths: list[str], choice: Choice, wanted: Wanted) -> list[str]:
+    if choice.program:
+        return []  # They may all be its source.
+    asked = [f"{wanted.module}.py", *wanted.texts] if wanted.module else list(wanted.texts)
+    reason = f"this assignment asks for {names.listed(asked)}" if asked else "it is not a write-up"
+    also = " Your code can still open such files." if choice.code else ""
+    return [f"Not marked: {names.listed(map(names.shown, paths))}, because {reason}.{also}"]
 
 
 def _with_written(files: dict[str, bytes], written: dict[str, bytes]) -> dict[str, bytes]:
@@ -101,10 +144,14 @@ def _with_cause(message: str, name: str, upload: Upload) -> str:
     return " ".join([*causes[:2], message])
 
 
+def _is_write_up(path: str) -> bool:
+    return any(word in names.original_stem(path).lower() for word in _WRITE_UPS)
+
+
 def _is_attachment(path: str, wanted: Wanted) -> bool:
     stem, suffix = names.original_stem(path).lower(), names.suffix_of(path)
     if stem == "handout" or names.name_of(path) in wanted.given:
         return False
     if suffix in (".txt", ".md", ".html", ".tex"):
-        return any(word in stem for word in _WRITE_UPS)
+        return _is_write_up(path)
     return suffix in DOCUMENT_SUFFIXES or suffix in PICTURE_SUFFIXES

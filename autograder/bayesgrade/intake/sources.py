@@ -82,7 +82,8 @@ def survey(files: Mapping[str, bytes], wanted: Wanted) -> Survey:
 
     for path in sorted(_python_paths(files, wanted), key=likelihood):
         with _reading(path, found):
-            code, notebook = _code_of(path, files[path])
+            code, prose = _code_of(path, files[path])
+            notebook = prose is not None
             if len(code) > min(room, limits.MAX_SOURCE_BYTES):
                 raise Unreadable(
                     f"was not read: the limit is {limits.MAX_SOURCE_BYTES // 1000} kB of Python "
@@ -91,6 +92,7 @@ def survey(files: Mapping[str, bytes], wanted: Wanted) -> Survey:
             room -= len(code)
             source = Source(path, (Cell(path, code),), notebook)
             (found.closed if notebook else found.sources).append(source)
+            found.unread.update(_code_in_prose(source, prose or {}, wanted))
     for glanced in _worth_opening(found, wanted):
         found.closed.remove(glanced)
         with _reading(glanced.path, found):
@@ -106,13 +108,28 @@ def _reading(path: str, found: Survey) -> Iterator[None]:
         found.unread[path] = f"{path} {why}."
 
 
-def _code_of(path: str, data: bytes) -> tuple[str, bool]:
-    """A file's code, and whether it is a notebook, which a renamed file's suffix does not tell."""
+def _code_in_prose(
+    notebook: Source, prose: Mapping[int, str], wanted: Wanted
+) -> Iterator[tuple[str, str]]:
+    """Each cell that is not a code cell, and has a function that no code cell has."""
+    for number, text in prose.items():
+        defined = re.findall(r"(?m)^def (\w+)", text)
+        if lost := [f for f in wanted.functions if f in defined and not notebook.holds([f])]:
+            label = f"{notebook.path}, cell {number}"
+            yield (
+                label,
+                f"{label} defines {names.listed(lost)}, but it is a Markdown or raw cell, so it "
+                "does not run. Change it to a code cell.",
+            )
+
+
+def _code_of(path: str, data: bytes) -> tuple[str, dict[int, str] | None]:
+    """A file's code and, if it is a notebook, its other cells. Its suffix may have been changed."""
     # Whatever is cut off here is over a limit anyway.
     text = decode_source(data[: limits.MAX_NOTEBOOK_BYTES + 1])
     if text.lstrip()[:1] == "{" and ('"cell_type"' in text or ".ipynb" in path):
-        return glance(text, len(data)), True
-    return text, False
+        return glance(text, len(data))
+    return text, None
 
 
 def _python_paths(files: Mapping[str, bytes], wanted: Wanted) -> Iterable[str]:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+PICTURE = "[picture]"
+"""Stands in a document's text for each of its pictures."""
+
 
 @dataclass(frozen=True)
 class Wanted:
@@ -22,6 +25,8 @@ class Wanted:
     """The CRC-32 of each picture in the handout. A student's own may have the same name."""
     starter: str = ""
     """The stub's text, if it may come with code in it, which is then no sign of work."""
+    places: dict[str, str] = field(default_factory=dict)
+    """For each question that is answered in one of `texts`, the name of that text."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,8 @@ class Submission:
     """By the name under which each was wanted."""
     missing: dict[str, str] = field(default_factory=dict)
     """For each wanted text that is not in `texts`, why not."""
+    unread: tuple[str, ...] = ()
+    """Those of `missing` that may be in a file that could not be read, such as a PDF."""
     attachments: tuple[str, ...] = ()
     """Write-ups and pictures among `files`, for a person to mark."""
     notices: tuple[str, ...] = ()

@@ -9,13 +9,14 @@ from bayesgrade.intake import limits, names
 from bayesgrade.intake.decoding import decode_text
 from bayesgrade.intake.limits import MB, Unreadable
 from bayesgrade.intake.submission import Text, Wanted
-from bayeskit.suffixes import READERS
+from bayeskit.suffixes import READERS, UNREAD
+lazy from bayesgrade.intake.word import word_text
 lazy from bayeskit.compression import Damaged, gunzip
 
 NETWORK_SUFFIXES = tuple(READERS)
 DOCUMENT_SUFFIXES = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".heic", ".bmp", ".tiff")
-_PLAIN_SUFFIXES = ("", ".txt", ".text", ".md", ".log", ".out")
+PLAIN_SUFFIXES = ("", ".txt", ".text", ".md", ".log", ".out")
 _SIGNATURES = {
     b"%PDF": "a PDF",
     b"{\\rtf": "rich text (RTF)",
@@ -32,6 +33,8 @@ class Found(NamedTuple):
     notices: tuple[str, ...] = ()
     found_as: str | None = None
     """The path, if it is not the name that was asked for; empty if nothing stands for the text."""
+    unread: bool = False
+    """Whether there is no text although a file for it was handed in."""
 
 
 def find_texts(
@@ -67,8 +70,8 @@ def _fit(path: str, wanted: Wanted) -> tuple[int, str] | None:
         return _EXACT, own
     if own in wanted.given or suffix in (".py", ".ipynb") or ".py." in own.lower():
         return None
-    network = suffix in NETWORK_SUFFIXES
-    readable = suffix in (*_PLAIN_SUFFIXES, *DOCUMENT_SUFFIXES, *PICTURE_SUFFIXES)
+    network = suffix in NETWORK_SUFFIXES or suffix in UNREAD
+    readable = suffix in (*PLAIN_SUFFIXES, *DOCUMENT_SUFFIXES, *PICTURE_SUFFIXES)
     words = _words(own.rpartition(".")[0] or own)
     fits = []
     for name in wanted.texts:
@@ -100,7 +103,7 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
     size = 0
     for rank, path, data in fits:
         try:
-            text = _read(path, data, name)
+            text = read_text(path, data, name)
         except Unreadable as cause:
             unread.append(f"{path} {cause}.")
             if not filled:
@@ -110,7 +113,7 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
         if size > 2 * limits.MAX_TEXT_BYTES:
             unread.append(f"Too many large files look like {name}. Hand in just one.")
             break
-        if rank[0] == _BY_FORMAT and _format(path) == ".xml" and "<bif" not in text.lower():
+        if rank[0] == _BY_FORMAT and _format(path) == ".xml" and not _is_xmlbif(text):
             continue  # A build file, such as pom.xml.
         if not text.strip():
             blank.append(f"{path} is empty.")
@@ -121,7 +124,7 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
     if not filled:
         named = any(rank[0] == _EXACT for rank, _, _ in fits)
         why = " ".join([*unread[:2], *blank[:1]]) or f"No {name} was handed in."
-        return Found(None, why, found_as=None if named else "")
+        return Found(None, why, found_as=None if named else "", unread=bool(unread))
 
     best_rank, best = filled[0]
     own = names.name_of(best.path)
@@ -134,7 +137,7 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
             f"{names.listed([best.path, *tied])} could each be your {name}, and they differ, "
             f"so none was read. Hand in just one, named {name}."
         )
-        return Found(None, why, found_as=found_as)
+        return Found(None, why, found_as=found_as, unread=True)
     notices = [f"Read {best.path}" + ("." if own == name else f" as {name}.")]
     if best_rank[0] > _RESPELLED:
         notices += outranked[:2]
@@ -143,10 +146,19 @@ def _choose(name: str, fits: list[tuple[tuple[int, ...], str, bytes]], wanted: W
     return Found(best, "", tuple(notices), found_as)
 
 
-def _read(path: str, data: bytes, name: str) -> str:
+def _is_xmlbif(text: str) -> bool:
+    return any(tag in text.lower() for tag in ("<bif", "<network"))
+
+
+def read_text(path: str, data: bytes, name: str) -> str:
+    """`name` is what the file should be saved as, if it cannot be read."""
     if names.suffix_of(path) == ".gz":
         data = _gunzip(data)
     suffix = _format(path)
+    if suffix in UNREAD:
+        raise Unreadable(UNREAD[suffix])
+    if suffix == ".docx":
+        return _as_typed(word_text(data))
     kinds = [kind for signature, kind in _SIGNATURES.items() if data.startswith(signature)]
     if suffix in DOCUMENT_SUFFIXES or suffix in PICTURE_SUFFIXES:
         kinds.append("a picture" if suffix in PICTURE_SUFFIXES else "a document")

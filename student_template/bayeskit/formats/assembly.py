@@ -41,6 +41,10 @@ class Assembly:
             raise Fault(line, f"{name} lists a state twice.")
         if "\ufffd" in name + "".join(states):
             raise Fault(line, f"{name} has a damaged letter. Type the name again.")
+        for each in (name, *states):
+            if len(each) > 1 and all("\xa1" <= letter <= "\xff" for letter in each):
+                cause = "is what a name in another alphabet becomes in a file that is not UTF-8"
+                raise Fault(line, f"'{each[:40]}' {cause}. Save the file as UTF-8.")
         self.states[name], self.kinds[name], self._lines[name] = states, kind, line
 
     def connect(self, name: str, parents: Sequence[str], line: int) -> int:

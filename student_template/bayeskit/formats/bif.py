@@ -15,7 +15,9 @@ _BLOCK = re.compile(rf"[\s;]*(\w+)\b({_TEXT})\{{({_TEXT}(?:\{{{_TEXT}\}}{_TEXT})
 _REST = re.compile(r"[\s;]*(.*)")
 _STATEMENT = re.compile(rf"\s*({run_without(';')});?", re.DOTALL)
 _TYPE = re.compile(rf"\btype\s+discrete\s*\[\s*(\d{{1,9}})\s*\]\s*\{{({_TEXT})\}}", re.I | re.S)
-_ROW = re.compile(rf"\(({run_without(')')})\)(.*)", re.DOTALL)
+_ROW = re.compile(r"\((.*)\)(.*)", re.DOTALL)
+_ITEM = re.compile(r"\s*+([(\[][^,()\[\]]*+,[^,()\[\]]*+[)\]]|[^,]++)")
+"""One of some names with commas between them. A range, such as `(0, 18]`, holds its own comma."""
 
 # Other tools read only plain names, so `write` puts the true ones in a property.
 _PLAIN = re.compile(
@@ -26,7 +28,7 @@ _PLAIN = re.compile(
 _TRUE_NAMES = re.compile(r'property true_names = "([^"]*)"')
 
 
-def read(text: str) -> Network:
+def read(text: str, titles: dict[str, str]) -> Network:
     scanner, assembly = Scanner(text, "//"), Assembly()
     tables, true_names = [], {}
     while block := scanner.take(_BLOCK):
@@ -55,10 +57,17 @@ def _states(name: str, body: str, line: int) -> list[str]:
     found = _TYPE.search(body)
     if not found:
         raise Fault(line, f"{name} needs a line such as 'type discrete [ 2 ] {{ yes, no }};'.")
-    states = words(found[2])
+    states = _names(found[2], int(found[1]))
     if len(states) != int(found[1]):
         raise Fault(line, f"{name} declares {found[1]} states, but lists {len(states)}.")
     return states
+
+
+def _names(text: str, count: int) -> list[str]:
+    """pgmpy writes names with spaces and brackets as they are, and JavaBayes writes no commas."""
+    if '"' not in text and len(items := _ITEM.findall(text.rstrip())) == count:
+        return [item.strip() for item in items]
+    return words(text)
 
 
 def _read_table(
@@ -74,7 +83,7 @@ def _read_table(
         text, here = statement[1], scanner.line
         keyword, *rest = words(text) or [""]
         if row := _ROW.match(text):
-            place = _row_number(name, parents, indices, words(row[1]), here)
+            place = _row_number(name, parents, indices, _names(row[1], len(parents)), here)
             if place in given:
                 raise Fault(
                     here, f"{name}'s row{assembly.describe_row(name, place)} is given twice."

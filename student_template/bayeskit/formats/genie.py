@@ -1,5 +1,7 @@
 """GeNIe's XDSL."""
 
+import re
+from collections.abc import Iterator
 from itertools import accumulate
 from operator import mul
 
@@ -18,7 +20,7 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-def read(text: str) -> Network:
+def read(text: str, titles: dict[str, str]) -> Network:
     root = parse_xml(text)
     if root.tag != "smile":
         raise Fault(root.line, f"XDSL starts with <smile>, not <{root.tag}>.")
@@ -33,9 +35,12 @@ def read(text: str) -> Network:
             raise Fault(
                 node.line, f"{_id(node)} is a node of the type <{node.tag}>, which is not read."
             )
-    weights = _weights(nodes)
+    weights, genie = _weights(nodes), root.one("extensions").one("genie")
+    titles.update(_titles(genie))
     for node in nodes.all(*_KINDS):
         name, parents = _id(node), node.one("parents").text.split()
+        if len(parents) > 1 and node.tag == "cpt" and _lists_parents_backwards(genie):
+            parents.reverse()
         rows = assembly.connect(name, parents, node.line)
         if node.tag == "cpt":
             line = node.one("probabilities").line
@@ -49,6 +54,25 @@ def read(text: str) -> Network:
             values = [weights.get(name, 1) * value for value in _numbers(node, "utilities")]
             assembly.tabulate(name, values, rows, node.one("utilities").line)
     return assembly.network()
+
+
+def _titles(model: Element) -> Iterator[tuple[str, str]]:
+    waiting = [model]
+    while waiting:
+        waiting += (inside := waiting.pop()).all("submodel")
+        yield from ((_id(node), node.one("name").text) for node in inside.all("node"))
+
+
+def _lists_parents_backwards(genie: Element) -> bool:
+    """pyAgrum, at least from 1.17 to 3.3, lets the first parent change fastest, unlike GeNIe."""
+    app = re.match(r"aGrUM (\d{1,3})\.(\d{1,3})", genie.attributes.get("app", ""))
+    if app and (int(app[1]), int(app[2])) > (3, 3):
+        raise Fault(
+            genie.line,
+            "pyAgrum wrote this file, and some of its versions put the rows of an .xdsl table in "
+            "the wrong order. Save the network from pyAgrum as a .bif file.",
+        )
+    return bool(app)
 
 
 def _id(element: Element) -> str:

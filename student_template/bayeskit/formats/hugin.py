@@ -22,7 +22,7 @@ _REFUSED = {
 }
 
 
-def read(text: str) -> Network:
+def read(text: str, titles: dict[str, str]) -> Network:
     blocks = Scanner(text, "%").blocks()
     if len(blocks) == 1 and _keyword(blocks[0]) == "class":
         blocks = blocks[0].blocks
@@ -30,6 +30,7 @@ def read(text: str) -> Network:
     for block in blocks:
         if _keyword(block) not in ("net", "potential"):
             _declare(assembly, block)
+            titles[block.head[-1]] = " ".join(block.words("label"))
     for block in blocks:
         if _keyword(block) == "potential" and len(block.head) > 1:
             _potential(assembly, block)

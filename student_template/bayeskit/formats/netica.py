@@ -16,7 +16,7 @@ _INNERMOST = re.compile(r"\(([^()]*)\)")
 _MOST_UNNAMED = 1000
 
 
-def read(text: str) -> Network:
+def read(text: str, titles: dict[str, str]) -> Network:
     nets = [block for block in Scanner(text, "//").blocks() if block.head[:1] == ["bnet"]]
     if len(nets) != 1:
         raise Fault(nets[1].line if nets else 1, f"the file has {len(nets)} 'bnet' blocks, not 1.")
@@ -24,6 +24,7 @@ def read(text: str) -> Network:
     nodes = [node for node in _nodes(nets[0]) if _declare(assembly, node)]
     for node in nodes:
         name = node.head[1]
+        titles[name] = " ".join(node.words("title"))
         rows = assembly.connect(name, node.words("parents"), node.line)
         if assembly.kinds[name] != "decision":
             _table(assembly, node, rows)
@@ -100,6 +101,9 @@ def _table(assembly: Assembly, node: Block, rows: int) -> None:
     if states and "probs" not in node.fields:
         assembly.choose(name, _outcomes(node, entries, states, given.line), rows, given.line)
         return
+    if not states:
+        levels = {f"#{place}": level for place, level in enumerate(node.words("levels"))}
+        entries = [levels.get(entry, entry) for entry in entries]
     values = numbers(entries, name, given.line)
     groups = _INNERMOST.findall(given.text) if len(values) < rows * len(states) else []
     if len(groups) == rows:

@@ -17,12 +17,12 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-def read(text: str) -> Network:
+def read(text: str, titles: dict[str, str]) -> Network:
     root = parse_xml(text)
-    if root.tag != "bif":
+    if root.tag not in ("bif", "network"):
         advice = " Give a GeNIe file the extension .xdsl." if root.tag == "smile" else ""
         raise Fault(root.line, f"XMLBIF starts with <BIF>, not <{root.tag}>.{advice}")
-    network, assembly = root.one("network"), Assembly()
+    network, assembly = root.one("network") if root.tag == "bif" else root, Assembly()
     for variable in network.all("variable"):
         name = variable.one("name").text
         kind = (variable.attributes.get("type") or variable.one("type").text or "nature").lower()

@@ -15,6 +15,7 @@ from support.handins import (
     RESTRICT,
     STUB_CELLS,
     STUBS,
+    TEXTS,
     WORK,
     notebook,
     read,
@@ -119,7 +120,7 @@ FORMS = {
 
 @pytest.mark.parametrize(("files", "notices"), FORMS.values(), ids=FORMS)
 def test_the_work_is_found_and_named(files, notices):
-    submission = read(files)
+    submission = read(files, replace(CODE, given=tuple(TEXTS.texts)))
     assert works(submission)
     assert list(submission.notices) == notices
 

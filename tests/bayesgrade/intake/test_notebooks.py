@@ -192,3 +192,25 @@ def test_a_notebook_of_any_shape_is_read_or_called_damaged(key, value):
         document[key] = value
     submission = read({"ve.ipynb": json.dumps(document)})
     assert "ve.ipynb is damaged" in submission.no_code or submission.code
+
+
+def bare_notebook(*cells):
+    listed = [{"cell_type": kind, "source": source} for kind, source in cells]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 5, "cells": listed}, indent=1)
+
+
+def test_a_notebook_needs_no_metadata_or_outputs():
+    assert read({"ve.ipynb": bare_notebook(("markdown", "Mine"), ("code", WORK))}).code
+
+
+def test_a_merge_conflict_is_named_by_its_line():
+    lines = bare_notebook(("code", WORK)).split("\n")
+    lines[4:4] = ["<<<<<<< HEAD", "=======", ">>>>>>> theirs"]
+    assert "conflict on line 5" in read({"ve.ipynb": "\n".join(lines)}).no_code
+
+
+@pytest.mark.parametrize("kind", ["markdown", "raw"])
+def test_a_function_in_a_cell_that_does_not_run_is_pointed_out(kind):
+    work = read({"ve.ipynb": bare_notebook(("code", RESTRICT), (kind, WORK))})
+    (notice,) = (each for each in work.notices if "cell 2" in each)
+    assert "multiply" in notice and "restrict" not in notice
