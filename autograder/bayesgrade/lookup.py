@@ -15,14 +15,11 @@ from bayesgrade.errors import UserError
 from bayesgrade.storage import write_atomically
 lazy from bayesgrade.authoring.compiling import compile_assignment
 lazy from bayesgrade.authoring.including import gather
+lazy from bayesgrade.authoring.seeds import UNBUILT_SEED, read_seed
 lazy from bayesgrade.suite import Suite, read_suite, write_suite
 lazy from bayeskit.text.names import nearest
 
 # The sandbox's server needs `secrets` before it can start, so this module must import quickly.
-
-SEED = "secret-seed.txt"
-UNBUILT_SEED = 1
-"""For marking with a folder that has no secret seed, so that two runs agree."""
 
 
 def locate(assignment: str) -> Path:
@@ -77,15 +74,6 @@ def load_suite(location: Path) -> Suite:
     with suppress(OSError):
         write_atomically(entry, fingerprint + stored, 0o600)
     return read_suite(stored, str(location))
-
-
-def read_seed(folder: Path) -> int | None:
-    try:
-        return int((folder / SEED).read_text(encoding="utf-8-sig"))
-    except FileNotFoundError, NotADirectoryError:
-        return None
-    except ValueError:
-        raise UserError(f"{folder / SEED}:1: the seed must be a whole number") from None
 
 
 def cache_folder() -> Path:

@@ -6,11 +6,12 @@ from dataclasses import asdict
 from itertools import groupby
 from textwrap import fill
 
-from bayesgrade.lookup import UNBUILT_SEED, locate_folder, read_seed
+from bayesgrade.lookup import locate_folder
 from bayesgrade.reports.terminal import print_text
 lazy from bayesgrade.authoring import auditing
 lazy from bayesgrade.authoring.auditing import Finding
 lazy from bayesgrade.authoring.compiling import compile_assignment
+lazy from bayesgrade.authoring.seeds import UNBUILT_SEED, read_seed
 lazy from bayesgrade.questions.kind import automatic_marks
 lazy from bayesgrade.reports.tables import text_table
 

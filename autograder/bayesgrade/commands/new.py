@@ -8,10 +8,10 @@ from secrets import randbits
 
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
-from bayesgrade.lookup import SEED
 from bayesgrade.reports.terminal import print_text
 from bayesgrade.wording import listed
 lazy from bayesgrade.authoring import json_schema
+lazy from bayesgrade.authoring.seeds import SEED
 lazy from bayeskit.text.names import nearest
 
 _STARTER = shipped.PACKAGE / "authoring" / "starter"

@@ -9,14 +9,15 @@ from bayesgrade.authoring.compiling import Compiled, compile_assignment, librari
 from bayesgrade.authoring.file_sets import Files, inside, zipped
 from bayesgrade.authoring.handout import handout_files, key_files
 from bayesgrade.authoring.handout.key import key_page
+from bayesgrade.authoring.including import gather
 from bayesgrade.authoring.packaging.bundle import bundle_files
 from bayesgrade.authoring.packaging.dockerfile import docker_files
 from bayesgrade.authoring.packaging.kit import kit_files, paper_files, solution_files
 from bayesgrade.authoring.packaging.output import write_build
+from bayesgrade.authoring.seeds import SEED, UNBUILT_SEED, read_seed
 from bayesgrade.authoring.variants import versions
 from bayesgrade.authoring.variants.draws import check_parameters, draw
 from bayesgrade.intake.reading import read_files
-from bayesgrade.lookup import SEED, included, read_seed
 from bayesgrade.marking import mark, require_full_marks
 from bayesgrade.sandbox.sandbox import Sandbox
 from bayesgrade.variants.student_papers import PAPERS, pack
@@ -34,7 +35,8 @@ def build(folder: Path, output: Path, term: int | None = None, count: int = 1) -
     """With the usual values, unless there is a `term` to draw others for, or a `count` above 1."""
     own_seed = read_seed(folder)
     seed = own_seed or read_seed(output) or randbits(96)
-    with Sandbox([folder, *included(folder), *shipped.secret_folders()]) as sandbox:
+    included = gather(folder, UNBUILT_SEED, None).folders
+    with Sandbox([folder, *included, *shipped.secret_folders()]) as sandbox:
         compiled = compile_assignment(folder, seed)
         variants: list[Compiled] = []
         if count > 1 or (term is not None and compiled.assignment.parameters):
