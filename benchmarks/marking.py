@@ -24,7 +24,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name in shipped.names():
-            seconds([BAYESGRADE, "build", name, "-o", folder / name])
+            seconds([BAYESGRADE, "build", name, "-o", folder / name, "--usual"])
         _factors(folder)
         _assignments(folder)
         _other_commands(folder)
@@ -82,7 +82,7 @@ def _other_commands(folder):
         "query": ["query", network, "P(AS | AH, M)"],
         "convert": ["convert", network, folder / "aria.bif"],
         "draw": ["draw", network, "-o", folder / "aria.svg"],
-        "build aria": ["build", "aria", "-o", folder / "aria"],
+        "build aria": ["build", "aria", "-o", folder / "aria", "--usual"],
         "audit aria": ["audit", "aria"],
     }
     times = medians({"numpy": NUMPY} | {n: [BAYESGRADE, *c] for n, c in commands.items()}, rounds=3)

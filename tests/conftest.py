@@ -68,7 +68,7 @@ def grade(sandbox):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """`built("aria")` is the folder that `bayesgrade build` writes. Do not change it."""
+    """`built("aria")` is the folder that `build --usual` writes. Do not change it."""
     from functools import cache
 
     from bayesgrade.cli import main
@@ -77,7 +77,7 @@ def built(tmp_path_factory):
     def built(name):
         folder = tmp_path_factory.mktemp(f"built-{name}")
         (folder / "secret-seed.txt").write_text("20270104\n")
-        assert main(["build", name, "-o", str(folder)]) == 0
+        assert main(["build", name, "-o", str(folder), "--usual"]) == 0
         return folder
 
     return built

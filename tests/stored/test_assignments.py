@@ -30,7 +30,12 @@ def test_an_assignment_folder_gives_the_same_marks(name, unpacked, assert_same_m
 def test_a_folder_with_includes_builds_and_gives_the_same_marks(
     tmp_path, unpacked, assert_same_marks
 ):
-    assert main(["build", str(unpacked("assignments") / "quiz"), "-o", str(tmp_path / "out")]) == 0
+    assert (
+        main(
+            ["build", str(unpacked("assignments") / "quiz"), "-o", str(tmp_path / "out"), "--usual"]
+        )
+        == 0
+    )
     assert_same_marks("quiz", tmp_path / "out" / "autograder.zip")
 
 

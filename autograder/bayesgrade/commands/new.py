@@ -4,14 +4,14 @@ import argparse
 import os
 import shlex
 from pathlib import Path
-from secrets import randbits
 
 from bayesgrade import shipped
 from bayesgrade.errors import UserError
 from bayesgrade.reports.terminal import print_text
 from bayesgrade.wording import listed
 lazy from bayesgrade.authoring import json_schema
-lazy from bayesgrade.authoring.seeds import SEED
+lazy from bayesgrade.authoring.packaging.output import MANIFEST
+lazy from bayesgrade.authoring.seeds import RECORD, SEED, new_seed, seed_file
 lazy from bayeskit.text.names import nearest
 
 _STARTER = shipped.PACKAGE / "authoring" / "starter"
@@ -24,21 +24,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     folder, model = arguments.folder, _model(arguments.model)
-    # Sample submissions answer the shipped questions, which are about to be edited.
     files = {
         path.relative_to(model).as_posix(): path.read_bytes()
         for path in sorted(model.rglob("[!.]*"))
-        if path.is_file() and not {"samples", "__pycache__"} & set(path.relative_to(model).parts)
+        if path.is_file() and _is_source(path.relative_to(model), model)
     }
     edited = listed(files)
     files["assignment.toml"] = (
         f"#:schema ./{json_schema.FILE}\n".encode() + files["assignment.toml"]
     )
     files[json_schema.FILE] = json_schema.json_schema().encode()
-    files[SEED] = f"{randbits(96)}\n".encode()
+    files[SEED] = seed_file(new_seed())
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder}: this is a file. Choose another name for the folder.")
-    for name in files:
+    for name in [*files, RECORD]:
         if os.path.lexists(folder / name):
             raise UserError(f"{folder / name}: this file already exists. Choose another folder.")
     for name, content in files.items():
@@ -46,8 +45,15 @@ def run(arguments: argparse.Namespace) -> None:
         with open(folder / name, "xb") as file:
             file.write(content)
     print_text(f"Started {folder}. Edit {edited}.")
-    print_text(f"Do not give {SEED} to students: the hidden cases come from it. To build:")
+    print_text(f"Do not give {SEED} to students: hidden cases and numbers come from it. To build:")
     print_text(f"  {shlex.join(['bayesgrade', 'build', str(folder), '-o', str(folder / 'build')])}")
+
+
+def _is_source(path: Path, model: Path) -> bool:
+    """Samples answer the shipped questions, and a seed or a build in a shipped folder is public."""
+    if {"samples", "__pycache__", SEED, RECORD} & set(path.parts):
+        return False
+    return not any((model / parent / MANIFEST).exists() for parent in path.parents[:-1])
 
 
 def _model(name: str | None) -> Path:

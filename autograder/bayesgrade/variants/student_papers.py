@@ -1,7 +1,7 @@
 """A kit with variants: from a student's email address to their handout and templates."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from bayesgrade.errors import UserError
@@ -19,22 +19,29 @@ HOW = (
 )
 
 
-def pack(papers: Sequence[dict[str, bytes]]) -> bytes:
-    """The files of each variant, as changes to the lines of the first."""
-    first, *_ = lined = [
-        {name: content.decode("latin-1").split("\n") for name, content in files.items()}
-        for files in papers
-    ]
-    patches = [patch(first, each) for each in lined]
-    return json.dumps({"format": FORMAT, "first": first, "patches": patches}).encode()
+class Packer:
+    """Keeps the files of each variant as changes to the lines of the first."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, list[str]] = {}
+        self._patches: list[str] = []
+
+    def add(self, files: dict[str, bytes]) -> None:
+        lined = {name: content.decode("latin-1").split("\n") for name, content in files.items()}
+        self._first = self._first or lined
+        self._patches.append(patch(self._first, lined))
+
+    def packed(self) -> bytes:
+        data = {"format": FORMAT, "first": self._first, "patches": self._patches}
+        return json.dumps(data).encode()
 
 
-def unpack(stored: bytes) -> list[dict[str, bytes]]:
+def unpack(stored: bytes, start: int = 0) -> Iterator[dict[str, bytes]]:
+    """One variant at a time, since thousands of handouts would fill a laptop's memory."""
     data = json.loads(stored)
-    return [
-        {name: "\n".join(lines).encode("latin-1") for name, lines in files.items()}
-        for files in (patched(data["first"], each) for each in data["patches"])
-    ]
+    for each in data["patches"][start:]:
+        files = patched(data["first"], each)
+        yield {name: "\n".join(lines).encode("latin-1") for name, lines in files.items()}
 
 
 def enrolled(kit: Path, suite: Suite) -> int:
@@ -52,13 +59,17 @@ def enrol(kit: Path, suite: Suite, typed: str) -> str:
     if not suite.variants or len(suite.variants.each) == 1:
         return "Everyone has the same numbers in this assignment, so it needs no email address."
     email = checked_address(typed)
-    number, papers = number_of(suite, email), unpack((kit / PAPERS).read_bytes())
+    number, papers = number_of(suite, email), (kit / PAPERS).read_bytes()
     changed = not (kit / EMAIL).is_file() or enrolled(kit, suite) != number
     written, kept = [], []
-    for name, content in papers[number - 1].items():
+    for name, content in next(unpack(papers, number - 1)).items():
         path = kit / name
         found = path.read_bytes() if path.exists() else None
-        if found is None or name.startswith("handout") or any(found == p[name] for p in papers):
+        if (
+            found in (None, content)
+            or name.startswith("handout")
+            or any(found == each.get(name) for each in unpack(papers))
+        ):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
             written.append(name)

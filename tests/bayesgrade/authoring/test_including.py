@@ -31,7 +31,7 @@ def test_chosen_questions_come_with_a_prefix_new_marks_and_their_story(tmp_path)
     include = '[[include]]\nfrom = "steroid"\nquestions = ["a", "c"]\nprefix = "s."\nmarks = 10'
     folder = write(tmp_path / "exam", OWN + include)
     assert list(marks(folder).items()) == [("a", 1), ("s.a", 6.67), ("s.c", 3.33)]
-    assert main(["build", str(folder), "-o", str(tmp_path / "out")]) == 0
+    assert main(["build", str(folder), "-o", str(tmp_path / "out"), "--usual"]) == 0
     handout = (tmp_path / "out/handout.md").read_text()
     assert "## The steroid test" in handout and "80% of those" in handout
     assert "**s.c.** " in handout and "**b.**" not in handout

@@ -36,7 +36,7 @@ def quiz(tmp_path):
 
 
 def build(folder, output):
-    return main(["build", str(folder), "-o", str(output)])
+    return main(["build", str(folder), "-o", str(output), "--usual"])
 
 
 def test_list_names_the_shipped_assignments(capsys):

@@ -4,13 +4,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from decimal import Decimal
 from itertools import count, permutations
 
 import pytest
 
 from bayesgrade import shipped
 from bayesgrade.authoring.compiling import compile_assignment, with_values
-from bayesgrade.authoring.variants.draws import draw
+from bayesgrade.authoring.variants.record import read_record
 from bayesgrade.cli import main
 from bayesgrade.gradescope import run
 from bayesgrade.intake.reading import read_submission
@@ -90,7 +91,8 @@ def test_a_solution_has_full_marks_on_its_own_variant_alone(aria, sandbox):
 
 def test_a_stored_variant_is_the_suite_that_its_values_compile_to(aria):
     usual = compile_assignment(shipped.ASSIGNMENTS / "aria", 7)
-    afresh = with_values(usual, draw(usual, 0, COUNT)[COUNT].values).suite
+    values = {name: Decimal(it) for name, it in read_record(aria).variants[-1].items()}
+    afresh = with_values(usual, values).suite
     stored = variant_suite(suite_of(aria), COUNT)
     assert stored.questions == read_suite(write_suite(afresh), "").questions
 
@@ -127,7 +129,7 @@ def test_the_kit_holds_no_answer_of_any_variant(show):
     assert not any(
         each.key or each.answers for each in (stored.variants.usual, *stored.variants.each)
     )
-    papers = unpack((show / "student" / PAPERS).read_bytes())
+    papers = list(unpack((show / "student" / PAPERS).read_bytes()))
     held = repr([papers, [variant_suite(stored, n) for n in range(1, COUNT + 1)]])
     for number in range(1, COUNT + 1):
         answers = (solution(show, number) / "answers.txt").read_text()
@@ -221,13 +223,11 @@ def test_grade_takes_an_address_or_a_variant(show, capsys):
     assert "was written for variant 3-" in capsys.readouterr().out
 
 
-def test_a_seed_gives_one_new_version_that_needs_no_address(tmp_path, sandbox, capsys):
+def test_a_seed_gives_one_new_version_that_needs_no_address(tmp_path, sandbox):
     output = build("steroid", tmp_path / "out", "--seed", "2027")
     assert (output / "student/handout.pdf").exists() and (output / "student/steroid.txt").exists()
     assert sat(output, output / "solution", sandbox).score == 10
     old = shutil.copytree(output / "solution", tmp_path / "old")
-    capsys.readouterr()
-    build("steroid", output, "--seed", "2028")
-    assert "differ from those of the last build" in capsys.readouterr().out
+    build("steroid", output, "--seed", "2028", "--redraw")
     result = sat(output, old, sandbox)
     assert result.score < 10 and "this term's kit" in result.notices[0]

@@ -1,0 +1,87 @@
+"""Takes a build's variants one at a time, and keeps only what the build writes of each."""
+
+import sys
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+lazy from tqdm import tqdm
+
+from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.file_sets import Files, inside
+from bayesgrade.authoring.handout.key import key_page
+from bayesgrade.authoring.packaging.kit import paper_files, solution_files
+from bayesgrade.authoring.variants import versions
+from bayesgrade.authoring.variants.overlap import Answers, Variety
+from bayesgrade.authoring.variants.record import Row, as_row, stamp
+from bayesgrade.suite import Variants
+from bayesgrade.variants.student_papers import PAPERS, Packer
+
+
+@dataclass(frozen=True)
+class Collected:
+    first: Compiled
+    """Its suite holds all the variants."""
+    rows: tuple[Row, ...]
+    variety: Variety
+    for_kit: Files
+    """What the kit has in place of a handout, if there are several variants."""
+    for_staff: dict[str, Path]
+    """A folder for each variant. The files wait on disk, since together they can be gigabytes."""
+
+    def solution(self, number: int) -> Files:
+        folder = f"variants/{number}/solution/"
+        found = {name: path for name, path in self.for_staff.items() if name.startswith(folder)}
+        return {name.removeprefix(folder): path.read_bytes() for name, path in found.items()}
+
+
+def collect(
+    usual: Compiled,
+    variants: Iterable[tuple[Row, Compiled]],
+    drawn: Collection[str],
+    term: int,
+    count: int,
+    scratch: Path,
+) -> Collected:
+    first: Compiled | None = None
+    rows, stored, staff = [], [], dict[str, Path]()
+    answers, papers = Answers(usual, count), Packer()
+    for number, (row, compiled) in enumerate(_with_bar(variants, count), 1):
+        name = stamp(number, row)
+        variant = versions.stamped(compiled, name)
+        first = first or variant
+        rows.append(row)
+        stored.append(versions.stored_variant(variant, name, drawn, first.suite))
+        answers.add(answers.of(variant))
+        if count == 1:
+            continue
+        handouts = versions.handout_of(variant, name).files()
+        papers.add(handouts | paper_files(variant))
+        own = {
+            "handout.html": handouts["handout.html"],
+            "key.html": key_page(titled(variant, number)).html().encode(),
+            **inside("solution", solution_files(variant)),
+        }
+        for file, content in inside(f"variants/{number}", own).items():
+            staff[file] = scratch / str(len(staff))
+            staff[file].write_bytes(content)
+    assert first
+    as_usual = versions.stored_variant(
+        usual, stamp(0, as_row(usual.source.usual)), drawn, first.suite
+    )
+    suite = replace(first.suite, variants=Variants(term, as_usual, tuple(stored)))
+    for_kit = {**versions.signpost(suite.title), PAPERS: papers.packed()} if count > 1 else {}
+    return Collected(replace(first, suite=suite), tuple(rows), answers.variety(), for_kit, staff)
+
+
+def titled(compiled: Compiled, number: int) -> Compiled:
+    title = f"{compiled.suite.title} (variant {number})"
+    return replace(compiled, suite=replace(compiled.suite, title=title))
+
+
+def _with_bar[T](items: Iterable[T], count: int) -> Iterable[T]:
+    if count == 1 or not sys.stderr.isatty():
+        return items
+    # Its monitor is a thread, which must not be running when a process is forked.
+    tqdm.monitor_interval = 0
+    return tqdm(items, "Building", count, leave=False, unit=" variants", miniters=1)
