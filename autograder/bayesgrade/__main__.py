@@ -4,7 +4,7 @@ import gc
 import sys
 
 lazy from bayesgrade.cli import main
-lazy from bayesgrade.sandbox.processes.launching import launch_server, spare_servers
+lazy from bayesgrade.sandbox.processes.launching import Server, spare_servers
 
 
 def script() -> int:
@@ -12,7 +12,7 @@ def script() -> int:
     gc.set_threshold(100_000)
     if sys.argv[1:2] == ["grade"] and sys.platform == "linux":
         # Marking waits for the server's NumPy import, so that begins before any other import.
-        spare_servers.append(launch_server())
+        spare_servers.append(Server())
     status = main()
     gc.freeze()
     return status

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from bayesgrade.errors import MarkerFault
 from bayesgrade.sandbox import scratch
-from bayesgrade.sandbox.processes.launching import launch_server, spare_servers
+from bayesgrade.sandbox.processes.launching import Server, spare_servers
 from bayesgrade.sandbox.wire import pack
 lazy from bayesgrade.sandbox.processes.process import Job
 lazy from bayesgrade.values import Json
@@ -22,7 +22,8 @@ _PATIENCE = 120.0
 
 class ForkServer:
     def __init__(self, secrets: list[str], confine: bool, without: list[str]) -> None:
-        self._control, self._server = spare_servers.pop() if spare_servers else launch_server()
+        self._server = spare_servers.pop() if spare_servers else Server()
+        self._control = self._server.control
         self._root = scratch.make_root()
         self._closed = False
         self._control.settimeout(_PATIENCE)
@@ -37,7 +38,7 @@ class ForkServer:
         return names, gap
 
     def alive(self) -> bool:
-        return self._server.poll() is None
+        return not self._server.ended()
 
     def start(self, job: Job) -> _Forked:
         self.protections()  # They are its first reply.
@@ -75,6 +76,8 @@ class ForkServer:
         return code, breach
 
     def close(self) -> None:
+        if self._closed:
+            return
         self._closed = True
         try:
             idle = not os.listdir(self._root)
@@ -86,9 +89,8 @@ class ForkServer:
         if idle and self.alive():
             # It has no worker to end, and may still be probing and importing NumPy for nothing.
             os.killpg(self._server.pid, signal.SIGKILL)
-        self._server.wait()
-        assert self._server.stderr
-        self._server.stderr.close()
+        self._server.ended(wait=True)
+        os.close(self._server.errors)
         scratch.remove(self._root)
 
     def _reply(self) -> Json:
@@ -97,11 +99,12 @@ class ForkServer:
             while part := self._control.recv(2**16):
                 if (data := data + part).endswith(b"\n"):
                     return json.loads(data)
-        self._server.kill()
-        self._server.wait()
-        assert self._server.stderr
-        os.set_blocking(self._server.stderr.fileno(), False)
-        said = (self._server.stderr.read() or b"").decode(errors="replace").strip()
+        if self.alive():
+            os.kill(self._server.pid, signal.SIGKILL)
+        self._server.ended(wait=True)
+        said = ""
+        if not self._closed and select.select([self._server.errors], [], [], 0)[0]:
+            said = os.read(self._server.errors, 2**16).decode(errors="replace").strip()
         raise MarkerFault(f"the process that starts workers has stopped. {said[-2000:]}".strip())
 
 

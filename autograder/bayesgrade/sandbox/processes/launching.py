@@ -1,11 +1,12 @@
-"""Starts a fresh Python that can import bayesgrade, and that inherits nothing else from us."""
+"""Starts a fresh Python that can import bayesgrade, and that inherits nothing else from us.
+
+`grade` runs this before anything else, so it imports nothing slow, such as subprocess.
+"""
 
 import _socket
 import os
-import subprocess
 import sys
 from importlib.util import find_spec
-from typing import Any
 
 from bayesgrade.errors import MarkerFault
 
@@ -38,35 +39,51 @@ __import__("{}", fromlist="main").main()
 """
 
 
-Server = tuple[_socket.socket, "subprocess.Popen[bytes]"]
+class Server:
+    """A fork server's process, in a group of its own. It awaits its settings on `control`."""
+
+    def __init__(self) -> None:
+        self.control, theirs = _socket.socketpair()
+        self.errors, their_errors = os.pipe()
+        self._ended = False
+        streams = [
+            (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
+            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+            (os.POSIX_SPAWN_DUP2, their_errors, 2),
+        ]
+        try:
+            words = command("bayesgrade.sandbox.processes.server")
+            self.pid = os.posix_spawn(
+                words[0], words, environment(), file_actions=streams, setpgroup=0
+            )
+        except OSError as error:
+            raise cannot_start(error) from error
+        finally:
+            theirs.close()
+            os.close(their_errors)
+
+    def ended(self, wait: bool = False) -> bool:
+        self._ended = self._ended or bool(os.waitpid(self.pid, 0 if wait else os.WNOHANG)[0])
+        return self._ended
+
+
 spare_servers: list[Server] = []
 """Started ahead, for the next sandbox. One that is never used ends when this process does."""
 
 
-def launch_server() -> Server:
-    """A fork server, and the socket on which it awaits its settings."""
-    ours, theirs = _socket.socketpair()
-    try:
-        return ours, launch("bayesgrade.sandbox.processes.server", stdin=theirs.fileno(), cwd="/")
-    finally:
-        theirs.close()
-
-
-def launch(module: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Run the `main` of one of our modules, in a session of its own."""
+def command(module: str) -> list[str]:
+    """Runs the `main` of one of our modules."""
     homes = [_home(name) for name in ("bayesgrade", "bayeskit", "numpy")]
-    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    try:
-        return subprocess.Popen(
-            [sys.executable, "-c", _START.format(module), *homes],
-            env={"PATH": os.defpath, **environment, **_FIXED},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-            **options,
-        )
-    except OSError as error:
-        raise MarkerFault(f"could not start {sys.executable}: {error}") from error
+    return [sys.executable, "-c", _START.format(module), *homes]
+
+
+def environment() -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    return {"PATH": os.defpath, **inherited, **_FIXED}
+
+
+def cannot_start(error: OSError) -> MarkerFault:
+    return MarkerFault(f"could not start {sys.executable}: {error}")
 
 
 def _home(package: str) -> str:

@@ -45,6 +45,8 @@ class _Child:
 def main() -> NoReturn:
     """Standard input is a socket to the marker. The first message is the settings."""
     gc.disable()
+    os.closerange(3, 1024)
+    os.chdir("/")
     _use_real_paths()
     kernel.prctl(kernel.CHILD_SUBREAPER, 1)
     control = _socket.socket(fileno=os.dup(0))

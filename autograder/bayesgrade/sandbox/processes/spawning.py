@@ -13,7 +13,7 @@ from time import monotonic
 
 from bayesgrade.sandbox import scratch
 from bayesgrade.sandbox.confine import watchdog
-from bayesgrade.sandbox.processes.launching import launch
+from bayesgrade.sandbox.processes.launching import cannot_start, command, environment
 from bayesgrade.sandbox.processes.process import Job
 from bayesgrade.sandbox.wire import SUITE_PROCESS
 
@@ -35,7 +35,19 @@ class Spawner:
 class _Spawned:
     def __init__(self, folder: str, job: Job) -> None:
         module = SUITE_PROCESS if job.role == "tests" else "bayesgrade.sandbox.worker.main"
-        self._child = launch(module, stdin=subprocess.PIPE, cwd=folder, bufsize=0)
+        try:
+            self._child = subprocess.Popen(
+                command(module),
+                env=environment(),
+                cwd=folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise cannot_start(error) from error
         self.pid = self._child.pid
         self._folder, self._given, self._trusted = folder, job.size(), job.trusted
         self._watched, self._breach, self._ended = monotonic(), "", False
