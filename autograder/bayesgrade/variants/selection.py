@@ -34,8 +34,8 @@ _TERMS_HANDOUT = "Download this term's kit again, and compare your work with its
 _APPEAL = "If you were given the wrong numbers, tell the course staff."
 _ITS_BUNDLE = "with the autograder.zip that was built with its kit"
 USUAL_NUMBERS = (
-    "Marked with the assignment's usual numbers. Unless the kit was built with --usual, it has "
-    f"other numbers: mark the work {_ITS_BUNDLE}."
+    "Marked with the assignment's usual numbers. If the build drew other numbers for students, "
+    f"mark the work {_ITS_BUNDLE}."
 )
 
 
