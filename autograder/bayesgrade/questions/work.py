@@ -30,6 +30,8 @@ class Draw:
     values: tuple[float, ...]
     others: tuple[OtherVersion, ...]
     """The usual version, and then the variants that are most like the work."""
+    names_own: bool
+    """Whether some file says that it was written for the student's own numbers."""
     names_another: bool
     """Whether the files say that they were written for other numbers, of any build."""
 

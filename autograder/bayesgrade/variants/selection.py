@@ -221,7 +221,8 @@ def _draw(suite: Suite, number: int, allowed: Sequence[int], work: Submission) -
 
     likeliest = [each for each in _likeliest(variants, work) if each != number]
     others = tuple(map(other, [0, *likeliest[:_MOST_COMPARED]]))
-    return Draw(versions[number].values, others, bool(named))
+    own = versions[number]
+    return Draw(own.values, others, own.stamp in _stamps(work).values(), bool(named))
 
 
 def _likeliest(variants: Variants, work: Submission) -> list[int]:

@@ -61,7 +61,7 @@ def version(tmp_path_factory):
 def builds(version):
     """The student has variant 1 in each."""
 
-    def build(*draws):
+    def build(*draws, usual=USUAL):
         first = version(MINE).suite
         usual, *each = (
             Variant(
@@ -70,14 +70,19 @@ def builds(version):
                 public=patch(public_side(first), public_side(version(values).suite)),
                 key=patch(key_side(first), key_side(version(values).suite)),
             )
-            for number, values in enumerate([USUAL, MINE, *draws])
+            for number, values in enumerate([usual, MINE, *draws])
         )
         return replace(first, variants=Variants(0, usual, tuple(each)))
 
     one = build()
     old = replace(one.variants, usual=Variant("0-abcd", USUAL))
     others = [each for each in NEIGHBOURS if each not in (MINE, FRIEND) and each[1] != each[2]]
-    return {"one": one, "old": replace(one, variants=old), "many": build(FRIEND, *others)}
+    return {
+        "one": one,
+        "old": replace(one, variants=old),
+        "many": build(FRIEND, *others),
+        "one number": build((0.031, *MINE[1:]), usual=(0.01, *MINE[1:])),
+    }
 
 
 @pytest.fixture
@@ -150,6 +155,22 @@ def test_one_entry_is_enough_if_the_file_names_that_variant(marked, builds):
     stamp = next(each.stamp for each in builds["many"].variants.each if each.values == near)
     assert scores(marked("many", near, stamp))["value"] == 0
     assert scores(marked("many", near, "1-abcd"))["value"] == 3
+
+
+@pytest.mark.parametrize(
+    ("prior", "stamp", "score", "told"),
+    [
+        (0.01, "1-abcd", 0, True),
+        (0.031, "", 0, True),
+        (0.031, "1-abcd", 3, True),
+        (0.052, "", 3, False),
+    ],
+)
+def test_if_only_one_number_varies_the_stamp_tells_a_slip_from_a_copy(
+    marked, prior, stamp, score, told
+):
+    result = marked("one number", (prior, *MINE[1:]), stamp)
+    assert (scores(result)["value"], bool(result.concerns)) == (score, told)
 
 
 def test_another_build_with_the_same_stamp_is_still_noticed(marked):

@@ -71,8 +71,9 @@ def find_origin(
         if altered + 2 <= entries(varying & wrong):
             return Origin(other.name)
         if copied == varying:
-            # Only one number varies. Anyone can look up the usual one.
-            if other.is_usual:
+            # Only one number varies, so a copy and a slip look the same. Anyone can look up the
+            # usual number, and a student who starts from their own kit has its stamp.
+            if other.is_usual or not draw.names_own:
                 return Origin(other.name)
             doubt = Origin(other.name, certain=False)
     return Origin("") if _mostly_unknown(own, varying, odd, draw) else doubt
@@ -105,9 +106,17 @@ def _mostly_unknown(own: Rows, varying: set[object], odd: set[object], draw: Dra
     counted = {
         at for at in varying if draw.names_another or _is_stated(own[at].check.expected, draw)
     }
-    unknown = {own[at].check.given for at in counted & odd if not own[at].derived}
+    wrong = {own[at].check.given: own[at].check for at in counted & odd if not own[at].derived}
+    unknown = sum(map(_wrong_numbers, wrong.values()))
     right = {own[at].check.expected for at in counted if own[at].check.right}
-    return len(unknown) > len(right) and (len(unknown) >= 2 or draw.names_another)
+    mostly = unknown > sum(max(len(row) - 1, 1) for row in right)
+    return mostly and (unknown >= 2 or draw.names_another)
+
+
+def _wrong_numbers(check: RowCheck) -> int:
+    """A row adds up to 1, so one wrong number changes two entries."""
+    pairs = zip(check.given or (), check.expected, strict=True)
+    return max(sum(not isclose(a, b, rel_tol=0.005) for a, b in pairs) - 1, 1)
 
 
 def _is_stated(row: Row, draw: Draw) -> bool:
