@@ -44,10 +44,9 @@ def write(tmp_path):
 
 @pytest.fixture
 def marked(sandbox):
-    def marked(assignment, answers="", **files):
+    def marked(assignment, answers=""):
         compiled = assignment if hasattr(assignment, "suite") else compile_assignment(assignment, 1)
-        work = {f"{name}.py": text.encode() for name, text in files.items()}
-        work["answers.txt"] = answers.encode()
+        work = {"answers.txt": answers.encode()}
         return grade_submission(read_suite(write_suite(compiled.suite), ""), work, sandbox).result
 
     return marked
@@ -166,3 +165,14 @@ def test_a_rebuild_keeps_the_kit_and_the_class_run_lists_what_moved(write, tmp_p
     rows = csv.DictReader((marks / "grades.csv").read_text().splitlines())
     assert ["regrade" in row["attention"] for row in rows] == [False, True]
     assert json.loads((marks / "students/bo/results.json").read_text())["score"] == 8
+
+
+def test_another_model_is_accepted_and_keeps_its_follow_through(write, sandbox):
+    questions = QUESTIONS.replace(
+        "\nn = ", '\nm = { kind = "network", file = "net.txt", marks = 6 }\nn = '
+    )
+    folder = write('[regrade.m]\naccept = [{ model = "other.txt" }]\n', questions)
+    other = steroid(0.2, 0.55, 0.35)
+    (folder / "other.txt").write_text(other)
+    work = {"net.txt": other.encode(), "answers.txt": b"n: 0.282"}
+    assert grade_submission(compile_assignment(folder, 1).suite, work, sandbox).result.score == 10
