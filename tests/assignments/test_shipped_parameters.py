@@ -31,6 +31,11 @@ RISING = {
         "gibbon_quiet gibbon_alarm",
     ],
     "joint-queries": ["d_00 d_10", "e_00 e_10"],
+    "jordy": [
+        "adventurous_plain adventurous_coffee",
+        "request_friday request_other",
+        "pop_presets presets",
+    ],
     "native-fish": [
         "heavy_below heavy_average heavy_above",
         "light_below light_average light_above",
@@ -181,6 +186,12 @@ def test_one_assignment_agrees_with_a_false_claim_of_independence(samples):
     for version in samples("joint-queries"):
         assert isclose(*answers(version, "c"))
         assert not version.source.parts["d"].question.key["holds"]
+
+
+def test_a_request_makes_pop_less_likely_in_jordys_car(samples):
+    for version in samples("jordy"):
+        asked, left = (chance(version, "jordy.txt", {"Pop": 1}, {"Request": n}) for n in (1, 0))
+        assert 0 < asked < left < 1
 
 
 def test_a_wet_afternoon_points_to_low_pressure(samples):
