@@ -102,6 +102,6 @@ def test_a_fault_gets_its_file_line_and_cause(lawn, capsys, file, right, wrong, 
 
 
 def test_variants_need_parameters(tmp_path, capsys):
-    folder = shutil.copytree(shipped.ASSIGNMENTS / "jordy", tmp_path / "jordy")
+    folder = shutil.copytree(shipped.ASSIGNMENTS / "independence", tmp_path / "jordy")
     assert main(["build", str(folder), "-o", str(tmp_path / "out"), "--variants", "2"]) == 2
     assert "[parameters]" in capsys.readouterr().err
