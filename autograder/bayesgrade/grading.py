@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayesgrade.course import Timing, with_deductions
-from bayesgrade.errors import NotSealed
 from bayesgrade.regrading import regraded
 from bayesgrade.result import Result
 from bayesgrade.sandbox.sandbox import Sandbox
@@ -42,13 +41,11 @@ def grade_submission(
     With `timing=None`, no rule is applied. `review` lets a class run reuse a saved result and add
     the staff's marks. Unless `unconfined`, code runs only in a sealed sandbox.
     """
+    sandbox.sealed_only = not unconfined
     selection = select_variant(suite, upload, sandbox, emails, variant)
     suite, work = selection.suite, selection.submission
 
     def marked() -> Result:
-        runs_code = work.code or work.program
-        if runs_code and not unconfined and not (protections := sandbox.protections()).sealed:
-            raise NotSealed(protections.reason)
         return selection.explained(regraded(selection.marked(sandbox), selection, sandbox))
 
     result = review(selection, marked)

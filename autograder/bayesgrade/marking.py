@@ -12,7 +12,16 @@ from bayesgrade.errors import MarkerFault
 from bayesgrade.intake.submission import Submission, Text
 from bayesgrade.questions.kind import load
 from bayesgrade.questions.work import Draw, Work
-from bayesgrade.result import Note, Practice, QuestionResult, Result, Show, Verdict, Visibility
+from bayesgrade.result import (
+    Excerpt,
+    Note,
+    Practice,
+    QuestionResult,
+    Result,
+    Show,
+    Verdict,
+    Visibility,
+)
 from bayesgrade.sandbox.budget import Budget
 from bayesgrade.sandbox.runner import Runner
 from bayesgrade.sandbox.sandbox import Sandbox
@@ -22,6 +31,7 @@ lazy from bayesgrade.questions.answers import FILE as ANSWERS
 _AUTOGRADER_FAILED = (
     Note("The autograder failed here. This is not your fault. Tell the course staff.", "marks"),
 )
+_PERSON_WILL_LOOK = Note("If you leave this as it is, a person will have to mark it.", "marks")
 
 
 def mark(
@@ -130,7 +140,15 @@ def _announce(questions: Sequence[Question], work: Work, hidden: bool) -> None:
 
 def _practise(question: Question, work: Work) -> Practice:
     loaded = load(question)
-    return loaded.kind.practise(question, loaded.public, work)
+    practice = loaded.kind.practise(question, loaded.public, work)
+    file, submission = work.suite.wanted.places.get(question.id), work.submission
+    if practice.status == "unread" and file in submission.unread:
+        # The answer may be in a PDF or a picture.
+        where = ", ".join(submission.attachments) or submission.missing[file]
+        practice = replace(practice, unsettled=(Excerpt((where,), 0, title="Look in"),))
+    if practice.unsettled:
+        return replace(practice, notes=(*practice.notes, _PERSON_WILL_LOOK))
+    return practice
 
 
 def _judge(question: Question, work: Work) -> Verdict:

@@ -122,6 +122,13 @@ class QuestionResult:
     before_regrade: Verdict | None = None
     """If the question has a regrade, the verdict without it, even where that is the same."""
 
+    @property
+    def unsettled(self) -> float:
+        """The marks that wait for a person, because some of the work could not be read."""
+        if not (self.practice.unsettled and self.verdict and self.verdict.status == "marked"):
+            return 0.0
+        return round(self.marks - self.verdict.score, 4)
+
 
 @dataclass(frozen=True)
 class Deduction:
@@ -155,6 +162,10 @@ class Result:
     def concerns(self) -> tuple[str, ...]:
         verdicts = (each.verdict for each in self.questions if each.verdict)
         return tuple(concern for verdict in verdicts for concern in verdict.concerns)
+
+    @property
+    def unsettled(self) -> float:
+        return round(sum(each.unsettled for each in self.questions), 4)
 
     def marks(self, status: str) -> float:
         """The marks available in the questions whose verdict has this status."""

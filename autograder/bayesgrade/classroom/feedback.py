@@ -29,7 +29,7 @@ def feedback_files(result: Result, entries: Entries, work: Submission) -> dict[s
         "feedback.html": page(shown).encode(errors="replace"),
         "results.json": json.dumps(results, allow_nan=False).encode(),
     }
-    if result.marks("pending"):
+    if result.marks("pending") or result.unsettled:
         # For whoever marks the written parts, who would otherwise search the download.
         for at, path in enumerate(work.attachments, 1):
             name, content = f"attached-{at}-{names.name_of(path)[-50:]}", work.files[path]

@@ -21,7 +21,7 @@ from bayesgrade.classroom.lms.spreadsheets import (
 )
 from bayesgrade.errors import UserError
 from bayesgrade.questions.kind import is_marked_by_person
-from bayesgrade.result import Note, QuestionResult, Result, Verdict
+from bayesgrade.result import Note, Practice, QuestionResult, Result, Verdict
 from bayesgrade.suite import Question, Suite
 from bayesgrade.wording import listed
 from bayeskit.text.numbers import NumberError, read_number
@@ -204,7 +204,9 @@ def _by_hand(question: QuestionResult, score: float) -> QuestionResult:
     note = Note("A member of staff gave this mark.", "marks")
     if verdict.status == "marked":
         return replace(
-            question, verdict=replace(verdict, score=score, notes=(note, *verdict.notes))
+            question,
+            practice=Practice("read") if question.unsettled else question.practice,
+            verdict=replace(verdict, score=score, notes=(note, *verdict.notes)),
         )
     answer = tuple(shown for each in verdict.notes for shown in each.exhibits)
     return replace(

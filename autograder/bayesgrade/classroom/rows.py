@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Literal
 from zlib import crc32
 
@@ -75,12 +76,22 @@ def standing(result: Result, entries: Entries) -> tuple[Status, float | None]:
         return "marked", entries.score
     if "fault" in statuses:
         return "fault", None
-    return "pending" if "pending" in statuses else "marked", result.score
+    return "pending" if "pending" in statuses or result.unsettled else "marked", result.score
 
 
 def question_marks(result: Result) -> tuple[float | None, ...]:
-    verdicts = (each.verdict for each in result.questions)
+    """None for a mark that is not final."""
+    verdicts = (None if each.unsettled else each.verdict for each in result.questions)
     return tuple(each.score if each and each.status == "marked" else None for each in verdicts)
+
+
+def unsettled(result: Result) -> Iterator[str]:
+    """Each answer that a person has to read, with the start of its text."""
+    for question in result.questions:
+        if question.unsettled:
+            lines = (line for each in question.practice.unsettled for line in each.lines)
+            text = shorten(" ".join(lines)[: 2 * _EXAMPLE], _EXAMPLE // 2, placeholder=" ...")
+            yield f"Read {question.id} and enter its mark in the sheet: {text}"
 
 
 def findings(result: Result, suite: Suite) -> Iterator[Finding]:

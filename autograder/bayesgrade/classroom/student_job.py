@@ -151,7 +151,7 @@ def _row(setting: Setting, sandbox: Sandbox, job: Job, who: Student, entries: En
         round(result.raw - result.score, 4),
         timing.submitted.isoformat(" ") if timing.submitted else "",
         bool(days_late(suite.key.course, timing)),
-        (*rows.doubt(who), *concerns),
+        (*rows.doubt(who), *(rows.unsettled(result) if status == "pending" else ()), *concerns),
         tuple(rows.findings(saved.result, suite)),
         saved.copied,
         digest,
@@ -211,7 +211,7 @@ def _concerns(
         yield f"Links and special files were not opened: {names.listed(map(names.shown, links))}."
     if work.refused:
         yield work.refused
-    elif result.marks("marked") and not result.raw:
+    elif result.marks("marked") and not (result.raw or result.unsettled):
         causes = [work.no_code] if suite.wanted.module else list(work.missing.values())
         yield f"Nothing earned a mark. {' '.join(causes[:1])}".strip()
     elif suite.wanted.module and work.no_code and not work.texts:

@@ -79,6 +79,8 @@ def _public(question: QuestionResult, section: Section) -> list[Json]:
         return []
     label = f"{name(question)} (check: {section.standing})"
     entry = _entry(question.id, label, "visible", section.notes, practice.mistakes)
+    if practice.unsettled:
+        entry["extra_data"]["unsettled"] = ["\n".join(each.lines) for each in practice.unsettled]
     return [entry | {"status": "failed" if practice.needs_work else "passed"}]
 
 
@@ -123,6 +125,9 @@ def _graded(question: QuestionResult) -> list[Json]:
     first = entries[0]
     if verdict.status == "marked":
         first |= {"score": round(verdict.score, 4), "max_score": round(question.marks, 4)}
+        if question.unsettled:
+            first["name"] += f" (pending: {worth(question.unsettled)}, for a person to read)"
+            first["extra_data"]["pending"] = question.unsettled
         if verdict.score < question.marks and question.practice.needs_work:
             first["output"] = f"See the check of {question.id} above.\n{first['output']}".strip()
     else:

@@ -142,7 +142,12 @@ def _section(question: QuestionResult, audience: Audience) -> Section:
     notes = tuple(dict.fromkeys([*said, *graded]))
     standing = f"{marks(verdict.score)}/{marks(question.marks)}"
     mood: Mood = "good" if verdict.score >= question.marks else "partly" if verdict.score else "bad"
-    if verdict.status != "marked":
+    if question.unsettled:
+        standing += f" so far; {marks(question.unsettled)} pending"
+        shown_already = {each for note in notes for each in note.exhibits}
+        if written := tuple(each for each in practice.unsettled if each not in shown_already):
+            notes += (Note("What was written:", "marks", written),)
+    elif verdict.status != "marked":
         standing, mood = f"{NOT_MARKED[verdict.status]} ({worth(question.marks)})", "neutral"
     elif not question.marks:
         standing, mood = _PRACTICE[practice.status]
@@ -171,6 +176,8 @@ def _standing(result: Result, audience: Audience) -> str:
     parts = [f"{marks(result.score)}/{marks(result.marks('marked'))}"]
     if result.deductions:
         parts[0] += f" ({deducted(result)})"
+    if result.unsettled:
+        parts.append(f"{marks(result.unsettled)} pending, for a person to read")
     if pending := result.marks("pending"):
         parts.append(f"{marks(pending)} more pending, for a person to mark")
     if fault := result.marks("fault"):

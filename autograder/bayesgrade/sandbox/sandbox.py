@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 lazy from dataclasses import replace
 lazy from pathlib import Path
 
+from bayesgrade.errors import NotSealed
 lazy from bayesgrade.intake.submission import Submission, Wanted
 lazy from bayesgrade.sandbox.budget import Budget
 lazy from bayesgrade.sandbox.model import Model
@@ -42,6 +43,8 @@ class Sandbox:
         confine: bool = True,
         without: Collection[Literal["uid", "landlock", "scopes", "seccomp"]] = (),
     ) -> None:
+        self.sealed_only = False
+        """Whether to raise NotSealed in place of running code that is not kept from the secrets."""
         self._starter: Starter
         self._last: tuple[Submission, Budget, History] | None = None
         self._model: tuple[str, Rules, Model] | None = None
@@ -78,6 +81,9 @@ class Sandbox:
         Runners opened in turn on one submission and budget do not wait twice for the same hang.
         So open the public one first, and give each marking of a submission a new budget.
         """
+        runs_code = submission.code or submission.program
+        if runs_code and self.sealed_only and not (protections := self.protections()).sealed:
+            raise NotSealed(protections.reason)
         if not (self._last and self._last[0] is submission and self._last[1] is budget):
             self._last = (submission, budget, History())
         if submission.program and not wanted.program:

@@ -80,13 +80,13 @@ def test_our_fault_is_never_a_zero_and_is_tried_again(bundle, write, grade_class
 def test_a_marking_process_that_dies_takes_only_its_own_student(
     bundle, write, grade_class, monkeypatch
 ):
-    calls, usual = count(), grading.mark
+    calls, usual = count(), grading.select_variant
 
     def dying(*arguments):
         if next(calls) == 1:
             os.kill(os.getpid(), signal.SIGKILL)
         return usual(*arguments)
 
-    monkeypatch.setattr(grading, "mark", dying)
+    monkeypatch.setattr(grading, "select_variant", dying)
     grades = grade_class(bundle(), write(work(3)))
     assert [row["status"] for row in grades.values()] == ["marked", "fault", "marked"]
