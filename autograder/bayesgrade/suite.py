@@ -23,6 +23,8 @@ class Question:
     public: Json
     key: Json
     show: Show = field(default_factory=Show)
+    regrade: Json = None
+    """A dumped `questions.regrades.Regrade`, if the question has one."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ class Suite:
 
     def public(self) -> Suite:
         """The suite for the student's kit: this one without its keys."""
-        questions = tuple(replace(question, key=None) for question in self.questions)
+        questions = tuple(replace(question, key=None, regrade=None) for question in self.questions)
         variants = self.variants.public() if self.variants else None
         return replace(self, questions=questions, key=None, variants=variants)
 

@@ -11,13 +11,14 @@ from bayesgrade.authoring.handout.key import key_page
 from bayesgrade.cli import main
 from bayesgrade.errors import UserError
 from bayesgrade.grading import grade_submission
+from bayesgrade.lookup import load_suite
 from bayesgrade.reports import gradescope
 from bayesgrade.suite import read_suite, write_suite
 from support.quizzes import steroid
 
 QUESTIONS = """\
 [parameters]
-prior = { usual = 0.2, range = [0.1, 0.4] }
+prior = { usual = 0.2, range = [0.11, 0.4] }
 [questions]
 n = { kind = "number", network = "net.txt", ask = "P(Steroids | Positive)", marks = 4 }
 two = { kind = "number", value = { x = 1, y = 2 }, marks = 2 }
@@ -86,6 +87,21 @@ def test_another_query_is_worked_out_for_each_draw(write, marked):
     drawn = with_values(usual, {"prior": Decimal("0.3")})
     assert [marked(drawn, f"n: {each}").score for each in (0.31, 0.24)] == [4, 0]
     assert "0.31" in key_page(drawn).body
+
+
+def test_each_variant_has_its_own_accepted_answer_and_the_kit_has_none(write, tmp_path, sandbox):
+    def build(regrade):
+        assert main(["build", str(write(regrade)), "-o", str(out), "--variants", "2"]) == 0
+        return (out / "student.zip").read_bytes()
+
+    out = tmp_path / "out"
+    assert build("") == build('[regrade.n]\naccept = [{ ask = "P(Steroids)" }]\n')
+    suite = load_suite(out / "autograder.zip")
+    work = {"answers.txt": f"n: {suite.variants.each[1].values[0]}".encode()}
+    assert [grade_submission(suite, work, sandbox, variant=n).result.score for n in (1, 2)] == [
+        0,
+        4,
+    ]
 
 
 @pytest.mark.parametrize(

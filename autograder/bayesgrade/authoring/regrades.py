@@ -1,6 +1,6 @@
 """`[regrade]`: other answers to accept for a flawed question, or its marks for everyone.
 
-It is compiled after the questions and changes only their keys. So the kit, the handout and the
+It is compiled after the questions and changes none of them. So the kit, the handout and the
 numbers that are drawn are the same with it and without it.
 """
 

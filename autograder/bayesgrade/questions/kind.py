@@ -24,7 +24,6 @@ from typing import Any, Protocol, cast
 from weakref import finalize
 
 from bayesgrade import records
-from bayesgrade.questions.regrades import own_key
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Practice, Verdict
 from bayesgrade.suite import Question
@@ -77,7 +76,7 @@ class Loaded[P, K]:
     def __init__(self, kind: Kind[P, K], traits: Traits[P, K], question: Question) -> None:
         self.kind, self.traits = kind, traits
         # A reference to the question itself would keep it in `_LOADED` for ever.
-        self._public, self._key = question.public, own_key(question)
+        self._public, self._key = question.public, question.key
 
     @cached_property
     def public(self) -> P:

@@ -1,13 +1,10 @@
-"""What staff decided about a flawed question. It is stored in the key, so the kit never has it."""
+"""What staff decided about a flawed question. It is as secret as the question's key."""
 
 from dataclasses import dataclass, replace
 
 from bayesgrade import records
 from bayesgrade.suite import Question
 from bayesgrade.values import Json
-
-_ENTRY = "[regrade]"
-"""Its name among the fields of the key. No field can have this name."""
 
 
 @dataclass(frozen=True)
@@ -27,15 +24,8 @@ class Regrade:
 
 
 def with_regrade(question: Question, regrade: Regrade) -> Question:
-    return replace(question, key=question.key | {_ENTRY: records.dump(regrade)})
+    return replace(question, regrade=records.dump(regrade))
 
 
 def regrade_of(question: Question) -> Regrade | None:
-    stored = question.key.get(_ENTRY) if question.key else None
-    return None if stored is None else records.load(Regrade, stored)
-
-
-def own_key(question: Question) -> Json:
-    """The key without any regrade."""
-    key = question.key
-    return {name: each for name, each in key.items() if name != _ENTRY} if key else key
+    return None if question.regrade is None else records.load(Regrade, question.regrade)

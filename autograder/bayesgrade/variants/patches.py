@@ -47,10 +47,11 @@ def suite_of(suite: Suite, variant: Variant) -> Suite:
     """`variant` may be the usual version, unless release 0.1.0 built the suite: that stored no
     patches for it, so both are empty."""
     texts, shown = patched(public_side(suite), variant.public)
+    *keys, regrades = patched(key_side(suite), variant.key)
     questions = tuple(
-        replace(question, title=title, public=public, key=key)
-        for question, (title, public), key in zip(
-            suite.questions, shown, patched(key_side(suite), variant.key), strict=True
+        replace(question, title=title, public=public, key=key, regrade=regrade)
+        for question, (title, public), key, regrade in zip(
+            suite.questions, shown, keys, regrades, strict=True
         )
     )
     wanted = replace(suite.wanted, texts=texts)
@@ -63,7 +64,8 @@ def public_side(suite: Suite) -> Json:
 
 
 def key_side(suite: Suite) -> Json:
-    return [each.key for each in suite.questions]
+    """The regrades come last, since the patches of release 0.1.0 count the keys from 0."""
+    return [*(each.key for each in suite.questions), [each.regrade for each in suite.questions]]
 
 
 def patch(before: Json, after: Json) -> str:
