@@ -1,17 +1,25 @@
 """Building many variants against building one, and what they cost a marking run."""
 
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from bayesgrade.intake.reading import read_submission
 from bayesgrade.lookup import load_suite
-from bayesgrade.marking import mark
 from bayesgrade.sandbox.sandbox import Sandbox
-from bayesgrade.variants.patches import variant_suite
-from benchmarks.timing import BAYESGRADE, medians, report, seconds
+from bayesgrade.variants.selection import select_variant
+from benchmarks.timing import BAYESGRADE, ENVIRONMENT, medians, report, seconds
 
 COUNT = 200
+MOST = 2000
+# A child's peak starts at its parent's size, so a small process starts the one that is measured.
+_MEASURE = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
+print(used.ru_maxrss / per_megabyte, used.ru_utime + used.ru_stime)
+"""
 
 
 def main():
@@ -36,6 +44,25 @@ def main():
         )
         report(f"grade one of {COUNT} variants", times["many"] / times["one"], "plain gradings")
         _cross_mark(many)
+        largest_build(folder)
+
+
+def largest_build(folder):
+    build = [BAYESGRADE, "build", "aria", "--variants"]
+    _, few = _measured([*build, str(COUNT), "-o", folder / "few"])
+    peak, most = _measured([*build, str(MOST), "-o", folder / "most"])
+    print(f"{COUNT} variants take {few:.0f} s of CPU time, and {MOST} take {most:.0f} s.")
+    report(f"build {MOST} variants of aria", peak, "MB", 400)
+    report(f"build {MOST} variants of aria", most / few, f"builds of {COUNT}", 12)
+    check = [sys.executable, folder / "most/student/check.py", "--email", "me@uni.edu"]
+    report(f"check.py --email among {MOST} variants", _measured(check)[0], "MB")
+
+
+def _measured(command):
+    """The peak megabytes of its largest process, and its seconds of CPU time."""
+    command = [sys.executable, "-c", _MEASURE, *command]
+    done = subprocess.run(command, env=ENVIRONMENT, check=True, stdout=subprocess.PIPE)
+    return tuple(map(float, done.stdout.split()))
 
 
 def _cross_mark(output):
@@ -43,9 +70,8 @@ def _cross_mark(output):
     with Sandbox([output]) as sandbox:
 
         def score(written_for, marked_as):
-            variant = variant_suite(suite, marked_as)
-            work = read_submission(output / f"variants/{written_for}/solution", variant.wanted)
-            return mark(variant, work, sandbox).score
+            work = output / f"variants/{written_for}/solution"
+            return select_variant(suite, work, sandbox, variant=marked_as).marked(sandbox).score
 
         numbers, total = range(1, COUNT + 1), sum(each.marks for each in suite.questions)
         own = [score(number, number) for number in numbers]
