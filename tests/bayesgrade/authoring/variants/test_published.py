@@ -72,7 +72,8 @@ def test_own_data_is_left_as_written(new):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "named"), [(["steroid", "--usual"], "c"), (["factors"], "variable_elimination.py")]
+    ("arguments", "named"),
+    [(["steroid", "--usual"], "c"), (["factors"], "variable_elimination.py")],
 )
 def test_a_build_says_what_is_public(run_build, numbers, tmp_path, arguments, named):
     printed = run_build(arguments[0], tmp_path, *arguments[1:]).splitlines()
@@ -107,7 +108,9 @@ def test_a_seed_in_a_shipped_folder_is_not_handed_on(new, run_build, tmp_path, m
     assert TOML in names and not names & {"build", RECORD}
 
 
-def test_narrow_ranges_give_what_they_can_and_say_so(new, run_build, numbers, tmp_path, monkeypatch):
+def test_narrow_ranges_give_what_they_can_and_say_so(
+    new, run_build, numbers, tmp_path, monkeypatch
+):
     text = ((folder := new("lawn")) / TOML).read_text()
     for old in ("[0.12, 0.35]", "[0.25, 0.45]", "[0.65, 0.85]", "[0.86, 0.95]"):
         new_values = "[0.13, 0.31]" if "0.12" in old else f"[{old[1:5]}, {old[1:5]}]"

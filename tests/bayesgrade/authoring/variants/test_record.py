@@ -58,7 +58,9 @@ def test_ranges_questions_and_parameters_may_change(lawn, out, run_build, edit):
     text = (lawn / TOML).read_text()
     # A new draw would be rejected if, as here, two questions had one answer.
     again = text[text.index("[questions.c]") :].replace("questions.c", "questions.d")
-    (lawn / TOML).write_text(text[: text.index("[questions.b]")] + again + again.replace(".d", ".e"))
+    (lawn / TOML).write_text(
+        text[: text.index("[questions.b]")] + again + again.replace(".d", ".e")
+    )
     for _ in range(2):
         assert "dew" in run_build(lawn, out)
         assert handed_out(out) == before
