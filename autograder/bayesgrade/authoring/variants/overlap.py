@@ -41,6 +41,9 @@ class Answers:
             [usual.source.parts[id].question.marks / self._sizes[id] for id in self._ids]
         )
         self._usual = self.of(usual)
+        # A table's entry near 1 hardly moves. The small entries in its row decide the row's marks.
+        in_table = np.array([bool(usual.source.parts[id].network) for id in self._ids], bool)
+        self._counted = ~(in_table & (self._usual[0] > 0.99))
         self._variants = np.empty((count, 2, len(self._ids)))
         self._count = 0
         self.varying: Flags = np.zeros(len(self._ids), bool)
@@ -54,7 +57,8 @@ class Answers:
         return np.array(columns, float).reshape(-1, 2).T
 
     def observe(self, numbers: Numbers) -> None:
-        self.varying |= ~np.isclose(numbers[0], self._usual[0], rtol=1e-9, atol=1e-12)
+        same = np.isclose(numbers[0], self._usual[0], rtol=1e-9, atol=1e-12)
+        self.varying |= ~same & self._counted
 
     def add(self, numbers: Numbers) -> None:
         self.observe(numbers)

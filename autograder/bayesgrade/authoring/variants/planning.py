@@ -97,18 +97,15 @@ def plan(
             )
         known = request.term if record.term is None else record.term
         return msgspec.structs.replace(record, term=known)
-    term, count, again = request.term, request.count, set[str]()
+    term, count = request.term, request.count
     if record and record.variants and not request.usual:
         term, count = record.term if term is None else term, count or len(record.variants)
-        again = set(record.variants[0])
-    drawn = again | published.parameters
-    if request.asks_for_draws or (again and not drawn & parameters.keys()):
-        drawn = set(parameters)
+    if term is None and (count or 1) > 1:
+        term = 0
+    drawn = published.parameters if term is None else parameters
     names = () if request.usual else tuple(name for name in parameters if name in drawn)
-    redraws = max(
-        (it.redraws + 1 for it in (earlier.in_output, earlier.in_folder) if it), default=0
-    )
-    return Plan(names, (term or 0) if names else term, count or 1, redraws)
+    records = filter(None, (earlier.in_output, earlier.in_folder))
+    return Plan(names, term, count or 1, max((each.redraws + 1 for each in records), default=0))
 
 
 def described(record: Record) -> str:
@@ -126,7 +123,8 @@ def _conflict(usual: Compiled, request: Request, record: Record) -> str:
         return f"--variants {request.count}"
     if request.term in (None, record.term):
         return ""
-    differs = record.term is not None if record.variants else _could_draw(usual, record)
+    # An old build whose bundle is gone names neither its assignment nor its term.
+    differs = record.assignment is not None if record.variants else _could_draw(usual, record)
     return f"--seed {request.term}" if differs else ""
 
 

@@ -22,7 +22,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     format: int
     assignment: Identity | None
     term: int | None
-    """The `--seed` option. With the number of variants, it decides who gets which."""
+    """The `--seed` option, which decides who gets which variant. None after a plain build."""
     redraws: int = 0
     usual: Row = {}
     """The usual values when the numbers were chosen."""

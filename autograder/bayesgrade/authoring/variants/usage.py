@@ -1,11 +1,24 @@
 """Where each parameter is used, and the check that students are told its value."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 
+import msgspec
+
 from bayesgrade.authoring.compiling import Compiled, with_values
-from bayesgrade.authoring.parameters import NAME, PLACEHOLDER, each_string, options, written
+from bayesgrade.authoring.handout.placeholders import fill
+from bayesgrade.authoring.parameters import (
+    NAME,
+    PLACEHOLDER,
+    ParameterError,
+    Value,
+    each_string,
+    fill_settings,
+    options,
+    written,
+)
 from bayesgrade.authoring.source import HANDOUT, Source
 from bayesgrade.errors import UserError
 
@@ -26,7 +39,10 @@ def named_in_network(source: Source, file: str) -> set[str]:
 
 
 def check_parameters(
-    usual: Compiled, names: Iterable[str], seen_by_students: Callable[[Compiled], object], new: bool
+    usual: Compiled,
+    names: Collection[str],
+    seen_by_students: Callable[[Compiled], object],
+    new: bool,
 ) -> None:
     """Students must be told each value that marking uses. In a `new` draw, it must use each."""
     source = usual.source
@@ -35,6 +51,7 @@ def check_parameters(
     )
     told = named_in(re.sub(r"(?s)<!--.*?-->", "", _unfilled(source, HANDOUT)))
     # Compiling is slow, so it is kept for the parameters whose placeholders leave some doubt.
+    told |= _shown_in_story(usual, [name for name in names if name not in told])
     doubtful = [name for name in names if name not in told or (new and name not in used)]
     shown = seen_by_students(usual) if doubtful else None
     for name in doubtful:
@@ -53,16 +70,33 @@ def check_parameters(
             raise source.parameter_error(name, cause)
 
 
+def _shown_in_story(usual: Compiled, names: Collection[str]) -> set[str]:
+    """Those that the handout shows through a table or a setting. No question is compiled."""
+    story, shown = fill(usual).text if names else "", set()
+    for name in names:
+        for values in _other_values(usual, name):
+            source = replace(usual.source, values=values, networks={}, readers={})
+            with suppress(UserError, ParameterError):
+                questions = fill_settings(usual.unfilled.questions, values)
+                assignment = msgspec.structs.replace(usual.assignment, questions=questions)
+                if fill(replace(usual, assignment=assignment, source=source)).text != story:
+                    shown.add(name)
+                break
+    return shown
+
+
 def _moved(usual: Compiled, name: str) -> Compiled | None:
     """With another value of this parameter alone, if one of a few builds."""
-    span = options(usual.assignment.parameters[name])
-    for value in dict.fromkeys(span.value(at) for at in (0, span.count - 1, span.count // 2)):
-        if value != span.usual:
-            try:
-                return with_values(usual, {**usual.source.values, name: value}, recorded=True)
-            except UserError:
-                continue
+    for values in _other_values(usual, name):
+        with suppress(UserError):
+            return with_values(usual, values, recorded=True)
     return None
+
+
+def _other_values(usual: Compiled, name: str) -> list[dict[str, Value]]:
+    span = options(usual.assignment.parameters[name])
+    tried = dict.fromkeys(span.value(at) for at in (0, span.count - 1, span.count // 2))
+    return [usual.source.values | {name: value} for value in tried if value != span.usual]
 
 
 def _marking(compiled: Compiled) -> object:

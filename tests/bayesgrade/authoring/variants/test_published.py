@@ -52,9 +52,21 @@ def test_own_numbers_are_used_as_written_and_follow_edits(new, edit, run_build, 
         assert f"probability: {value}\n" in (tmp_path / "out/solution/steroid.txt").read_text()
 
 
-def test_only_the_included_numbers_are_drawn(new, run_build, numbers, tmp_path):
-    with ((folder := new("exam")) / TOML).open("a") as file:
-        file.write('[[include]]\nfrom = "steroid"\nprefix = "s."\n')
+def test_a_redraw_leaves_a_number_that_was_changed_since(new, edit, run_build, numbers, tmp_path):
+    run_build(folder := new("copy", "steroid"), out := tmp_path / "out")
+    drawn = numbers(out)
+    edit(folder / TOML, "usual = 0.01", "usual = 0.02")
+    edit(folder / "steroid.txt", "0.01", "0.02")
+    assert "takers" in run_build(folder, out)
+    assert "--redraw" in run_build(folder, out, "--seed", "4", status=2)
+    assert numbers(out) == drawn != []
+    run_build(folder, out, "--redraw")
+    assert "probability: 0.02\n" in (out / "solution/steroid.txt").read_text()
+
+
+def test_only_the_included_numbers_are_drawn(new, edit, run_build, numbers, tmp_path):
+    include = '[[include]]\nfrom = "steroid"\nprefix = "s."\n'
+    edit((folder := new("exam")) / TOML, "[parameters]", include + "[parameters]")
     run_build(folder, tmp_path / "out")
     assert {name[:9] for name in numbers(tmp_path / "out")[0]} == {"variant", "[steroid]"}
     assert "It rains on 20%" in (tmp_path / "out/handout.md").read_text()

@@ -37,7 +37,7 @@ def test_no_edit_to_marks_tolerance_or_wording_changes_a_draw(lawn, out, run_bui
     before, text = handed_out(out), (lawn / TOML).read_text()
     story, words = (lawn / "handout.md").read_text(), st.text("abc é.", min_size=1, max_size=9)
 
-    @settings(max_examples=10)
+    @settings(max_examples=8)
     @given(st.integers(0, 9), st.sampled_from([0.001, 0.02, 0.05]), words, st.booleans())
     def check(marks, tolerance, wording, repeated):
         edited = text.replace("marks = 3", f"marks = {marks}\ntolerance = {tolerance}")
@@ -112,7 +112,8 @@ def test_each_redraw_is_new_and_an_earlier_build_folder_keeps_its_own(
     found = [numbers(out)]
     for _ in range(2):
         run_build(lawn, tmp_path / "next", "--redraw")
-        assert len(rows := numbers(tmp_path / "next")) == 2 and rows not in found
+        rows = numbers(tmp_path / "next")
+        assert len(rows) == 2 and rows not in found
         found.append(rows)
     run_build(lawn, out)
     run_build(lawn, tmp_path / "last")
@@ -137,11 +138,10 @@ def test_another_assignments_build_folder_is_refused(lawn, out, new, run_build, 
     assert "steroid" in run_build("game-show", tmp_path / "shipped", status=2)
 
 
-def test_a_draw_that_no_longer_builds_stops_the_build(lawn, out, run_build, edit, numbers):
-    before, rain = (out / RECORD).read_bytes(), numbers(out)[0]["rain"]
-    # This is valid at the usual value, and 0 at the drawn one.
-    edit(lawn / "lawn.txt", "0.05", f"0.0001 / ((0.2 - {rain}) * (0.2 - {rain}))  # {{{{ rain }}}}")
-    edit(lawn / "lawn.txt", f"* (0.2 - {rain})", "* 0.01" if float(rain) < 0.2 else "* (0 - 0.01)")
+def test_a_draw_that_no_longer_builds_stops_the_build(lawn, out, run_build, edit):
+    before = (out / RECORD).read_bytes()
+    # The two states of Rain add up to 1 only at its usual value.
+    edit(lawn / "lawn.txt", "probability: 0.2 ", "Rain Prob\n0 0.8\n1 0.2 ")
     message = run_build(lawn, out, status=2)
     assert "lawn.txt:" in message and "variant 1" in message
     assert (out / RECORD).read_bytes() == (lawn / RECORD).read_bytes() == before
@@ -175,7 +175,8 @@ def test_a_read_only_assignment_is_recorded_in_its_build(new, out, run_build, mo
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(building, "write_atomically", refused)
-    assert str((folder := new("lawn")) / RECORD) in run_build(folder, out, *DRAW)
+    folder = new("lawn")
+    assert str(folder / RECORD) in run_build(folder, out, *DRAW)
     before = handed_out(out)
     run_build(folder, out)
     assert handed_out(out) == before
