@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
+from bayeskit.text.expression import Query
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ class Part:
     handout: HandoutText = HandoutText()
     numbers: tuple[AnswerNumber, ...] = ()
     """The numbers in the right answer. Without them, variants are compared by marking them."""
+    probabilities: tuple[tuple[str, Query], ...] = ()
+    """Those that it asks for, each with its network file. A later answer may follow from them."""
     calls: tuple[str, ...] = ()
     """The student's functions that it runs, besides a function that it marks."""
     network: NetworkTask | None = None

@@ -1,24 +1,26 @@
 """One number, several, or a distribution."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+lazy from decimal import Decimal
 
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import markable, practise_reading
 from bayesgrade.questions.answers.labels import Label, read_labelled, untabled
 from bayesgrade.questions.answers.numbers import read_equation, read_value
-from bayesgrade.questions.kind import Traits
-from bayesgrade.questions.quantities import Ask, Follow
+from bayesgrade.questions.kind import Traits, key_of, public_of
+from bayesgrade.questions.quantities import Ask, Earlier, Follow
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Grid, Note, Practice, Verdict
 from bayesgrade.suite import Question
+lazy from bayesgrade.questions.inferred.earlier_answers import Stated, followed_from
 lazy from bayesgrade.questions.inferred.follow_through import own_value
 
-_NEAR = 10
-"""A miss by fewer margins than this looks like rounding."""
+_NEAR = 0.05
+"""A miss by a larger share of the value is never called rounding."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,15 @@ class Expected:
     value: float
     ask: Ask | None = None
     slips: tuple[MistakenValue, ...] = ()
+    rounded: tuple[float, ...] = ()
+    """The wrong values that come from rounding in an earlier step."""
 
 
 @dataclass(frozen=True)
 class Key:
     expected: tuple[Expected, ...]
     follow: Follow | None = None
+    earlier: Earlier | None = None
 
 
 TRAITS = Traits[Public, Key](
@@ -87,12 +92,17 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
         earned += key.follow.method * len(followed)
         notes.append(key.follow.note(_subject(followed, public)))
         wrong = [at for at in wrong if at not in followed]
+    if key.earlier and (carried := _carried(given, wrong, public, key, key.earlier, work)):
+        earned += key.earlier.method * len(carried)
+        used = list(dict.fromkeys(id for ids in carried.values() for id in ids))
+        notes.append(key.earlier.note(_subject(list(carried), public), used))
+        wrong = [at for at in wrong if at not in carried]
     hint = _diagnose([(given[at], key.expected[at]) for at in wrong])
     if wrong:
         notes.append(Note(f"{_subject(wrong, public)} is not right.", "marks"))
     if hint:
         notes.append(hint.note())
-    elif wrong and all(_is_near(given[at], key.expected[at].value, public) for at in wrong):
+    elif wrong and all(_is_rounding(given[at], key.expected[at], public) for at in wrong):
         advice = "Did you round in an earlier step, or give too few digits?"
         notes.append(Note(f"It is close, but not right to {public.precision}. {advice}", "hint"))
     notes.append(_comparison(given, right, public, key))
@@ -122,6 +132,38 @@ def _followed(
     return [at for at in wrong if follows(given[at], key.expected[at].ask)]
 
 
+def _carried(
+    given: dict[int, float],
+    wrong: list[int],
+    public: Public,
+    key: Key,
+    earlier: Earlier,
+    work: Work,
+) -> dict[int, list[str]]:
+    """For each value that follows from wrong earlier answers, the ids of those questions."""
+    if not wrong:
+        return {}
+    questions = [each for each in work.suite.questions if each.id in earlier.questions]
+    stated = [each for question in questions for each in _stated(question, work)]
+    return {
+        at: used
+        for at in wrong
+        if (ask := key.expected[at].ask)
+        and (used := followed_from(given[at], ask, earlier.network, stated, public.accepts))
+    }
+
+
+def _stated(question: Question, work: Work) -> Iterator[Stated]:
+    public, key = public_of(question, Public), key_of(question, Key)
+    for at, value in (markable(work, question.id, partial(_read, public)) or {}).items():
+        expected = key.expected[at]
+        if expected.ask and expected.ask.measure == "P":
+            right, explained = public.accepts(value, expected.value), _diagnose([(value, expected)])
+            yield Stated(
+                question.id, expected.ask.query, value, public.margin(value), right, bool(explained)
+            )
+
+
 def _diagnose(misses: Sequence[tuple[float, Expected]]) -> Hint | None:
     """The mistake that alone accounts for every miss."""
     matches = [
@@ -132,8 +174,16 @@ def _diagnose(misses: Sequence[tuple[float, Expected]]) -> Hint | None:
     return common.pop() if len(common) == 1 else None
 
 
-def _is_near(given: float, exact: float, public: Public) -> bool:
-    return abs(given - exact) <= min(_NEAR * public.margin(exact), 0.05 * abs(exact))
+def _is_rounding(given: float, expected: Expected, public: Public) -> bool:
+    """Whether the exact value was cut short, or came from rounded steps, and nothing else fits."""
+    exact = expected.value
+    if public.precision is None or abs(given - exact) > _NEAR * abs(exact):
+        return False
+    if any(abs(given - slip.value) <= slip.margin for slip in expected.slips):
+        return False
+    last_place = 10.0 ** int(Decimal(f"{given:.12g}").as_tuple().exponent)
+    cut_short = -last_place / 2 <= abs(exact) - abs(given) < last_place
+    return cut_short or any(public.precision.accepts(given, each) for each in expected.rounded)
 
 
 def _subject(chosen: Sequence[int], public: Public) -> str:

@@ -1,5 +1,6 @@
 """What a question asks of a network, and how an answer may follow from the student's own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,9 +31,25 @@ class Follow:
     """The variables whose tables came with the template, and so show no work."""
 
     def note(self, what: str) -> Note:
-        kept = "its marks" if self.method == 1 else f"{self.method:.0%} of its marks"
-        return Note(
-            f"{what} is wrong for the true network, but right for your network in {self.file}. "
-            f"You do not lose marks twice for one mistake, so it keeps {kept}.",
-            "hint",
-        )
+        found = f"is wrong for the true network, but right for your network in {self.file}"
+        return _kept(f"{what} {found}", self.method)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """An answer that is right for the answers to `questions` earns the share `method`."""
+
+    questions: tuple[str, ...]
+    method: float
+    network: Network
+
+    def note(self, what: str, used: Sequence[str]) -> Note:
+        found = f"is wrong, but follows from your answer to {' and '.join(used)}"
+        return _kept(f"{what} {found}", self.method)
+
+
+def _kept(found: str, method: float) -> Note:
+    kept = "its marks" if method == 1 else f"{method:.0%} of its marks"
+    return Note(
+        f"{found}. You do not lose marks twice for one mistake, so it keeps {kept}.", "hint"
+    )

@@ -50,6 +50,16 @@ PERCENTAGE_SLIP = replace(
     finding="Your digits are right, but your number is 100 times too large or too small.",
     hint="Is your number a probability or a percentage? A percentage needs a % sign.",
 )
+CAUSES_EXCLUSIVE = Mistake(
+    "causes-exclusive",
+    "It looks like you assume that only one of the causes can be present.",
+    "Does anything in the story stop two causes from happening together?",
+)
+SIGN_REVERSED = Mistake(
+    "sign-reversed",
+    "Your number has the right size, but the wrong sign.",
+    "Is it a gain or a cost? A cost or a loss is a negative utility.",
+)
 EVERY_ENTRY_COUNTED = Mistake(
     "every-entry-counted",
     "It looks like you count every entry of every table.",
@@ -102,6 +112,22 @@ def without_base_rates(network: Network) -> Network:
         if node.kind == "chance" and not node.parents:
             nodes[name] = replace(node, table=[1 / len(node.states)] * len(node.states))
     return Network(nodes)
+
+
+def exclusive_causes(network: Network, query: Query) -> Iterator[tuple[Mistake, float]]:
+    """A cause's share of the priors of all the causes of an observed effect that are still open."""
+    nodes = network.nodes
+    [asked, *others] = query.asked
+    for effect in query.given:
+        priors = {
+            name: nodes[name].table[true]
+            for name in nodes[effect].parents
+            if nodes[name].kind == "chance" and not nodes[name].parents and name not in query.given
+            if (true := true_state(nodes[name].states)) is not None
+        }
+        present = query.asked[asked] == (true_state(nodes[asked].states),)
+        if present and not others and len(priors) > 1 and priors.get(asked):
+            yield CAUSES_EXCLUSIVE, priors[asked] / sum(priors.values())
 
 
 def misjudged_information(network: Network, query: Query) -> Iterator[tuple[Mistake, float]]:

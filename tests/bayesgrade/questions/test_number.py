@@ -81,12 +81,31 @@ def test_too_few_digits_are_pointed_out_without_the_value():
     assert [note.reveals for note in notes if "0.0747" in note.text] == ["expected"]
 
 
+def says_rounding(marked):
+    return any("round" in note.text for note in marked.verdict.notes)
+
+
+@pytest.mark.parametrize(
+    ("answer", "rounding"),
+    [("0.604", True), ("0.6042", True), ("0.6035", True), ("160/265", False), ("0.6049", False)],
+)
+def test_only_rounding_is_called_rounding(answer, rounding):
+    marked = quiz("number", game_show(), ask="P(Correct)", decimals=4)(answer)
+    assert (marked.score, says_rounding(marked)) == (0, rounding)
+
+
+def test_a_cost_given_as_a_gain_is_named():
+    assert quiz("number", value=-137.384, decimals=1)("137.4").mistakes == ("sign-reversed",)
+
+
 def test_airplane_needs_more_digits_to_tell_its_readings_apart_and_p_crash_to_see_a_slip():
     causes = {"Weather": 0.0003, "System": 0.0002, "Human": 0.0002, "Terror": 0.00019}
     network = "".join(block(name, rows=str(prior)) for name, prior in causes.items())
     network += block("Crash", ", ".join(causes), "any()")
     cause = quiz("number", network, ask="P(Terror | Crash, ¬Weather, ¬System)", decimals=5)
     assert [cause(each).score for each in ("0.48723", "0.48713", "0.48718")] == [6, 0, 0]
+    assert cause("0.48718").mistakes == ("causes-exclusive",)
+    assert not says_rounding(cause("0.48718"))
     crash = quiz("number", network, ask="P(Crash)", figures=3)
     assert [crash(each).score for each in ("0.000890", "0.020676", "0.001")] == [6, 0, 0]
 

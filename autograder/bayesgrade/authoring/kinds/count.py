@@ -2,7 +2,8 @@
 
 from bayesgrade.authoring.kinds import Part
 from bayesgrade.authoring.kinds._quantities import Followed, follow_of, graph_of
-from bayesgrade.authoring.kinds.number import number_part, slips
+from bayesgrade.authoring.kinds._wrong_values import slips
+from bayesgrade.authoring.kinds.number import number_part
 from bayesgrade.authoring.source import Source
 from bayesgrade.questions.answers.labels import Label
 from bayesgrade.questions.number import Expected, Key, Public

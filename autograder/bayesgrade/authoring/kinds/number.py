@@ -1,14 +1,14 @@
 """`kind = "number"`: one number, several or a distribution, computed or given."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from math import ceil, isclose, isfinite, log10
+from dataclasses import replace
+from math import ceil, isfinite, log10
 from typing import Annotated
 
 import msgspec
 
 from bayesgrade import records
-from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Part
 from bayesgrade.authoring.kinds._quantities import (
     Asks,
@@ -16,22 +16,24 @@ from bayesgrade.authoring.kinds._quantities import (
     errors_at,
     follow_of,
     read_asks,
+    storable,
     write_ask,
 )
+from bayesgrade.authoring.kinds._wrong_values import rounded_early, slips, slips_of
 from bayesgrade.authoring.parts import MORE_DIGITS, AnswerNumber, HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers.labels import Label
+from bayesgrade.questions.inferred.earlier_answers import can_be_used
 from bayesgrade.questions.inferred.quantities import evaluate, probability
-from bayesgrade.questions.number import Expected, Key, MistakenValue, Public
-from bayesgrade.questions.quantities import Ask
+from bayesgrade.questions.number import Expected, Key, Public
+from bayesgrade.questions.quantities import Ask, Earlier
 from bayesgrade.result import Grid, Note
 from bayesgrade.suite import Question
 from bayeskit.network import Network
 from bayeskit.text.expression import Query, states_of
 from bayeskit.text.numbers import read_number
 from bayesref import engine
-from bayesref.mistakes import Mistake
 from bayesref.mistakes import answers as mistakes
 
 Digits = Annotated[int, msgspec.Meta(ge=0, le=12)]
@@ -73,7 +75,9 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         form = f"Give {count} numbers to {precision}, in this order or with these labels: {labels}."
     if spec.tolerance:
         form += f" Anything within {spec.tolerance:g} of the exact value passes."
-    return [number_part(id, spec, public, key, form, worked)]
+    asks = [each.ask for each in key.expected if each.ask and each.ask.measure == "P"]
+    part = number_part(id, spec, public, key, form, worked)
+    return [replace(part, probabilities=tuple((spec.network, ask.query) for ask in asks))]
 
 
 def number_part(
@@ -87,9 +91,11 @@ def number_part(
         ]
         attempts.append(Attempt(mistake, _write(made, public)))
     earned = "The right value" if len(key.expected) == 1 else "An equal share for each right value"
-    if key.follow:
-        share = "" if key.follow.method == 1 else f" ({key.follow.method:.0%} of the marks)"
-        earned += f", or a value that is right for your own network{share}"
+    bases = ["your own network"] if key.follow else []
+    bases += [f"your answer to {each}" for each in key.earlier.questions] if key.earlier else []
+    if bases:
+        share = "" if spec.method == 1 else f" ({spec.method:.0%} of the marks)"
+        earned += f", or a value that is right for {' or '.join(bases)}{share}"
     return Part(
         Question(id, "number", spec.title, spec.marks, records.dump(public), records.dump(key)),
         form=form,
@@ -99,17 +105,6 @@ def number_part(
         rubric=((spec.marks, earned),),
         numbers=tuple(AnswerNumber(e.value, public.margin(e.value)) for e in key.expected),
         attempts=tuple(attempts),
-    )
-
-
-def slips(
-    exact: float, wrong: Sequence[tuple[Mistake, float]], public: Public
-) -> tuple[MistakenValue, ...]:
-    """The mistakes that give a different value here."""
-    return tuple(
-        MistakenValue(value, public.margin(value), hint(mistake))
-        for mistake, value in wrong
-        if not isclose(value, exact, rel_tol=1e-9, abs_tol=1e-15)
     )
 
 
@@ -124,7 +119,11 @@ def _literal(
         raise source.error(id, "value needs a finite number", "value")
     public = Public(tuple(map(Label, table)), precision, spec.tolerance)
     written = _write(exact, public).replace("\n  ", "; ").strip("; ")
-    return public, Key(tuple(map(Expected, exact))), [Note(f"The answer is {written}.")]
+    expected = tuple(
+        Expected(v, slips=slips(v, [(mistakes.SIGN_REVERSED, -v)] if v < 0 else [], public))
+        for v in exact
+    )
+    return public, Key(expected), [Note(f"The answer is {written}.")]
 
 
 def _computed(
@@ -139,16 +138,38 @@ def _computed(
     probabilities = all(ask.measure == "P" for ask in asked.asks)
     public = Public(asked.labels, precision, spec.tolerance, probabilities, asked.states)
     expected = tuple(
-        Expected(value, ask, _slips(network, ask, value, public))
+        Expected(
+            value,
+            ask,
+            slips_of(network, ask, value, public),
+            rounded_early(network, ask, value, public),
+        )
         for ask, value in zip(asked.asks, values, strict=True)
     )
-    key = Key(expected, follow_of(source, id, spec, spec.network, network))
+    follow = follow_of(source, id, spec, spec.network, network)
+    key = Key(expected, follow, _earlier(source, spec, asked.asks, network))
     states = states_of(network)
     rows = tuple((write_ask(e.ask, states), f"{e.value:.7g}") for e in expected if e.ask)
     if len(rows) > 1:
         return public, key, [Note("The values are:", exhibits=(Grid(("", "value"), rows),))]
     working = _working(network, asked.asks[0], values[0])
     return public, key, [Note(f"{rows[0][0]} = {working}{rows[0][1]}.")]
+
+
+def _earlier(source: Source, spec: Spec, asks: Sequence[Ask], network: Network) -> Earlier | None:
+    """The earlier questions whose answers a student may use for these asks."""
+    questions = tuple(
+        id
+        for id, part in source.parts.items()
+        if any(
+            file == spec.network and can_be_used(query, ask, network)
+            for file, query in part.probabilities
+            for ask in asks
+        )
+    )
+    if not questions or spec.follow == "":
+        return None
+    return Earlier(questions, spec.method, storable(network))
 
 
 def _working(network: Network, ask: Ask, value: float) -> str:
@@ -162,41 +183,6 @@ def _working(network: Network, ask: Ask, value: float) -> str:
             names = " / ".join(write_ask(Ask("P", part), states) for part in parts)
             return f"{names} = {' / '.join(f'{probability(network, p):.7g}' for p in parts)} = "
     return ""
-
-
-def _slips(network: Network, ask: Ask, exact: float, public: Public) -> tuple[MistakenValue, ...]:
-    wrong: list[tuple[Mistake, float]] = []
-    with suppress(engine.QueryError):
-        wrong.extend(_wrong_values(network, ask))
-    if ask.measure != "P":
-        return slips(exact, wrong, public)
-    # People write 0, 0.5 and 1 for many reasons, so those name no mistake.
-    found = slips(exact, [*wrong, (mistakes.COMPLEMENT, 1 - exact)], public)
-    telling = [
-        slip for slip in found if all(abs(slip.value - v) > slip.margin for v in (0, 0.5, 1))
-    ]
-    scaled = [
-        MistakenValue(exact * scale, public.margin(exact) * scale, hint(mistakes.PERCENTAGE_SLIP))
-        for scale in (100, 0.01)
-        if exact
-    ]
-    return (*telling, *scaled)
-
-
-def _wrong_values(network: Network, ask: Ask) -> Iterator[tuple[Mistake, float]]:
-    query = ask.query
-    misread = mistakes.forgotten_evidence(query)
-    if ask.measure == "P":
-        misread = mistakes.misread_queries(query, states_of(network))
-    for mistake, other in misread:
-        with suppress(engine.QueryError):
-            yield mistake, evaluate(network, Ask(ask.measure, other))
-    if ask.measure == "P":
-        yield mistakes.BASE_RATE_IGNORED, evaluate(mistakes.without_base_rates(network), ask)
-    elif ask.measure == "VOI":
-        yield from mistakes.misjudged_information(network, query)
-    elif ask.measure == "MEU":
-        yield from mistakes.misjudged_utilities(network, query.evidence)
 
 
 def _write(values: Sequence[float], public: Public) -> str:

@@ -33,10 +33,18 @@ def own_value(
     if network is None:
         return None
     with suppress(engine.QueryError):
-        own, true = evaluate(network, ask), evaluate(follow.network, ask)
-        if _shortcuts(network, ask, own, accepts) <= _shortcuts(follow.network, ask, true, accepts):
+        own = evaluate(network, ask)
+        if takes_work(network, follow.network, ask, own, accepts):
             return own
     return None
+
+
+def takes_work(
+    own: Network, true: Network, ask: Ask, value: float, accepts: Callable[[float, float], bool]
+) -> bool:
+    """Whether `value` is as hard to get from their network as the right answer is from ours."""
+    allowed = _shortcuts(true, ask, evaluate(true, ask), accepts)
+    return _shortcuts(own, ask, value, accepts) <= allowed
 
 
 def own_best(work: Work, follow: Follow, ask: Ask) -> tuple[int, ...]:
