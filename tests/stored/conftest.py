@@ -9,6 +9,15 @@ from bayesgrade.cli import main
 
 HERE = Path(__file__).parent
 
+# Marks that the changelog says have changed, by the work and the options.
+CHANGED = {
+    # Dana handed in another variant's tables, so c no longer follows through.
+    ("variants/2", "--email", "dana@example.edu"): {
+        "score": 5.0,
+        "questions": {"a": 4.0, "b": 1.0, "c": 0.0},
+    },
+}
+
 
 @pytest.fixture
 def unpacked(tmp_path):
@@ -42,7 +51,8 @@ def assert_same_marks(tmp_path, unpacked):
                 if "score" in entry:
                     scores[entry["tags"][0]] += entry["score"]
             questions = {id: round(score, 4) for id, score in scores.items()}
-            assert before | {"score": results["score"], "questions": questions} == before
+            expected = before | CHANGED.get((before["work"], *before["options"]), {})
+            assert before | {"score": results["score"], "questions": questions} == expected
             assert not results["extra_data"]["fault"]
 
     return assert_same_marks
