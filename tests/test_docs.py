@@ -34,7 +34,10 @@ def follow(page, folder):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     printed = ""
     for language, title, text in blocks(page):
-        if title:
+        if title.startswith("add to "):
+            path = folder / title.removeprefix("add to ")
+            path.write_text(f"{path.read_text()}\n{text}")
+        elif title:
             (folder / title).parent.mkdir(exist_ok=True)
             (folder / title).write_text(text)
         elif language == "sh":
@@ -67,16 +70,22 @@ def test_a_first_assignment_is_written_marked_and_regraded(tmp_path):
     for page, status, grades in (
         ("marking-a-class.md", "pending", ["", ""]),
         ("written-parts.md", "marked", ["17", "0.5"]),
-        ("regrades.md", "marked", ["17", "2.5"]),
+        ("regrades.md", "marked", ["17", "5.5"]),
     ):
         follow(f"guides/{page}", tmp_path)
         assert column(tmp_path / "marks/grades.csv", "status") == [status, status]
         assert column(tmp_path / "marks/gradebook.csv", "Grade") == grades
 
 
-def test_a_shipped_assignment_is_built_and_copied(tmp_path):
+def test_a_shipped_assignment_is_built_copied_and_regraded(tmp_path):
     assert "10/10" in follow("guides/shipped-assignment.md", tmp_path)
     assert (tmp_path / "out-mine/student.zip").exists()
+
+    numbers = (tmp_path / "out/variants.csv").read_text()
+    follow("reference/regrades.md", tmp_path)
+    assert (tmp_path / "out/variants.csv").read_text() == numbers
+    write_files(tmp_path, {"work/answers.txt": "c: 1"})
+    assert "3/10" in python(tmp_path, "-m", "bayesgrade", "grade", "out/autograder.zip", "work")
 
 
 def test_the_own_code_guide(tmp_path):
@@ -90,7 +99,7 @@ def test_the_gradescope_guide_shows_what_the_build_prints(tmp_path):
 
 
 def test_the_fresh_numbers_guide(tmp_path):
-    follow("guides/fresh-numbers.md", tmp_path)
+    assert "10/10" in follow("guides/fresh-numbers.md", tmp_path)
     assert (tmp_path / "out-variants/variants/6/handout.html").exists()
 
 
