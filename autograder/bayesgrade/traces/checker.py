@@ -8,11 +8,21 @@ from itertools import islice
 from bayesgrade.precision import Precision
 from bayesgrade.result import Note
 from bayesgrade.traces.plan import Plan, Stage, make_plan
-from bayesgrade.traces.reader import Printout, Step, explain_unreadable, read_printout
+from bayesgrade.traces.reader import (
+    Printout,
+    Step,
+    explain_unreadable,
+    faults,
+    other_readings,
+    read_printout,
+    reads_more,
+    settled,
+)
 from bayesgrade.traces.replay import replay
 from bayesgrade.traces.tables import PrintedTable
 from bayesgrade.traces.tally import Remark, Tally, tally
-from bayesgrade.values import Table
+from bayesgrade.values import Json, Table, Value, encode
+lazy from bayesgrade.traces.intervals import InvalidTable, known, read_claim
 
 _MAX_QUERIES = 200
 """Only this many of a printout's queries, the last ones, are marked on their own."""
@@ -46,6 +56,16 @@ class Problem:
     def plan(self) -> Plan:
         return _plan(self.tables, self)
 
+    @property
+    def arguments(self) -> list[Value]:
+        """Those of `inference`."""
+        return [list(self.tables), list(self.query), list(self.order), self.evidence]
+
+    @cached_property
+    def encoded(self) -> Json:
+        """The arguments as they are sent to every submission."""
+        return encode(self.arguments)
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -72,11 +92,57 @@ def check_trace(
     A trace made `by_hand` may start from `own_tables`, the student's network. What a program
     `returned` stands as its final factor if there was no step to print.
     """
-    printout = read_printout(printed)
-    true_plan = problem.plan
-    plans = [true_plan]
+    plans = [problem.plan]
     if by_hand and own_tables:
-        plans.append(_plan(_respelled(own_tables, true_plan), problem))
+        plans.append(_plan(_respelled(own_tables, problem.plan), problem))
+    usual = read_printout(printed)
+    checked, marked = _check_reading(usual, problem, plans, returned)
+    if checked.share == 1:
+        return checked
+    others = other_readings(usual)
+    fuller = [each for each in others if reads_more(each, usual)]
+    tries = [*(_check_reading(x, problem, plans, returned) for x in fuller), (checked, marked)]
+    checked, marked = max(tries, key=lambda each: each[0].share)
+    # Whatever else a program prints around whole steps is debug output.
+    printout = settled(usual, others if by_hand else fuller)
+    if by_hand:
+        printout = replace(printout, unread=tuple(faults(printout)))
+    if checked.share == 1 or not (printout.unread or (by_hand and not printout.steps)):
+        return checked
+    last = (others or [usual])[0].last if by_hand or marked.valid_steps else None
+    return _with_doubts(checked, marked, printout, last, problem)
+
+
+def _with_doubts(
+    checked: Checked, marked: Tally, printout: Printout, last: PrintedTable | None, problem: Problem
+) -> Checked:
+    """Mark a trace that was not read in full. What was not read may explain any later error."""
+    line, why = min(printout.unread, default=(0, ""))
+    earlier = [each for each in marked.remarks if 0 < each.line < line]
+    notes = _as_notes(printout, [*earlier, Remark(why, line)])
+    if unreadable := explain_unreadable(printout):
+        notes = (unreadable,)
+    stages = dict(checked.stages)
+    if last and not earlier and _is_answer(last, problem):
+        stages["final"] = 1.0
+    return Checked(_share(stages, problem.weights), checked.valid_steps, notes, (), stages)
+
+
+def _is_answer(table: PrintedTable, problem: Problem) -> bool:
+    precision, answer = Precision(problem.decimals), known(problem.answer)
+    try:
+        claim = read_claim(table, problem.plan, precision.margin(0))
+    except InvalidTable:
+        return False
+    return (claim.variables, len(claim.values)) == (answer.variables, len(answer.exact)) and all(
+        map(precision.accepts, claim.values, answer.exact, strict=True)
+    )
+
+
+def _check_reading(
+    printout: Printout, problem: Problem, plans: Sequence[Plan], returned: Table | None
+) -> tuple[Checked, Tally]:
+    true_plan = problem.plan
     precision = Precision(problem.decimals)
     tries: list[tuple[float, Tally, Plan]] = []
     readings = [printout.steps]
@@ -87,9 +153,9 @@ def check_trace(
         for plan in plans:
             state = replay(steps, plan, precision.margin(0))
             marked = tally(state, true_plan, problem.answer, precision, returned)
-            share = _share(marked, problem.weights)
+            share = _share(marked.stages, problem.weights)
             if share == 1 and not marked.wrong_steps:
-                return Checked(1.0, marked.valid_steps, stages=marked.stages)
+                return Checked(1.0, marked.valid_steps, stages=marked.stages), marked
             # A block was a real step if the trace has a gap without it.
             if reading is not printout.steps and not marked.complete:
                 continue
@@ -97,7 +163,7 @@ def check_trace(
                 tries.append((share, marked, plan))
     share, marked, plan = max(tries, key=lambda each: (each[0], -each[1].wrong_steps))
     notes = _notes(printout, marked, from_own_network=plan is not true_plan)
-    return Checked(share, marked.valid_steps, notes, marked.mistakes, marked.stages)
+    return Checked(share, marked.valid_steps, notes, marked.mistakes, marked.stages), marked
 
 
 def _plan(tables: tuple[Table, ...], problem: Problem) -> Plan:
@@ -114,12 +180,12 @@ def _respelled(tables: tuple[Table, ...], plan: Plan) -> tuple[Table, ...]:
     )
 
 
-def _share(marked: Tally, weights: Weights) -> float:
-    worth = {stage: float(getattr(weights, stage)) for stage in marked.stages}
+def _share(stages: dict[Stage, float], weights: Weights) -> float:
+    worth = {stage: float(getattr(weights, stage)) for stage in stages}
     total = sum(worth.values())
     if not total:
-        return min(marked.stages.values())
-    return sum(worth[stage] * share for stage, share in marked.stages.items()) / total
+        return min(stages.values())
+    return sum(worth[stage] * share for stage, share in stages.items()) / total
 
 
 def _notes(printout: Printout, marked: Tally, from_own_network: bool) -> tuple[Note, ...]:
@@ -133,7 +199,10 @@ def _notes(printout: Printout, marked: Tally, from_own_network: bool) -> tuple[N
                 "follow from it keep their marks, but the total counts the right network's steps."
             )
         )
-    remarks += [Remark(why, line) for line, why in printout.unread[:1]]
+    return _as_notes(printout, remarks)
+
+
+def _as_notes(printout: Printout, remarks: Sequence[Remark]) -> tuple[Note, ...]:
     return tuple(
         Note(text, "expected", (printout.excerpt(line),) if line else ()) for text, line in remarks
     )
@@ -148,6 +217,8 @@ def _queries(steps: Sequence[Step]) -> Iterator[tuple[Sequence[Step], bool]]:
         result = _cells(steps[at].result)
         # Half of the cells are enough, so that an error in copying does not cut a query in two.
         reused = 2 * len(result & wanted) >= len(result)
+        if steps[at].named is not None:
+            reused = reused or steps[at].operations[0] != "normalize"
         if at + 1 < len(steps) and not reused and _could_end(steps[at]):
             starts.append(at + 1)
         wanted -= result

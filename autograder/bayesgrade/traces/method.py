@@ -36,6 +36,8 @@ class Work:
     follows_error: bool = False
     credited: int = 0
     """How many of a wrong step's required steps still earn marks, for its right cells."""
+    in_advance: bool = False
+    """Whether it is a restriction written into an input's name, and so made before any step."""
 
 
 @dataclass(eq=False, slots=True)

@@ -12,9 +12,17 @@ from bayesgrade.result import Excerpt, Note
 from bayesgrade.traces.tables import Line, PrintedTable, read_constant, read_table
 from bayesgrade.values import Table
 
+# Lazy, because a trace that a program printed with `bayeskit.trace` does not need it.
+lazy from bayesgrade.traces.freehand.steps import read_freehand
+
 Operation = Literal["restrict", "multiply", "sumout", "normalize"]
 
 MAX_CHARACTERS = 4_000_000
+TABLE_FORM = 'A table is a header such as "A B Prob", then rows such as "1 0 0.25".'
+STEP_FORM = (
+    'Give each step a heading such as "f2(A) = restrict f1 to B = 1", "f4(A) = multiply f2, f3", '
+    '"f6(A) = sum out B from f5" or "f7(A) = normalize f6", and then its resulting table.'
+)
 _MAX_LINE = 1000
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
 
@@ -30,11 +38,25 @@ _KEYWORDS: dict[Operation, str] = {
 _HEADING = re.compile(
     "(?<![a-z])(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _KEYWORDS.items()) + ")"
 )
-_RESULT = re.compile(
+RESULT = re.compile(
     r"[\W_]{0,9}(?:the )?(?:results?|resulting (?:factor|table)|output|gives)\b"
     r"([^:=]*)(?:[:=](.*))?|(?:=|=>|->|→)$",
     re.IGNORECASE,
 )
+
+
+class Reference(NamedTuple):
+    """An input that a step names, and does not print."""
+
+    text: str
+    variables: tuple[str, ...] | None
+    """None if only its name is known."""
+    unshown_at: int = 0
+    """The line of the step that made it, if that step has no table."""
+    table: PrintedTable | None = None
+    """Where the trace printed it earlier."""
+    is_given: bool = False
+    """Whether that table is in no step, as the network's tables are."""
 
 
 class Step(NamedTuple):
@@ -45,6 +67,12 @@ class Step(NamedTuple):
     """Those that the heading names, in its order."""
     inputs: tuple[PrintedTable, ...]
     result: PrintedTable
+    named: tuple[Reference, ...] | None = None
+    """None if it prints all its inputs. Empty if it leaves them to the method."""
+    in_prose: bool = False
+    """Whether its heading may also name factors that are not inputs."""
+    observed: frozenset[str] = frozenset()
+    """The variables, in lower case, that the trace has said by now that it restricts."""
 
     def __str__(self) -> str:
         heading = self.heading if len(self.heading) <= 60 else f"{self.heading[:57]}..."
@@ -88,44 +116,82 @@ def read_printout(printed: str) -> Printout:
         why = f"The trace is over {MAX_CHARACTERS:,} characters long. Print only the steps."
         return Printout([], unread=(Unread(0, why),))
     texts = _COLOUR.sub("", printed).removeprefix("\ufeff").splitlines()
-    stripped = enumerate(map(str.strip, texts), 1)
-    blocks, last = _blocks([Line(*line) for line in stripped if 0 < len(line[1]) <= _MAX_LINE])
+    blocks, last = _blocks(numbered_lines(texts))
     joined = _joined(blocks)
     unread = []
     for block in joined:
         line = block.heading.number
         if block.results is not None and not (block.borrowed or (block.inputs and block.results)):
             side = 'after "Result:"' if block.inputs else 'between its heading and "Result:"'
-            why = (
-                f"The step on line {line} has no table that could be read {side}. A table is a "
-                'header such as "A B Prob", then rows such as "1 0 0.25".'
-            )
+            why = f"The step on line {line} has no table that could be read {side}. {TABLE_FORM}"
             unread.append(Unread(line, why))
     stated = _steps(block for block in blocks if block.results)
     return Printout(texts, _steps(joined), stated, tuple(unread), last)
 
 
+def numbered_lines(texts: list[str]) -> list[Line]:
+    stripped = enumerate(map(str.strip, texts), 1)
+    return [Line(*line) for line in stripped if 0 < len(line[1]) <= _MAX_LINE]
+
+
+def other_readings(printout: Printout) -> list[Printout]:
+    """The trace as freehand work, if some of it is not in whole steps of the usual layout."""
+    tables = (table for step in printout.stated for table in (*step.inputs, step.result))
+    in_steps = 2 * len(printout.stated) + sum(len(table.rows) + 1 for table in tables)
+    if in_steps >= sum(bool(text.strip("-= \t")) for text in printout.lines):
+        return []
+    return read_freehand(printout.lines)
+
+
+def reads_more(one: Printout, other: Printout) -> bool:
+    """Whether one reading has more of a trace in its steps. The numbers play no part in this."""
+
+    def size(printout: Printout) -> tuple[int, int]:
+        steps = [step for step in printout.steps if not _unreadable_step(step)]
+        return len(steps), sum(len(x.rows) for step in steps for x in (*step.inputs, step.result))
+
+    (steps, rows), (other_steps, other_rows) = size(one), size(other)
+    names_inputs = any(step.named for step in one.steps)
+    return rows > other_rows or (names_inputs and steps >= other_steps)
+
+
+def fullest(printed: str) -> Printout:
+    """The reading with the most steps, and the lines that no reading is sure of."""
+    usual = read_printout(printed)
+    return settled(usual, other_readings(usual))
+
+
+def settled(usual: Printout, others: list[Printout]) -> Printout:
+    for other in others[:1]:
+        if reads_more(other, usual):
+            return other
+        if other.steps:
+            own = usual.unread if reads_more(usual, other) else ()
+            return replace(usual, unread=(*own, *other.unread))
+    return usual
+
+
 def unreadable(printed: str) -> str | None:
     """Why no step can be read, or None if one can. Says nothing of whether any is right."""
-    note = explain_unreadable(read_printout(printed))
+    note = explain_unreadable(fullest(printed))
     return note.text if note else None
 
 
 def explain_unreadable(printout: Printout) -> Note | None:
     if not all(map(_unreadable_step, printout.steps)):
         return None
-    if faults := _faults(printout):
-        line, why = min(faults)
+    if found := faults(printout):
+        line, why = min(found)
         return Note(why, "expected", (printout.excerpt(line),) if line else ())
     if not any(map(str.strip, printout.lines)):
         return Note("The trace is empty.")
     return Note(
-        'No step was found. A step is a heading ("Restricted to W = 1", "Multiplying:", '
-        '"Sumout E from:" or "Normalize:"), its input tables, "Result:", and the resulting table.'
+        f'No step was found. {STEP_FORM} Or write a heading such as "Multiplying:" or '
+        '"Normalize:", its input tables, "Result:", and the resulting table.'
     )
 
 
-def _faults(printout: Printout) -> list[Unread]:
+def faults(printout: Printout) -> list[Unread]:
     return [*printout.unread, *filter(None, map(_unreadable_step, printout.steps))]
 
 
@@ -136,15 +202,15 @@ def _unreadable_step(step: Step) -> Unread | None:
 
 def inventory(printed: str) -> str:
     """The steps that were read, for their writer to compare with those that were meant."""
-    printout = read_printout(printed)
+    printout = fullest(printed)
     counts = Counter(step.operations[0] for step in printout.steps)
     found = ", ".join(f"{counts[name]} {name}" for name in _KEYWORDS)
-    faults = _faults(printout)
-    return f"Steps found: {found}.{f' {min(faults).why}' if faults else ''}"
+    unread = faults(printout)
+    return f"Steps found: {found}.{f' {min(unread).why}' if unread else ''}"
 
 
 def has_block(printed: str, operation: str) -> bool:
-    steps = read_printout(printed).steps if printed else ()
+    steps = fullest(printed).steps if printed else ()
     return any(step.operations[0] == operation for step in steps)
 
 
@@ -156,7 +222,7 @@ def last_table(printed: str) -> Table | None:
 
 def last_table_with_margins(printed: str) -> tuple[Table, tuple[float, ...]] | None:
     """`last_table`, and for each cell half a unit of the last place that it was printed to."""
-    table = read_printout(printed).last
+    table = fullest(printed).last
     if table is None or table.fault or not table.rows:
         return None
     shape = tuple(max(column) + 1 for column in zip(*table.rows, strict=True))
@@ -174,12 +240,12 @@ def _blocks(lines: list[Line]) -> tuple[list[_Block], PrintedTable | None]:
     while at < len(lines):
         line = lines[at]
         table, at = read_table(lines, at) or (None, at + 1)
-        if table is None and (marker := _RESULT.match(line.text)):
+        if table is None and (marker := RESULT.match(line.text)):
             _begin_results(blocks)
             # In "Result 2:" the number is a label.
             stated = marker[1] if marker[2] is None else marker[2]
             table = read_constant(Line(line.number, stated or ""))
-        elif table is None and (operations := _operations(line.text)):
+        elif table is None and (operations := named_operations(line.text)):
             blocks.append(_Block(line, operations))
         if table is None:
             continue
@@ -238,7 +304,7 @@ def _steps(blocks: Iterable[_Block]) -> tuple[Step, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _operations(text: str) -> tuple[Operation, ...]:
+def named_operations(text: str) -> tuple[Operation, ...]:
     found = [match.lastgroup for match in _HEADING.finditer(text.lower())]
     return tuple(sorted((name for name in _KEYWORDS if name in found), key=found.index))
 
@@ -255,13 +321,13 @@ def _operands(block: _Block) -> Iterator[tuple[tuple[PrintedTable, ...], Printed
         if len(inputs) <= len(results):
             yield from (((table,), result) for table, result in zip(inputs, results, strict=False))
             return
-    if (block.results is not None and not block.borrowed) or _has_step_columns(
+    if (block.results is not None and not block.borrowed) or has_step_columns(
         operation, inputs, results[0]
     ):
         yield tuple(inputs), results[0]
 
 
-def _has_step_columns(
+def has_step_columns(
     operation: Operation, inputs: list[PrintedTable], result: PrintedTable
 ) -> bool:
     """Whether tables have the columns of a step, and not of a banner with a list of factors."""

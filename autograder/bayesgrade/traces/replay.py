@@ -13,6 +13,7 @@ from bayesgrade.traces.method import Tracked, Work, combine
 from bayesgrade.traces.plan import Plan, Stage, describe_factor
 from bayesgrade.traces.reader import Step
 from bayesgrade.traces.tables import read_state
+lazy from bayesgrade.traces import references
 
 _MAX_ERRORS = 300
 """A replay stops after this many wrong or unprinted steps."""
@@ -49,6 +50,12 @@ class Replay:
     errors: int = 0
     taken: dict[tuple[object, ...], Tracked] = field(default_factory=dict)
     """The result of each right step, so that a repeat adds nothing."""
+    results: dict[int, Tracked] = field(default_factory=dict)
+    """The factor that each step made, by the line of its table."""
+
+    def record(self, outcome: Outcome) -> None:
+        self.outcomes.append(outcome)
+        self.results[outcome.step.result.line] = outcome.factor
 
 
 def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
@@ -70,15 +77,18 @@ def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
 
 def _take(state: Replay, step: Step) -> None:
     plan = state.plan
-    if len(step.inputs) > _MAX_INPUTS:
+    if len(step.inputs) + len(step.named or ()) > _MAX_INPUTS:
         raise InvalidTable(f"It has more than {_MAX_INPUTS} input tables.", step.line)
     # An empty DataFrame is a constant that is being dropped.
     printed = [table for table in step.inputs if table.rows or table.fault]
     *inputs, result = [intervals.read_claim(x, plan, state.widest) for x in (*printed, step.result)]
-    if not inputs:
+    if step.named is not None:
+        step, operands, bounds, fault = _follow_names(state, step, inputs, result)
+    elif inputs:
+        operands, bounds, fault = _identify(state, step, inputs)
+    else:
         return
-    operands, bounds, fault = _identify(state, step, inputs)
-    before = {name for claim in inputs for name in claim.variables}
+    before = {name for each in bounds for name in each.variables}
     one_cell_out = False
     if wrong_columns := _check_columns(state, step, before, result):
         fault, expected, verified = fault or wrong_columns, None, None
@@ -88,12 +98,12 @@ def _take(state: Replay, step: Step) -> None:
             fault = _wrong_result(step, result, expected, plan)
             one_cell_out = len(intervals.misses(result, expected)) == 1 < len(result.values)
     factor, work = combine(step, operands, verified or intervals.as_printed(result), plan)
+    if step.named is not None:
+        references.mark_restrictions(step, operands, work)
     if fault is None and factor.after_error and not any(result.values) and result.variables:
         fault = Fault("has only zeros after an earlier error, so it earns nothing.", step.line)
     if fault is None and not work:
-        state.outcomes.append(
-            Outcome(step, result, _rescale(state, operands, factor, result), True)
-        )
+        state.record(Outcome(step, result, _rescale(state, operands, factor, result), True))
         return
     for each in operands:
         each.used = True
@@ -102,7 +112,7 @@ def _take(state: Replay, step: Step) -> None:
         if first is factor:
             state.work += work
             state.available.add(factor)
-        state.outcomes.append(Outcome(step, result, first, True))
+        state.record(Outcome(step, result, first, True))
         return
     if not work:
         is_last = set(result.variables) == plan.query and not plan.needed & ~factor.sources
@@ -120,7 +130,42 @@ def _take(state: Replay, step: Step) -> None:
             state.available.add(replace(factor, bounds=expected))
         factor.after_error = True
     state.available.add(factor)
-    state.outcomes.append(Outcome(step, result, factor, False))
+    state.record(Outcome(step, result, factor, False))
+
+
+def _follow_names(
+    state: Replay, step: Step, inputs: list[Claim], result: Claim
+) -> tuple[Step, list[Tracked], list[Bounds], Fault | None]:
+    """As `_identify`, for a step that does not print all its inputs."""
+    plan, named = state.plan, []
+    for name in step.named or ():
+        if name.table and name.is_given:
+            inputs.append(intervals.read_claim(name.table, plan, state.widest))
+        else:
+            named.append(name)
+
+    def check(step: Step, bounds: list[Bounds]) -> tuple[Bounds, Bounds | None]:
+        return _check_numbers(step, bounds, {x for b in bounds for x in b.variables}, result, plan)
+
+    known, limits, fault = _identify(state, step, inputs)
+    printed = references.Choice(step, known, limits)
+    search = references.Search(
+        step, result, printed, state.available, state.results, check, state.widest
+    )
+    (step, operands, bounds), follows = search.choose(named)
+    taken = sum(each.sources for each in known)
+    for each in operands[len(known) :]:
+        if each.sources & taken and fault is None:
+            factor = describe_factor(each.bounds.variables)
+            fault = Fault(f"multiplies in {factor}, so a table is used twice.", step.line)
+        taken |= each.sources
+    # A starting table that is not shown counts as right if the result bears it out.
+    starting = sum(each.sources for each in operands[len(known) :] if not each.history)
+    if follows:
+        state.copied |= starting
+    else:
+        state.miscopied |= starting
+    return step, operands, bounds, fault
 
 
 def _rescale(state: Replay, operands: list[Tracked], factor: Tracked, result: Claim) -> Tracked:

@@ -19,7 +19,7 @@ SHORTENED = (
 )
 
 _SPACES = str.maketrans(dict.fromkeys("|;:()[]{}'\"`*&\\│┃║┆", " "))
-_RULE = re.compile(r"[-=+|:_*~#,;\s–—─-╿]*|\\(?:hline|midrule)")
+RULE = re.compile(r"[-=+|:_*~#,;\s–—─-╿]*|\\(?:hline|midrule)")
 _STATE = re.compile(r"([0-9]{1,3})(?:[.,]0*)?")
 _FLOAT = re.compile(r"[-+]?[0-9]+(?:\.([0-9]*))?(?:e([-+]?[0-9]{1,3}))?")
 """A number as a program prints it."""
@@ -56,7 +56,7 @@ class PrintedTable(NamedTuple):
     """Why the table cannot be used, if it cannot."""
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     variables: tuple[str, ...]
     numbers_at: int
     commas: bool
@@ -72,7 +72,7 @@ def read_table(lines: Sequence[Line], at: int) -> tuple[PrintedTable, int] | Non
     for header in _headers(text):
         if "..." in header.variables:
             return PrintedTable(number, (), fault=SHORTENED), at + 1
-        if found := _read_rows(lines, at, header):
+        if found := read_rows(lines, at, header):
             return found
     constant = read_constant(lines[at])
     return (constant, at + 1) if constant else None
@@ -86,14 +86,14 @@ def read_constant(line: Line) -> PrintedTable | None:
 
 @lru_cache(maxsize=1024)
 def _lone_number(text: str) -> PrintedNumber | None:
-    cells = _cells(text, decimal_commas=True)
+    cells = split_cells(text, decimal_commas=True)
     if len(cells) == 2 and cells[0].lower() in (*VALUE_COLUMNS, "constant"):
         del cells[0]
-    return _read_number(cells[0]) if len(cells) == 1 else None
+    return read_cell(cells[0]) if len(cells) == 1 else None
 
 
 @lru_cache(maxsize=1024)
-def _headers(text: str) -> tuple[_Header, ...]:
+def _headers(text: str) -> tuple[Header, ...]:
     """The ways to read a line as a header: a variable may itself be called P, or prob."""
     if "(" in text or "[" in text or "{" in text:
         text = re.sub(f"{PROBABILITY}|{_FACTOR}", "Prob", text, flags=re.IGNORECASE)
@@ -103,13 +103,13 @@ def _headers(text: str) -> tuple[_Header, ...]:
     return _readings(names, "," in text)
 
 
-def _readings(names: list[str], commas: bool) -> tuple[_Header, ...]:
+def _readings(names: list[str], commas: bool) -> tuple[Header, ...]:
     places = [at for at, name in enumerate(names) if name.lower() in VALUE_COLUMNS]
     places.sort(key=lambda at: (names[at] != "Prob", VALUE_COLUMNS.index(names[at].lower()), -at))
-    return tuple(_Header((*names[:at], *names[at + 1 :]), at, commas) for at in places[:4])
+    return tuple(Header((*names[:at], *names[at + 1 :]), at, commas) for at in places[:4])
 
 
-def _read_rows(lines: Sequence[Line], at: int, header: _Header) -> tuple[PrintedTable, int] | None:
+def read_rows(lines: Sequence[Line], at: int, header: Header) -> tuple[PrintedTable, int] | None:
     rows: dict[tuple[int, ...], PrintedNumber] = {}
     row_lines = []
     fault, end = "", at + 1
@@ -118,7 +118,7 @@ def _read_rows(lines: Sequence[Line], at: int, header: _Header) -> tuple[Printed
         number, text = lines[index]
         row = _read_row(text, width, numbers_at, commas)
         if row is None:
-            if _RULE.fullmatch(text):
+            if RULE.fullmatch(text):
                 continue
             if rows and _ELLIPSIS.fullmatch(text):
                 fault = SHORTENED
@@ -144,12 +144,12 @@ def _read_row(
     text: str, width: int, numbers_at: int, commas: bool
 ) -> tuple[tuple[int, ...], PrintedNumber] | None:
     if "," not in text:
-        return _fit_row(_cells(text, False), width, numbers_at)
+        return _fit_row(split_cells(text, False), width, numbers_at)
     text = _QUOTED_DECIMAL.sub(r"\1.\2", text)
     if commas and ", " not in text:
-        return _fit_row(_cells(text, False), width, numbers_at)
-    return _fit_row(_cells(text, True), width, numbers_at) or _fit_row(
-        _cells(text, False), width, numbers_at
+        return _fit_row(split_cells(text, False), width, numbers_at)
+    return _fit_row(split_cells(text, True), width, numbers_at) or _fit_row(
+        split_cells(text, False), width, numbers_at
     )
 
 
@@ -160,14 +160,14 @@ def _fit_row(
         del cells[0]
     if len(cells) != width + 1:
         return None
-    number = _read_number(cells.pop(numbers_at))
+    number = read_cell(cells.pop(numbers_at))
     if number is None:
         return None
     states = [state for state in map(read_state, cells) if state is not None]
     return (tuple(states), number) if len(states) == width else None
 
 
-def _cells(text: str, decimal_commas: bool) -> list[str]:
+def split_cells(text: str, decimal_commas: bool) -> list[str]:
     if _NOTATION.search(text):
         text = without_working(text, one_result=True)
     if "(" in text or "_" in text:
@@ -191,7 +191,7 @@ def read_state(text: str) -> int | None:
 
 
 @lru_cache(maxsize=4096)
-def _read_number(text: str) -> PrintedNumber | None:
+def read_cell(text: str) -> PrintedNumber | None:
     """NaN and infinity are read too, so that the feedback can name the step that made them."""
     if decimal := _FLOAT.fullmatch(text):
         place = int(decimal[2] or 0) - len(decimal[1] or "")

@@ -118,7 +118,7 @@ def _check_sequence(proof: Sequence[Work], plan: Plan) -> None:
             done.reason = (
                 f"sums out {done.variable} at the wrong time. The order is {', '.join(plan.ranks)}."
             )
-        late = began and done.step.number > began.number
+        late = began and done.step.number > began.number and not done.in_advance
         if began and late and done.operation == "restrict" and done.status == "right":
             done.status = "misplaced"
             done.reason = (
@@ -251,7 +251,8 @@ def _mistakes(proof: Sequence[Work], plan: Plan, finished: bool) -> tuple[str, .
     sums = [done for done in shown if done.operation == "sumout" and done.variable in plan.ranks]
     restrictions = [done for done in proof if done.operation == "restrict"]
     found = []
-    if sums and any(x in shown and x.step.number > sums[0].step.number for x in restrictions):
+    timed = [done for done in restrictions if done in shown and not done.in_advance]
+    if sums and any(done.step.number > sums[0].step.number for done in timed):
         found.append("evidence-late")
     first_sum = next((done for done in proof if done.operation == "sumout"), None)
     if first_sum in sums and sums[0].has_unrelated and not plan.needed & ~sums[0].goal[0]:

@@ -33,6 +33,7 @@ KIT = (
     "sandbox/processes/*.py",
     "sandbox/worker/*.py",
     "traces/*.py",
+    "traces/freehand/*.py",
     "variants/*.py",
 )
 """The part of bayesgrade that runs the self-test. Students get it, so it holds no answer."""
