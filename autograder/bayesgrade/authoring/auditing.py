@@ -14,6 +14,7 @@ from bayesgrade.authoring.parts import Part
 from bayesgrade.errors import UserError
 from bayesgrade.intake.submission import Code, Submission, Text
 from bayesgrade.marking import mark
+from bayesgrade.progress import with_progress
 from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.result import Result
 from bayesgrade.sandbox.local import LocalRunner
@@ -41,7 +42,7 @@ def code_findings(compiled: Compiled) -> Iterator[Finding]:
     topic = compiled.source.topic
     if topic is None:
         return
-    for variation in topic.variations:
+    for variation in with_progress(topic.variations, "Trying code", "mistakes"):
         if variation.function in compiled.suite.wanted.functions:
             # A right function may never finish when one that it calls is wrong.
             doing = partial("with the mistake {}, ".format, variation.mistake.id)
@@ -52,7 +53,7 @@ def code_findings(compiled: Compiled) -> Iterator[Finding]:
 
 
 def answer_findings(compiled: Compiled) -> Iterator[Finding]:
-    for id, part in compiled.source.parts.items():
+    for id, part in with_progress(compiled.source.parts.items(), "Trying answers", "questions"):
         for attempt in part.attempts:
             answers = {} if attempt.answer is None else {id: attempt.answer}
             yield _finding(attempt.mistake, id, marked(compiled, answers, attempt.sheets, [id]))
@@ -77,7 +78,7 @@ def unnoticed_entries(compiled: Compiled) -> Iterator[tuple[str, str]]:
             for id, part in compiled.source.parts.items()
             if part.network and part.network.file == file
         ]
-        for row, nudged in _nudged(network):
+        for row, nudged in with_progress(_nudged(network), "Trying tables", "rows"):
             # Compiling is the slow part, and a question that marks the table itself needs none.
             if asking and _loses(marked(compiled, {}, {file: write_network(nudged)}, asking)):
                 continue

@@ -1,5 +1,6 @@
 """From an assignment folder to its suite."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,7 @@ from bayesgrade.authoring.topics import load_topic, shipped_modules
 from bayesgrade.intake.names import name_of, suffix_of
 from bayesgrade.intake.submission import Wanted
 from bayesgrade.intake.texts import PICTURE_SUFFIXES
+from bayesgrade.progress import with_progress
 from bayesgrade.questions.answers import FILE as ANSWERS
 from bayesgrade.questions.kind import functions_used, is_function
 from bayesgrade.result import Show, Visibility
@@ -96,7 +98,9 @@ def _compile(unfilled: Assignment, source: Source, usual: Compiled | None) -> Co
     assignment, folder, seed = _filled(unfilled, source), source.folder, source.seed
     reading = {id for ids in usual.source.readers.values() for id in ids} if usual else ()
     entries: dict[str, list[Part]] = {}
-    for id, table in assignment.questions.items():
+    tables: Iterable[tuple[str, dict[str, Any]]] = assignment.questions.items()
+    # Variants have a bar of their own.
+    for id, table in tables if usual else with_progress(tables, "Working out", "questions"):
         reads = id in reading or source.names_generated_file(table)
         if usual and not reads and table == usual.assignment.questions[id]:
             entries[id] = usual.entries[id]

@@ -1,15 +1,12 @@
 """A run of grade-class, step by step."""
 
 import errno
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-
-lazy from tqdm import tqdm
 
 from bayesgrade.classroom import pool, rows
 from bayesgrade.classroom.class_page import class_page
@@ -25,6 +22,7 @@ from bayesgrade.classroom.store import GRADEBOOK, GRADES, PAGE, SHEET, Store
 from bayesgrade.classroom.student_job import Job, Setting, job_marker, marker_version
 from bayesgrade.errors import UserError
 from bayesgrade.lookup import load_suite, secrets
+from bayesgrade.progress import with_progress
 from bayesgrade.reports.page import load_templates
 from bayesgrade.suite import Suite
 from bayesgrade.variants.selection import USUAL_NUMBERS
@@ -129,18 +127,10 @@ def _marked(
     finished = pool.share(partial(job_marker, setting), groups.values(), cores)
     died = "The marking process was killed, perhaps because memory ran out. Run again."
     with closing(finished):
-        for job, made in _with_bar(finished, len(groups)):
+        for job, made in with_progress(finished, "Marking", "submissions", len(groups)):
             for row in made or [rows.unmarked(*member, "fault", died) for member in job]:
                 marked[row.label] = replace(row, findings=rows.shared(row.findings))
     return marked
-
-
-def _with_bar[T](items: Iterable[T], count: int) -> Iterable[T]:
-    if not sys.stderr.isatty():
-        return items
-    # Its monitor is a thread, which must not be running when a process is forked.
-    tqdm.monitor_interval = 0
-    return tqdm(items, "Marking", count, leave=False, unit=" submissions", miniters=1)
 
 
 def _unused_late_rule(suite: Suite, students: Sequence[Student]) -> list[str]:

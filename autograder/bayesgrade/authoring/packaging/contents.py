@@ -56,6 +56,7 @@ IMAGE = (
     "__main__.py",
     "cli.py",
     "lookup.py",
+    "progress.py",
     "shipped.py",
     "classroom/*.*",
     "classroom/lms/*.py",

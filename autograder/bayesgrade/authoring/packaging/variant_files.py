@@ -1,11 +1,8 @@
 """Takes a build's variants one at a time, and keeps only what the build writes of each."""
 
-import sys
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-lazy from tqdm import tqdm
 
 from bayesgrade.authoring.compiling import Compiled
 from bayesgrade.authoring.file_sets import Files, inside
@@ -14,6 +11,7 @@ from bayesgrade.authoring.packaging.kit import paper_files, solution_files
 from bayesgrade.authoring.variants import versions
 from bayesgrade.authoring.variants.overlap import Answers, Variety
 from bayesgrade.authoring.variants.record import Row, as_row, stamp
+from bayesgrade.progress import with_progress
 from bayesgrade.suite import Variants
 from bayesgrade.variants.student_papers import PAPERS, Packer
 
@@ -46,7 +44,8 @@ def collect(
     first: Compiled | None = None
     rows, stored, staff = [], [], dict[str, Path]()
     answers, papers = Answers(usual, count), Packer()
-    for number, (row, compiled) in enumerate(_with_bar(variants, count), 1):
+    variants = with_progress(variants, "Building", "variants", count)
+    for number, (row, compiled) in enumerate(variants, 1):
         name = stamp(number, row)
         variant = versions.stamped(compiled, name)
         first = first or variant
@@ -60,6 +59,7 @@ def collect(
         own = {
             "handout.html": handouts["handout.html"],
             "key.html": key_page(titled(variant, number)).html().encode(),
+            **inside("student", paper_files(variant)),
             **inside("solution", solution_files(variant)),
         }
         for file, content in inside(f"variants/{number}", own).items():
@@ -77,11 +77,3 @@ def collect(
 def titled(compiled: Compiled, number: int) -> Compiled:
     title = f"{compiled.suite.title} (variant {number})"
     return replace(compiled, suite=replace(compiled.suite, title=title))
-
-
-def _with_bar[T](items: Iterable[T], count: int) -> Iterable[T]:
-    if count == 1 or not sys.stderr.isatty():
-        return items
-    # Its monitor is a thread, which must not be running when a process is forked.
-    tqdm.monitor_interval = 0
-    return tqdm(items, "Building", count, leave=False, unit=" variants", miniters=1)
