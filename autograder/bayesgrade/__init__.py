@@ -1,3 +1,3 @@
 """Autograded coursework on reasoning under uncertainty."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

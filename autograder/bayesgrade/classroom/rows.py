@@ -91,7 +91,7 @@ def unsettled(result: Result) -> Iterator[str]:
         if question.unsettled:
             lines = (line for each in question.practice.unsettled for line in each.lines)
             text = shorten(" ".join(lines)[: 2 * _EXAMPLE], _EXAMPLE // 2, placeholder=" ...")
-            yield f"Read {question.id} and enter its mark in the sheet: {text}"
+            yield f'Read {question.id} ("{text}"), and enter its mark in the sheet.'
 
 
 def findings(result: Result, suite: Suite) -> Iterator[Finding]:

@@ -55,7 +55,7 @@ def _summary(layout: str, graded: Graded, output: Path) -> Iterator[str]:
     if any(row.status in ("ambiguous", "unlisted") for row in rows):
         yield f"For unmatched work, fill in `owner` in {output / SHEET}, and run this again."
     if any(row.status == "pending" for row in rows):
-        yield f"Enter the marks for written parts in {output / SHEET}, and run this again."
+        yield f"Enter the pending marks in {output / SHEET}, and run this again."
 
 
 def _section(title: str, lines: Sequence[str]) -> Iterator[str]:

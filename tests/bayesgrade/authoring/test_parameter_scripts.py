@@ -3,7 +3,9 @@ from decimal import Decimal
 import pytest
 
 from bayesgrade.authoring.compiling import compile_assignment, with_values
+from bayesgrade.authoring.packaging.building import build
 from bayesgrade.authoring.packaging.kit import paper_files
+from bayesgrade.authoring.variants.planning import Request
 from bayesgrade.errors import UserError
 from support.edits import replaced
 
@@ -77,6 +79,19 @@ def test_a_check_sees_the_values_and_the_files(written, n):
 def test_a_check_cannot_reject_a_recorded_draw(written):
     usual = compile_assignment(written(), 1)
     assert given_and_answer(with_values(usual, {"n": Decimal(2)}, recorded=True)) == (b"2\n4\n", 6)
+
+
+def test_an_edited_generator_cannot_change_the_data_of_a_recorded_draw(written, tmp_path):
+    output = tmp_path / "out"
+    build(written(), output, Request(1, None, False, False))
+    handed_out = (output / "student/rolls.csv").read_bytes()
+    build(written("make.py", "def ", "# Dice\ndef "), output, Request(None, None, False, False))
+    edited = written("make.py", "2 * n", "3 * n")
+    with pytest.raises(UserError, match=r"rolls\.csv.*--redraw"):
+        build(edited, output, Request(None, None, False, False))
+    assert (output / "student/rolls.csv").read_bytes() == handed_out
+    build(edited, output, Request(None, None, False, True))
+    assert (output / "student/rolls.csv").read_bytes() != handed_out
 
 
 def test_a_check_waits_for_its_own_parameter(written):

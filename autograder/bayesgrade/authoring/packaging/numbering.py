@@ -18,6 +18,7 @@ from bayesgrade.authoring.variants.record import (
     Row,
     as_row,
     current_names,
+    digests,
     values_in,
 )
 from bayesgrade.authoring.variants.usage import check_parameters
@@ -48,6 +49,7 @@ def newly_drawn(usual: Compiled, plan: Plan, identity: Identity, scratch: Path) 
         redraws=plan.redraws,
         usual=as_row(usual.source.usual),
         variants=variants.rows if variants else (),
+        generated=variants.generated if variants else (),
     )
     return Numbered(record, names, variants)
 
@@ -86,4 +88,16 @@ def _compiled(
                 "with --redraw."
             ) from None
         check_marks(usual, variant)
+        if number <= len(record.generated):
+            _check_data(variant, record.generated[number - 1])
         yield row, variant
+
+
+def _check_data(variant: Compiled, recorded: dict[str, str]) -> None:
+    for name, digest in digests(variant.source.generated).items():
+        if recorded.get(name, digest) != digest:
+            raise UserError(
+                f"{variant.source.path(name)}: its generator now gives other data than in the "
+                "recorded draw, which students may have. Undo the change to the script, or "
+                "replace the data with --redraw."
+            )

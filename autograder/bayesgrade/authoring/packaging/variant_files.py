@@ -10,7 +10,7 @@ from bayesgrade.authoring.handout.key import key_page
 from bayesgrade.authoring.packaging.kit import paper_files, solution_files
 from bayesgrade.authoring.variants import versions
 from bayesgrade.authoring.variants.overlap import Answers, Variety
-from bayesgrade.authoring.variants.record import Row, as_row, stamp
+from bayesgrade.authoring.variants.record import Row, as_row, digests, stamp
 from bayesgrade.progress import with_progress
 from bayesgrade.suite import Variants
 from bayesgrade.variants.student_papers import PAPERS, Packer
@@ -21,6 +21,8 @@ class Collected:
     first: Compiled
     """Its suite holds all the variants."""
     rows: tuple[Row, ...]
+    generated: tuple[dict[str, str], ...]
+    """The digests of each variant's generated files. Empty if there are no such files."""
     variety: Variety
     for_kit: Files
     """What the kit has in place of a handout, if there are several variants."""
@@ -42,7 +44,7 @@ def collect(
     scratch: Path,
 ) -> Collected:
     first: Compiled | None = None
-    rows, stored, staff = [], [], dict[str, Path]()
+    rows, generated, stored, staff = [], [], [], dict[str, Path]()
     answers, papers = Answers(usual, count), Packer()
     variants = with_progress(variants, "Building", "variants", count)
     for number, (row, compiled) in enumerate(variants, 1):
@@ -50,6 +52,7 @@ def collect(
         variant = versions.stamped(compiled, name)
         first = first or variant
         rows.append(row)
+        generated.append(digests(compiled.source.generated))
         stored.append(versions.stored_variant(variant, name, drawn, first.suite))
         answers.add(answers.of(variant))
         if count == 1:
@@ -71,7 +74,10 @@ def collect(
     )
     suite = replace(first.suite, variants=Variants(term, as_usual, tuple(stored)))
     for_kit = {**versions.signpost(suite.title), PAPERS: papers.packed()} if count > 1 else {}
-    return Collected(replace(first, suite=suite), tuple(rows), answers.variety(), for_kit, staff)
+    data = tuple(generated) if any(generated) else ()
+    return Collected(
+        replace(first, suite=suite), tuple(rows), data, answers.variety(), for_kit, staff
+    )
 
 
 def titled(compiled: Compiled, number: int) -> Compiled:

@@ -1,7 +1,7 @@
 """Draws values from the secret seed, looking for sound variants that share no answer."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -12,6 +12,7 @@ from bayesgrade.authoring.parameters import Value, Values, options
 from bayesgrade.authoring.variants.overlap import Answers, Numbers
 from bayesgrade.authoring.variants.soundness import Standard
 from bayesgrade.errors import UserError
+from bayesgrade.progress import with_progress
 
 MOST_VARIANTS = 2000
 MOST_REJECTED = 200
@@ -59,7 +60,7 @@ class _Candidate:
 
 class _Search:
     def __init__(self, usual: Compiled, names: Sequence[str], label: str, count: int) -> None:
-        self.usual, self.label = usual, label
+        self.usual, self.label, self.count = usual, label, count
         self.ranges = {name: options(usual.assignment.parameters[name]) for name in names}
         self.standard, self.answers = Standard(usual), Answers(usual, count)
         self.reasons: Counter[str] = Counter()
@@ -76,7 +77,10 @@ class _Search:
         compared, give_up = 0, self.reasons.total() + MOST_REJECTED
         patience = FEW_COMPARED if self.shared_marks else MOST_COMPARED
         tried: set[tuple[Value, ...]] = set()
-        for attempt in range(5 * MOST_REJECTED):
+        attempts: Iterable[int] = range(5 * MOST_REJECTED)
+        if self.count == 1:
+            attempts = with_progress(iter(attempts), "Choosing numbers", "draws")
+        for attempt in attempts:
             values = self._values(number, attempt, best)
             if (key := tuple(values.values())) in self.spent or key in tried:
                 continue

@@ -14,7 +14,6 @@ from bayesgrade.authoring.variants.record import Record, read_record, record_fil
 from bayesgrade.authoring.variants.roster import recovered
 from bayesgrade.errors import UserError
 from bayesgrade.storage import write_atomically
-from bayesgrade.wording import counted
 
 _FIRST_WITH_PARAMETERS = ("aria", "game-show", "steroid")
 """In release 0.1.0, --seed changed nothing in the other shipped assignments."""
@@ -112,7 +111,10 @@ def described(record: Record) -> str:
     if not record.variants:
         return "the usual numbers"
     seed = f" with --seed {record.term}" if record.term else ""
-    return f"numbers drawn for {counted(len(record.variants), 'variant')}{seed}"
+    count = len(record.variants)
+    return (
+        f"numbers drawn for {count:,} variants{seed}" if count > 1 else f"the drawn numbers{seed}"
+    )
 
 
 def _conflict(usual: Compiled, request: Request, record: Record) -> str:

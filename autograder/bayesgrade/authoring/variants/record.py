@@ -1,5 +1,6 @@
 """The record of the numbers that students were given, which every later build uses."""
 
+from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from hashlib import sha256
 from pathlib import Path
@@ -28,6 +29,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """The usual values when the numbers were chosen."""
     variants: tuple[Row, ...] = ()
     """There are none if students have the usual numbers."""
+    generated: tuple[dict[str, str], ...] = ()
+    """For each variant, the digest of each data file that a script made for it."""
 
 
 class _Versioned(msgspec.Struct):
@@ -60,6 +63,10 @@ def record_file(record: Record) -> bytes:
 
 def as_row(values: Values) -> Row:
     return {name: written(value) for name, value in values.items()}
+
+
+def digests(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: sha256(content).hexdigest()[:16] for name, content in files.items()}
 
 
 def stamp(number: int, row: Row) -> str:
