@@ -1,6 +1,7 @@
 """A compiled question, with everything that the rest of a build needs to know about it."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bayesgrade.result import Note
 from bayesgrade.suite import Question
@@ -106,7 +107,7 @@ class Part:
     answer: str | None = None
     """The model's entry in answers.txt, if the question is answered there."""
     sheets: dict[str, Sheet] = field(default_factory=dict)
-    model: str = ""
+    model: Path | None = None
     """The assignment's network file, if handing it in would answer the question."""
     worked: tuple[Note, ...] = ()
     """The worked answer, for the key."""
@@ -115,7 +116,7 @@ class Part:
     handout: HandoutText = HandoutText()
     numbers: tuple[AnswerNumber, ...] = ()
     """The numbers in the right answer. Without them, variants are compared by marking them."""
-    probabilities: tuple[tuple[str, Query], ...] = ()
+    probabilities: tuple[tuple[Path, Query], ...] = ()
     """Those that it asks for, each with its network file. A later answer may follow from them."""
     calls: tuple[str, ...] = ()
     """The student's functions that it runs, besides a function that it marks."""

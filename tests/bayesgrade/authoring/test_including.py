@@ -109,3 +109,9 @@ def test_a_bad_include_gets_its_line_and_cause(tmp_path, toml, message):
         (folder / "steroid.txt").write_text("Mine\nprobability: 0.5\n")
     with pytest.raises(UserError, match=message):
         marks(folder)
+
+
+def test_an_own_network_question_may_come_before_an_included_number(lawn):
+    with (lawn / "assignment.toml").open("a") as file:
+        file.write('\n[[include]]\nfrom = "steroid"\nprefix = "s."\n')
+    assert marks(lawn)["s.c"] == 3

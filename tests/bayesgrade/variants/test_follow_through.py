@@ -196,3 +196,18 @@ def test_with_one_draw_a_student_reads_nothing_about_variants(marked, values, st
     result = marked("one", values, stamp)
     shown = json.dumps(gradescope.results(result)) + render(outline(result, "student"))
     assert not re.search("variant", shown, re.I)
+
+
+def test_the_published_tables_earn_none_even_if_they_look_like_a_slip(builds, version, sandbox):
+    """The one number that varies was published as 0.16, which is also in the student's tables."""
+    published, suite = (0.16, *MINE[1:]), builds["one"]
+    usual = replace(
+        suite.variants.usual,
+        values=published,
+        public=patch(public_side(version(MINE).suite), public_side(version(published).suite)),
+        key=patch(key_side(version(MINE).suite), key_side(version(published).suite)),
+    )
+    suite = replace(suite, variants=replace(suite.variants, usual=usual))
+    work = {name: sheet.solution.encode() for name, sheet in version(published).sheets.items()}
+    result = grade_submission(suite, work, sandbox, variant=1).result
+    assert {each.id: each.verdict.score for each in result.questions}["value"] == 0

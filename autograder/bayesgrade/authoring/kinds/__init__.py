@@ -62,6 +62,10 @@ class EntryTraits:
     """Whether its id names a function of the `[code]` module. Such an id takes no prefix."""
     test_files: Callable[[Settings], list[str]] | None = None
     """The files and folders that hold the instructor's own tests."""
+    model_file: Callable[[Settings], str] | None = None
+    """For a table with no `network` setting: the network file that it is about."""
+    data_are_files: bool = False
+    """Whether its `data` setting names files."""
     mark_settings: tuple[str, ...] = ("marks",)
     """The settings whose numbers are marks. They are multiplied when an include rescales it."""
     rescaled_marks: Callable[[Settings, dict[str, float]], object] | None = None

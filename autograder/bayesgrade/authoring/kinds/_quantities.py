@@ -99,7 +99,7 @@ def follow_of(source: Source, id: str, spec: Followed, file: str, true: Network)
         asking = (
             task.file
             for part, task in built
-            if task.file == file or (part.model and source.path(part.model).read_bytes() == model)
+            if task.file == file or (part.model and part.model.read_bytes() == model)
         )
         followed = next(asking, None)
     if not followed:

@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 
 from bayesgrade.authoring.folder_scripts import call_script
-from bayesgrade.authoring.kinds import Entry, Marks, Part, number
+from bayesgrade.authoring.kinds import Entry, EntryTraits, Marks, Part, number
 from bayesgrade.authoring.source import Source
 
 
@@ -20,6 +20,9 @@ class Spec(Entry, tag="computed", kw_only=True):
     decimals: number.Digits | None = None
     figures: Annotated[int, msgspec.Meta(ge=1, le=12)] | None = None
     tolerance: Annotated[float, msgspec.Meta(ge=0)] = 0.0
+
+
+TRAITS = EntryTraits(data_are_files=True)
 
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:

@@ -12,7 +12,7 @@ import msgspec
 from bayesgrade import records
 from bayesgrade.authoring.code.generating import hint
 from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part
-from bayesgrade.authoring.parts import MORE_DIGITS, HandoutText
+from bayesgrade.authoring.parts import MORE_DIGITS, AnswerNumber, HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers.grids import ACTIONS
@@ -83,6 +83,9 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
                     "or just after the last sweep pass too.",
                     exhibits=(exhibit(right.entries(), public, title),),
                 ),
+            ),
+            numbers=tuple(
+                AnswerNumber(each[0], public.precision.margin(each[0])) for each in right.utilities
             ),
             handout=HandoutText(formats=(MORE_DIGITS,)),
             rubric=(

@@ -10,7 +10,7 @@ import msgspec
 
 from bayesgrade import records
 from bayesgrade.authoring import network_sheets as sheets
-from bayesgrade.authoring.kinds import Attempt, Entry, Marks, Part, Sheet
+from bayesgrade.authoring.kinds import Attempt, Entry, EntryTraits, Marks, Part, Sheet
 from bayesgrade.authoring.parts import AnswerNumber, HandoutText, NetworkTask
 from bayesgrade.authoring.source import Source
 from bayesgrade.hints import Hint
@@ -44,6 +44,9 @@ class Spec(Entry, tag="network", kw_only=True):
     given_parents: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
     figures: Annotated[int, msgspec.Meta(ge=1, le=12)] = 3
+
+
+TRAITS = EntryTraits(model_file=lambda table: str(table.get("model") or table["file"]))
 
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
@@ -80,7 +83,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
             Question(id, "network", title, marks, records.dump(public), records.dump(key)),
             form=sheets.form(public, spec.order),
             sheets={spec.file: Sheet(template, solution, "your network")},
-            model="" if spec.order else origin,
+            model=None if spec.order else source.path(origin),
             handout=HandoutText(scheme=sheets.scheme(public), formats=sheets.formats(public)),
             network=_task(spec, original, public),
             numbers=_numbers(model, public),

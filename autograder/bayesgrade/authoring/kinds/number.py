@@ -77,7 +77,9 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         form += f" Anything within {spec.tolerance:g} of the exact value passes."
     asks = [each.ask for each in key.expected if each.ask and each.ask.measure == "P"]
     part = number_part(id, spec, public, key, form, worked)
-    return [replace(part, probabilities=tuple((spec.network, ask.query) for ask in asks))]
+    return [
+        replace(part, probabilities=tuple((source.path(spec.network), ask.query) for ask in asks))
+    ]
 
 
 def number_part(
@@ -162,7 +164,7 @@ def _earlier(source: Source, spec: Spec, asks: Sequence[Ask], network: Network) 
         id
         for id, part in source.parts.items()
         if any(
-            file == spec.network and can_be_used(query, ask, network)
+            file == source.path(spec.network) and can_be_used(query, ask, network)
             for file, query in part.probabilities
             for ask in asks
         )

@@ -52,18 +52,19 @@ def solution_files(compiled: Compiled) -> Files:
 def _given(compiled: Compiled) -> Files:
     source, files = compiled.source, {}
     secret = [*compiled.sheets, "assignment.toml", "solution.py", "secret-seed.txt"]
-    secret += [part.model for part in compiled.parts]
+    models = [part.model for part in compiled.parts if part.model]
+    secret += [model.name for model in models]
     secret += source.topic.secret if source.topic else ()
     secret += [table.get("script", "") for table in compiled.assignment.questions.values()]
     secret_names = {normpath(each).casefold() for each in secret}
-    scripts = {
+    secret_paths = {model.resolve() for model in models} | {
         source.path(script).resolve()
         for each in compiled.assignment.parameters.values()
         for script in filter(None, (each.generator, each.check))
     }
     for name in compiled.assignment.files:
         path, home = source.path(name).resolve(), source.folder.resolve()
-        if path in scripts or normpath(name).casefold() in secret_names:
+        if path in secret_paths or normpath(name).casefold() in secret_names:
             raise source.error("", f"{name} holds answers, so it cannot go into the kit", "files")
         place = (home / name).resolve()
         linked_out = name in source.borrowed and source.path(name).is_symlink()

@@ -1,13 +1,11 @@
 """Which numbers in one variant's answers would also pass in another's."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayesgrade.authoring.compiling import Compiled
-from bayesgrade.authoring.parts import AnswerNumber, Part
 
 type Numbers = NDArray[np.float64]
 """Two rows, with a column for each number: its value and its margin."""
@@ -35,7 +33,7 @@ class Answers:
 
     def __init__(self, usual: Compiled, count: int) -> None:
         parts = [part for part in usual.parts if part.question.marks]
-        self._sizes = {part.question.id: len(_numbers(part)) for part in parts}
+        self._sizes = {part.question.id: len(part.numbers) for part in parts}
         self._ids = [id for id, size in self._sizes.items() for _ in range(size)]
         self._marks = np.array(
             [usual.source.parts[id].question.marks / self._sizes[id] for id in self._ids]
@@ -52,7 +50,7 @@ class Answers:
     def of(self, compiled: Compiled) -> Numbers:
         columns = []
         for id, size in self._sizes.items():
-            found = [(each.value, each.margin) for each in _numbers(compiled.source.parts[id])]
+            found = [(each.value, each.margin) for each in compiled.source.parts[id].numbers]
             columns += [*found, *[(np.nan, 0)] * size][:size]
         return np.array(columns, float).reshape(-1, 2).T
 
@@ -95,11 +93,3 @@ class Answers:
     def _shared(self, one: Numbers, others: Numbers) -> Flags:
         close = abs(others[..., 0, :] - one[0]) <= others[..., 1, :] + one[1]
         return np.asarray(close & self.varying)
-
-
-def _numbers(part: Part) -> tuple[AnswerNumber, ...]:
-    """A model answer that lists no numbers, such as a grid, has one more place than is asked."""
-    if part.numbers or part.question.kind != "grid":
-        return part.numbers
-    found = re.finditer(r"-?\d+\.(\d+)", part.answer or "")
-    return tuple(AnswerNumber(float(each[0]), 6 * 10 ** -len(each[1])) for each in found)

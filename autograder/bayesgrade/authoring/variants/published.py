@@ -11,6 +11,7 @@ from typing import Any
 
 from bayesgrade import shipped
 from bayesgrade.authoring.compiling import Compiled
+from bayesgrade.authoring.kinds import traits_of
 from bayesgrade.authoring.parameters import Value, fill_settings, options
 from bayesgrade.authoring.schema import read_assignment
 from bayesgrade.authoring.seeds import is_shipped
@@ -101,13 +102,13 @@ def _read(name: str) -> _Shipped:
 def _network_files(table: _Settings) -> Iterator[str]:
     if "network" in table:
         yield table["network"]
-    elif table["kind"] == "network":
-        yield table.get("model") or table["file"]
+    elif model_file := traits_of(table).model_file:
+        yield model_file(table)
 
 
 def _settings(table: _Settings, names: list[str], source: Source) -> _Settings:
     found = {name: table.get(name) for name in names}
-    if isinstance(found.get("data"), list) and table["kind"] == "computed":
+    if isinstance(found.get("data"), list) and traits_of(table).data_are_files:
         found["data"] = [source.text(file).split() for file in table["data"]]
     if isinstance(found.get("terrain"), list):
         found["terrain"] = " ".join(table["terrain"])

@@ -49,7 +49,7 @@ def find_origin(
     """None if the tables are an attempt at the student's own numbers."""
     wrong = {at for at, row in own.items() if not row.check.right}
     odd = {at for at in wrong if not _is_slip(own[at], model, mistakes)}
-    if not (odd or (wrong and draw.names_another)):
+    if not wrong:
         return None
     others = [(each, rows_for(each)) for each in draw.others]
     varying = {at for _, rows in others for at in _differing(own, rows)}
@@ -64,6 +64,9 @@ def find_origin(
         altered = entries(at for at in varying if at not in rows or not rows[at].check.right)
         if copied and other.named and altered <= 1:
             return Origin(other.name)
+        # Tables that are the published ones throughout give the published answers, slip or not.
+        if other.is_usual and copied and copied == varying:
+            return Origin(other.name)
         if not copied & odd:
             continue
         if altered <= 1 and max(entries(copied), entries(differing & odd)) >= 2:
@@ -71,9 +74,9 @@ def find_origin(
         if altered + 2 <= entries(varying & wrong):
             return Origin(other.name)
         if copied == varying:
-            # Only one number varies, so a copy and a slip look the same. Anyone can look up the
-            # usual number, and a student who starts from their own kit has its stamp.
-            if other.is_usual or not draw.names_own:
+            # Only one number varies, so a copy and a slip look the same. A student who starts from
+            # their own kit has its stamp.
+            if not draw.names_own:
                 return Origin(other.name)
             doubt = Origin(other.name, certain=False)
     return Origin("") if _mostly_unknown(own, varying, odd, draw) else doubt
