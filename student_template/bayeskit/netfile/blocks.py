@@ -55,9 +55,10 @@ STATEMENT = re.compile(
 class Fault(Exception):
     """What is wrong at a line. The reader adds the file's name."""
 
-    def __init__(self, line: int, cause: str) -> None:
+    def __init__(self, line: int, cause: str, text: str = "", is_working: bool = False) -> None:
+        """For a line that is passed over: its `text`, and whether it is known to be working."""
         super().__init__(cause)
-        self.line, self.cause = line, cause
+        self.line, self.cause, self.text, self.is_working = line, cause, text, is_working
 
 
 class Line(NamedTuple):
@@ -102,7 +103,7 @@ def read_blocks(text: str, known: Collection[str] = ()) -> list[Block | Line]:
 
     A block starts at the line above its first field, or at a line that is just a `known` name.
     """
-    lines, fields = _joined(_lines(text))
+    lines, fields = with_fields(read_lines(text))
     fields.append(None)
     items: list[Block | Line] = []
     block = None
@@ -118,12 +119,12 @@ def read_blocks(text: str, known: Collection[str] = ()) -> list[Block | Line]:
             block = None
         elif block and not found and below and _is_remark(line, block, below[0], known):
             items.append(line)
-        elif not found and (names := _heading(line, bool(below), known)):
+        elif not found and (names := heading_names(line, bool(below), known)):
             # The variables of one heading share its lines.
             block = Block(names[0], line.number)
             items += [replace(block, name=name) for name in names]
         elif block and not (found and _starts_another(found[0], block)):
-            _add(block, line, found)
+            add_line(block, line, found)
         else:
             items.append(line)
             block = None
@@ -141,13 +142,13 @@ def _starts_another(key: str, block: Block) -> bool:
 
 def _is_remark(line: Line, block: Block, below: str, known: Collection[str]) -> bool:
     """Whether the line above a field is a sentence within this block, not the next one's name."""
-    is_sentence = re.match(r"[^\s,;:(\"]+ [^\s,;:(\"]+ \w", line.text) and not _heading(
+    is_sentence = re.match(r"[^\s,;:(\"]+ [^\s,;:(\"]+ \w", line.text) and not heading_names(
         line, False, known
     )
     return bool(is_sentence) and not block.body and not {below, "kind"} & set(block.fields)
 
 
-def _add(block: Block, line: Line, found: tuple[str, str] | None) -> None:
+def add_line(block: Block, line: Line, found: tuple[str, str] | None) -> None:
     if found is None:
         block.body.append(line)
         return
@@ -171,7 +172,7 @@ def _field(line: Line) -> tuple[str, str] | None:
     return key, value.removeprefix("?").strip() or value
 
 
-def _heading(line: Line, above_field: bool, known: Collection[str]) -> list[str]:
+def heading_names(line: Line, above_field: bool, known: Collection[str]) -> list[str]:
     if not above_field:
         name = find_name(unquote(line.text.rstrip(":")), known) if known else None
         return [name] if name else []
@@ -188,7 +189,7 @@ def _heading(line: Line, above_field: bool, known: Collection[str]) -> list[str]
     return names
 
 
-def _lines(text: str) -> Iterator[Line]:
+def read_lines(text: str) -> Iterator[Line]:
     """The lines that say something, without comments, bullets and horizontal lines."""
     raw = split_lines(text)
     for at, typed in enumerate(raw):
@@ -221,7 +222,7 @@ def _is_markdown_heading(raw: list[str], at: int) -> bool:
     return found is not None and found[0] in ("parents", "states", "kind") and not follows_name
 
 
-def _joined(lines: Iterator[Line]) -> tuple[list[Line], list[tuple[str, str] | None]]:
+def with_fields(lines: Iterator[Line]) -> tuple[list[Line], list[tuple[str, str] | None]]:
     """The lines and their fields, with a bulleted list of parents or states on its field's line."""
     joined: list[Line] = []
     fields: list[tuple[str, str] | None] = []

@@ -73,7 +73,7 @@ def header_variables(name: str, header: Line, variables: Names) -> list[str]:
 
 def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | Fault]:
     """Each number of the table; and for each line that is not a row, the reason."""
-    if len(body) > 1 and _is_caption(family, body[0], body[1]):
+    if len(body) > 1 and is_caption(family, body[0], body[1]):
         body = body[1:]
     if not body:
         return
@@ -98,7 +98,7 @@ def read_rows(family: Family, body: Sequence[Line]) -> Iterator[Row | Fault]:
                 return
 
 
-def _is_caption(family: Family, line: Line, below: Line) -> bool:
+def is_caption(family: Family, line: Line, below: Line) -> bool:
     """Whether a line such as `P(A | B)` is only a caption above the real header."""
     if _statement(line) or _is_data_row(family, line):
         return False

@@ -22,8 +22,11 @@ class Table:
     slack: dict[int, float] = field(default_factory=dict)
     """By place, the rounding error of a value that was calculated from the rest of its row."""
     fault: Fault | None = None
-    """Set when every number could be read, but they are not distributions."""
+    """The first thing that is wrong with a table that is kept, such as a row's total."""
     ignored: tuple[Fault, ...] = ()
+    further: tuple[Fault, ...] = ()
+    unread: frozenset[int] = frozenset()
+    """The rows that could not be read, whose values are NaN."""
 
 
 def implied_states(family: Family, body: Sequence[Line]) -> tuple[str, ...]:

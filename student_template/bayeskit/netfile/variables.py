@@ -1,7 +1,7 @@
 """From the blocks of a network file to its variables, each with its own error."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any, Literal
@@ -46,11 +46,18 @@ class Variable:
     states: tuple[str, ...] = ()
     parents: tuple[str, ...] | None = None
     table: tuple[float, ...] | None = None
+    """A row that could not be read is NaN, and then there is an error."""
     slack: dict[int, float] = field(default_factory=dict)
     """By place in `table`, the rounding of a value worked out from the rest of its row."""
     error: NetworkError | None = None
     blank: bool = False
     """Whether the error is just that something is not filled in yet."""
+    further: tuple[NetworkError, ...] = ()
+    """The errors after the first."""
+
+    @property
+    def errors(self) -> list[NetworkError]:
+        return [self.error, *self.further] if self.error else []
 
     @property
     def node(self) -> Node | None:
@@ -62,8 +69,15 @@ class Variable:
 class VariableReader:
     """Reads every variable's parents and states, and only then the tables that refer to them."""
 
-    def __init__(self, origin: str, expected: Mapping[str, tuple[str, ...]], room: int) -> None:
+    def __init__(
+        self,
+        origin: str,
+        expected: Mapping[str, tuple[str, ...]],
+        room: int,
+        read_table: Callable[[Family, Sequence[Line], int], Table] = read_table,
+    ) -> None:
         self.origin, self.expected, self.room = origin, expected, room
+        self.read_table = read_table
         self.spellings = self.names = Names(expected)
         self.unknown = 0
         self.ignored: list[Fault] = []
@@ -199,7 +213,8 @@ class VariableReader:
         else:
             source = self.sources.get(name, name)
             table = self._table(name, self._family(name, source), self.blocks[source])
-            self._update(name, table=table.values, slack=table.slack)
+            further = tuple(NetworkError(self.origin, it.line, it.cause) for it in table.further)
+            self._update(name, table=table.values or None, slack=table.slack, further=further)
             if table.fault:
                 raise table.fault
 
@@ -224,7 +239,7 @@ class VariableReader:
                 self._spend(name, rows * rule_length(body))
                 table = read_rule(family, body)
             else:
-                table = read_table(family, body, block.line)
+                table = self.read_table(family, body, block.line)
             self.ignored += table.ignored
             self.tables[key] = table
         return self.tables[key]

@@ -35,7 +35,7 @@ def find_name(typed: str, valid: Collection[str]) -> str | None:
     """
     if typed in valid:
         return typed
-    for fold in (str.casefold, _squeezed):
+    for fold in (str.casefold, squeezed):
         wanted = fold(typed)
         if found := [name for name in valid if fold(name) == wanted]:
             return found[0] if len(found) == 1 else None
@@ -49,10 +49,10 @@ class Names(dict[str, None]):
         super().__init__(dict.fromkeys(names))
         self._alike: dict[str, list[str]] = {}
         for name in self:
-            self._alike.setdefault(_squeezed(name), []).append(name)
+            self._alike.setdefault(squeezed(name), []).append(name)
 
     def find(self, typed: str) -> str | None:
-        return typed if typed in self else find_name(typed, self._alike.get(_squeezed(typed), ()))
+        return typed if typed in self else find_name(typed, self._alike.get(squeezed(typed), ()))
 
 
 def truth(word: str) -> bool | None:
@@ -87,5 +87,6 @@ def nearest(name: str, valid: Iterable[str]) -> str:
     return f" Did you mean {by_fold[close[0]]}?" if close else ""
 
 
-def _squeezed(name: str) -> str:
+def squeezed(name: str) -> str:
+    """A name without case, spaces and underscores."""
     return "".join(name.casefold().replace("_", " ").split())

@@ -164,7 +164,7 @@ def test_what_is_public_does_not_depend_on_the_arcs_or_the_numbers(aria, ask):
     assert json.dumps(other.question.public) == json.dumps(aria.question.public)
     assert other.sheet.template == aria.sheet.template
     assert (other.part.form, other.part.rubric) == (aria.part.form, aria.part.rubric)
-    assert aria.practise(other.sheet.solution) == aria.practise(aria.sheet.solution)
+    assert other.practise(aria.sheet.solution) == aria.practise(aria.sheet.solution)
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_what_is_public_does_not_depend_on_the_arcs_or_the_numbers(aria, ask):
         (["AH | AS NH: 0.75 0.5 0.2 0"], 4, "dependence-dropped"),
         (["AB: 0.125", "AS | AB: 0.24 0.0229"], 12, "conditional-reversed"),
         (["AB | AS: 0.24 0.76"], 4, None),
-        (["AB | AS: 0.6 lots"], 4, None),
+        (["AB | AS: 0.6 lots"], 2, None),
         (["AS | AB: 0.05 0.05"], 2, None),
     ],
 )

@@ -27,8 +27,8 @@ NUMBERS = {
     **dict.fromkeys(("10^-2", "10⁻²"), 0.01),
     **dict.fromkeys(("1 in 4", "1 out of 4", "0{,}25"), 0.25),
     # These are refused everywhere.
-    **dict.fromkeys(("a quarter", "?", "1/0", "0.2.5", "0.5*0.5", "0.2 or 0.3", "5 in 4"), None),
-    **dict.fromkeys(("0.5²", r"2\frac{1}{4}", "1/2/2"), None),
+    **dict.fromkeys(("a quarter", "?", "1/0", "0.2.5", "0.2 or 0.3", "5 in 4"), None),
+    **dict.fromkeys((r"2\frac{1}{4}", "1/2/2"), None),
 }
 STATES = dict.fromkeys("AB", ("0", "1"))
 
@@ -40,8 +40,8 @@ def in_an_answer(typed):
 
 def in_a_network(typed):
     text = f"A\nrule: 0.5\n\nU\nparents: A\nutilities:\nA Utility\n0 {typed}\n1 7"
-    table = read_leniently(text).variables["U"].table
-    return table and table[0]
+    node = read_leniently(text).variables["U"].node
+    return node and node.table[0]
 
 
 def in_a_trace(typed):
@@ -84,6 +84,11 @@ def test_a_ratio_means_the_same_alone_and_in_a_calculation(read, probability, ty
 )
 def test_a_row_of_a_trace_may_show_any_working(working):
     assert in_a_trace(f"{working} 0.25") == 0.25
+
+
+@pytest.mark.parametrize("typed", ["0.5*0.5", "0.5²", "1 - 3/4"])
+def test_a_network_works_out_a_calculation_that_a_trace_has_to_finish(typed):
+    assert (in_a_network(typed), in_a_trace(typed)) == (0.25, None)
 
 
 def test_slashes_may_separate_the_cells_of_a_grid():

@@ -1,6 +1,7 @@
 """A network that the student builds, marked by its arcs and tables or by its joint distribution."""
 
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from bayesgrade import records
 from bayesgrade.hints import Hint, with_hints
@@ -9,10 +10,11 @@ from bayesgrade.precision import Precision
 from bayesgrade.questions.kind import Traits, key_of, load, public_of
 from bayesgrade.questions.network import feedback
 from bayesgrade.questions.network.marks import MistakenNodes, VariableCheck, as_written, diagnose
+from bayesgrade.questions.network.read_back import read_back
 from bayesgrade.questions.network.reading import (
     Asked,
     Variables,
-    is_other_format,
+    has_work,
     read_student_file,
 )
 from bayesgrade.questions.regrades import Regrade, regrade_of
@@ -20,7 +22,7 @@ from bayesgrade.questions.work import OtherVersion, Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayesgrade.wording import counted
-from bayeskit.netfile import Reading
+from bayeskit.netfile import NetworkError, Reading
 from bayeskit.network import Network, Node, find_cycle
 lazy from bayesgrade.questions.network.inferred import joint, origin
 lazy from bayesgrade.questions.network.inferred.names import match_names
@@ -65,11 +67,17 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
     blank = [each for each in relevant if each.blank]
     if public.free_names and sum(each.name in asked for each in blank) <= len(own):
         blank = [each for each in blank if each.name not in asked]
-    errors = [each.error for each in relevant if each.error and not each.blank]
-    errors += [each.error for each in blank if each.error and not each.line]
-    # Another tool's file is converted once it parses, and then its line numbers are lost.
-    numbered = not (variables and is_other_format(text))
-    notes = feedback.reading_notes([*reading.faults, *errors], text, numbered)
+    errors = [error for each in relevant if not each.blank for error in each.errors]
+    errors = sorted(
+        {str(it): it for it in (*reading.faults, *errors)}.values(), key=attrgetter("line")
+    )
+    # An empty file has the fault that there is no variable in it, but nothing to look at.
+    doubts = [*errors] if variables or has_work(text) else []
+    missing = [each.error for each in blank if each.error and not each.line]
+    if missing and not public.free_names:
+        # A variable that is missing may be there under another name.
+        doubts += [NetworkError(text.path, variables[name].line, "") for name in own]
+    notes = feedback.reading_notes([*errors, *missing], text)
     if unfilled := [each.name[:40] for each in blank if each.line]:
         notes.append(Note(f"Not filled in yet in {text.path}: {listed(unfilled)}."))
     unread = bool(notes)
@@ -80,8 +88,10 @@ def practise(question: Question, public: Public, work: Work) -> Practice:
         notes.append(
             Note(f"The question has no variable called {listed(name[:40] for name in own)}.")
         )
-    notes += feedback.reading_notes(reading.ignored, text, numbered, "ignored, because ")
-    return Practice("unread" if unread else "read", tuple(notes))
+    given = {node.name for node in public.given}
+    notes += read_back(variables, [each.name for each in relevant if each.name not in given])
+    unsettled = feedback.unsettled_lines(doubts, text)
+    return Practice("unread" if unread else "read", tuple(notes), unsettled=unsettled)
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:

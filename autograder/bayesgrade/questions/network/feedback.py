@@ -1,6 +1,7 @@
 """What a student is told about a network: at once, and when it has been marked."""
 
 from collections.abc import Mapping, Sequence
+from math import isnan
 
 from bayesgrade.intake.names import listed
 from bayesgrade.intake.submission import Text
@@ -15,27 +16,48 @@ from bayeskit.network import Node
 from bayeskit.text.names import true_state
 
 MOST_NOTES = 8
+MOST_ERRORS = 100
 MOST_ROWS = 16
 
 
-def reading_notes(
-    errors: Sequence[NetworkError], text: Text, numbered: bool, prefix: str = ""
-) -> list[Note]:
-    """Each error, beside its line if the errors are `numbered` by the lines of `text`."""
-    lines = split_lines(text.text) if numbered and errors else []
+def reading_notes(errors: Sequence[NetworkError], text: Text) -> list[Note]:
+    """Each error. The first few are shown beside their lines."""
+    lines = split_lines(text.text) if errors else []
     notes = []
-    for error in errors[:MOST_NOTES]:
-        cause = prefix + _clipped(error.cause, 400)
+    for at, error in enumerate(errors[:MOST_ERRORS]):
+        cause = clipped(error.cause, 500)
         if 0 < error.line <= len(lines):
-            first = max(error.line - 2, 1)
-            shown = tuple(_clipped(line, 120) for line in lines[first - 1 : error.line + 1])
-            excerpt = Excerpt(shown, first, error.line, text.path)
-            notes.append(Note(f"{text.path}, line {error.line}: {cause}", exhibits=(excerpt,)))
+            excerpt = _excerpt(text.path, lines, error.line, error.line - 2, error.line + 1)
+            shown = (excerpt,) if at < MOST_NOTES else ()
+            notes.append(Note(f"{text.path}, line {error.line}: {cause}", exhibits=shown))
         else:
             notes.append(Note(f"{text.path}: {cause}"))
-    if len(errors) > MOST_NOTES:
-        notes.append(Note(f"There are {len(errors) - MOST_NOTES} more like these."))
+    if len(errors) > MOST_ERRORS:
+        notes.append(Note(f"There are {len(errors) - MOST_ERRORS} more like these."))
     return notes
+
+
+def unsettled_lines(errors: Sequence[NetworkError], text: Text) -> tuple[Excerpt, ...]:
+    """For a person to read: the lines around each error, out to the nearest empty lines."""
+    lines = split_lines(text.text) if errors else []
+    excerpts: list[Excerpt] = []
+    last = 0
+    for line in sorted({min(max(error.line, 1), len(lines)) for error in errors}):
+        if line > last and len(excerpts) < MOST_ERRORS:
+            first, floor, last = line, max(last + 1, line - MOST_ROWS), line
+            while first > floor and lines[first - 2].strip():
+                first -= 1
+            while last < min(len(lines), line + 2 * MOST_ROWS) and lines[last].strip():
+                last += 1
+            excerpts.append(_excerpt(text.path, lines, line, first, last))
+    return tuple(excerpts)
+
+
+def _excerpt(path: str, lines: Sequence[str], marked: int, first: int, last: int) -> Excerpt:
+    first = max(first, 1)
+    return Excerpt(
+        tuple(clipped(line, 120) for line in lines[first - 1 : last]), first, marked, path
+    )
 
 
 def marks_note(findings: Mapping[str, VariableCheck], asked: Mapping[str, Asked]) -> Note:
@@ -68,9 +90,7 @@ def arcs_note(findings: Mapping[str, VariableCheck], model: Mapping[str, Node]) 
         (sum(fault == each for _, fault in rows), each) for each in ("missing", "extra", "reversed")
     ]
     summary = listed([counted(count, f"{each} arc") for count, each in counts if count])
-    shown = tuple(
-        (" -> ".join(_clipped(end, 40) for end in arc), fault) for arc, fault in rows[:40]
-    )
+    shown = tuple((" -> ".join(clipped(end, 40) for end in arc), fault) for arc, fault in rows[:40])
     return [Note(f"Your network has {summary}.", "expected", (Grid(("Arc", "Problem"), shown),))]
 
 
@@ -137,6 +157,8 @@ def perhaps_copied(file: str, version: str) -> str:
 def _write_row(row: Row | None, shown: Sequence[int], digits: int) -> str:
     if row is None:
         return "no such case"
+    if isnan(row[0]):
+        return "no row that can be read"
     values = (row[at] for at in shown)
     numbers = ", ".join(f"{x:.{max(digits, 6) if abs(x) > 1 else digits}g}" for x in values)
     return f"({numbers})" if len(shown) > 1 else numbers
@@ -146,5 +168,5 @@ def _mark(marks: float) -> str:
     return f"{round(marks, 2):g}"
 
 
-def _clipped(text: str, longest: int) -> str:
+def clipped(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 3]}..."

@@ -6,9 +6,9 @@ from itertools import product
 
 from bayesgrade.intake.submission import Text
 from bayeskit.formats import READERS, parse_network, suffix_of
-from bayeskit.netfile import NetworkError, Reading, Variable, read_leniently, write_network
+from bayeskit.netfile import NetworkError, Reading, Variable, read_leniently
 from bayeskit.network import Node
-from bayeskit.text.names import find_state, nearest
+from bayeskit.text.names import Names, find_state, nearest
 
 MOST_ENTRIES = 500_000
 LONGEST_FILE = 250_000
@@ -26,8 +26,9 @@ class Asked:
     table: float
 
 
-def is_other_format(text: Text) -> bool:
-    return suffix_of(text.path) in READERS
+def has_work(text: Text) -> bool:
+    """Whether the file has anything besides comments."""
+    return any(line.strip()[:1] not in ("", "#") for line in text.text.splitlines())
 
 
 def read_student_file(
@@ -36,10 +37,9 @@ def read_student_file(
     """Every variable that is asked for is in the reading, if only with an error."""
     expected = {name: each.states for name, each in asked.items()}
     try:
-        written = _in_our_format(text)
+        reading = _read(text, expected, free_names)
     except NetworkError as refusal:
         return Reading({}, (refusal,))
-    reading = read_leniently(written, text.path, expected, MOST_ENTRIES)
     if not reading.variables:
         return reading
     variables = dict(reading.variables)
@@ -115,15 +115,28 @@ def _failed(variable: Variable, text: Text, cause: str) -> Variable:
     return replace(variable, error=NetworkError(text.path, variable.line, cause), blank=False)
 
 
-def _in_our_format(text: Text) -> str:
+def _read(text: Text, expected: Mapping[str, tuple[str, ...]], free_names: bool) -> Reading:
     if len(text.text) > LONGEST_FILE:
         raise NetworkError(text.path, 0, f"it is longer than {LONGEST_FILE:,} characters.")
-    if not is_other_format(text):
-        return text.text
-    network = parse_network(text.text, text.path)
-    if (
-        sum(len(node.table) * (len(node.parents) + 2) for node in network.nodes.values())
-        > LONGEST_FILE
-    ):
+    if suffix_of(text.path) not in READERS:
+        return read_leniently(text.text, text.path, expected, MOST_ENTRIES, free_names)
+    nodes = parse_network(text.text, text.path).nodes
+    if sum(len(node.table) for node in nodes.values()) > MOST_ENTRIES:
         raise NetworkError(text.path, 0, "its tables are too large to mark.")
-    return write_network(network)
+    spellings = Names(expected)
+    names = {name: spellings.find(name) or name for name in nodes}
+    if len(set(names.values())) < len(names):
+        raise NetworkError(text.path, 0, "two variables have the same name, apart from its case.")
+    # Another tool's variables have no line of their own.
+    variables = [
+        Variable(
+            names[name],
+            0,
+            node.kind,
+            node.states,
+            tuple(names[parent] for parent in node.parents),
+            tuple(node.table),
+        )
+        for name, node in nodes.items()
+    ]
+    return Reading({each.name: each for each in variables})

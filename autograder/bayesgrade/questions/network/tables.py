@@ -40,7 +40,8 @@ def check_table(
     """Compare `given` with `expected` at every setting of the parents of either.
 
     `states` covers the parents of both. The `impossible` rows of `expected` are not marked, and
-    nor are NaN rows of `given`, which are settings that the student's network rules out.
+    nor are NaN rows of `given`, which are settings that the student's network rules out. If
+    `given` has an error, a NaN row is one that could not be read, and it earns nothing.
     """
     assert given.parents is not None and given.table is not None
     shared = [name for name in expected.parents if name in given.parents]
@@ -48,7 +49,7 @@ def check_table(
     groups: dict[tuple[str, ...], dict[tuple[Row, Row], None]] = {}
     for at, setting in enumerate(product(*(states[name] for name in given.parents))):
         row = given.table[at * width : (at + 1) * width]
-        if not isnan(row[0]):
+        if given.error or not isnan(row[0]):
             slack = tuple(given.slack.get(at * width + state, 0.0) for state in range(width))
             key = tuple(setting[given.parents.index(name)] for name in shared)
             groups.setdefault(key, {})[row, slack] = None
@@ -58,7 +59,10 @@ def check_table(
             exact = tuple(expected.table[at * width : (at + 1) * width])
             key = tuple(setting[expected.parents.index(name)] for name in shared)
             checks.append(_check_row(setting, exact, groups.get(key, {}), precision))
-    constant = len({row for group in groups.values() for row, _ in group}) == 1
+    rows = [row for group in groups.values() for row, _ in group if not isnan(row[0])]
+    # One row beside others that could not be read is no sign of guessing.
+    is_alone = given.error and sum(not isnan(value) for value in given.table) == width
+    constant = len(set(rows)) == 1 and not is_alone
     return TableCheck(expected, tuple(checks), _share(checks, constant))
 
 
