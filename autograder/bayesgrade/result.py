@@ -41,12 +41,22 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
+class Graph:
+    """A network to draw. Each arc is the index of a parent and that of its child."""
+
+    nodes: tuple[str, ...]
+    arcs: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
 class Note:
     """A sentence or two of feedback, in plain text, and what to look at beside it."""
 
     text: str
     reveals: Reveals = "expected"
     exhibits: tuple[Grid | Excerpt, ...] = ()
+    graph: Graph | None = None
+    """Only a page draws it, so `text` has to give its arcs too."""
 
 
 @dataclass(frozen=True)

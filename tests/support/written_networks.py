@@ -43,7 +43,8 @@ WET_TABLES = [
     "P(WetGrass | Sprinkler, Rain):\nT T 0.95\nF T 0.8\nT F 0.7\nF F 0.05",
     "P(not WetGrass | Rain, Sprinkler)\nRain Sprinkler Prob\nT T .05\nT F .2\nF T .3\nF F .95",
     "Rain Sprinkler P(W) P(~W)\nT T .95 .05\nT F .8 .2\nF T .7 .3\nF F .05 .95",
-    "Rain | Sprinkler | Prob | Notes\nT|T|.95|both at once\nT|F|.8|rain alone\nF|T|.7|\nF|F|.05|dew",
+    "Rain | Sprinkler | Prob | Notes\nT|T|.95|both at once\nT|F|.8|rain alone\nF|T|.7|\n"
+    "F|F|.05|dew",
     "P(W|R,S)=.95, P(W|R,S')=.8, P(W|R',S)=.7, P(W|R',S')=.05",
     "P(w|+r,+s)=.95; P(+w|+r,-s)=.8; P(w|-r,+s)=.7; P(-w|-r,-s)=.95",
     "P(W|R,S)=.95\nP(W|R,S̄)=.8\nP(W|R̅a̅i̅n̅,S)=.7\nP(W|R^c ∩ S^c)=.05",

@@ -1,6 +1,7 @@
 """A report as HTML: a fragment for a notebook, or a page of its own."""
 
 from bayesgrade.reports.outline import Outline, name, shown_rows
+from bayesgrade.reports.picture import picture
 from bayesgrade.reports.templates import template
 from bayesgrade.reports.terminal import inert_lines
 
@@ -20,6 +21,6 @@ def load_templates() -> None:
 
 def _render(path: str, outline: Outline) -> str:
     html = template(path).render(
-        title=outline.title, outline=outline, name=name, shown_rows=shown_rows
+        title=outline.title, outline=outline, name=name, shown_rows=shown_rows, picture=picture
     )
     return inert_lines(html)

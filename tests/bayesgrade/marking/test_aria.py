@@ -105,7 +105,8 @@ def test_what_students_see_is_the_same_for_right_and_wrong_answers(grade, built)
     wrong = right | {"aria.txt": replaced(right["aria.txt"], "0.05", "0.07")}
     results = [grade("aria", files) for files in (right, wrong)]
     assert results[0].score > results[1].score
-    assert visible_text(results[0]) == visible_text(results[1])
+    # The self-test shows the student's own number back.
+    assert visible_text(results[0]) == visible_text(results[1]).replace("0.07", "0.05")
 
 
 def test_the_demo_sample_gets_its_mistakes_named(grade):

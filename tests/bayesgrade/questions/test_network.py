@@ -212,6 +212,51 @@ def test_a_row_that_does_not_add_up_is_told_at_once_and_costs_that_row(aria):
     assert (verdict.score, verdict.mistakes) == (34, ("cpt-not-a-distribution",))
 
 
+def test_the_self_test_shows_the_network_as_it_was_read(aria):
+    practice = aria.practise(changed(ARIA, "AB | M: 0.6 1/8"))
+    (shown,) = [note for note in practice.notes if note.graph]
+    names = shown.graph.nodes
+    assert (practice.status, practice.unsettled) == ("read", ())
+    assert [names[parent] for parent, child in shown.graph.arcs if names[child] == "AB"] == ["M"]
+    assert "M -> AB" in shown.text
+    (table,) = [each for each in shown.exhibits if each.title == "AB"]
+    assert (table.header, table.rows) == (("M", "P(AB=1)"), (("0", "0.125"), ("1", "0.6")))
+
+
+def test_a_large_table_is_shown_only_in_part(ask):
+    causes = [f"C{at}" for at in range(8)]
+    text = f"{', '.join(causes)}\nprobability: 0.5\nX\nparents: {', '.join(causes)}\nrule: any()"
+    tables = ask(text).practise(text).notes[-1].exhibits
+    assert max(len(table.rows) for table in tables) == 32
+    assert "256" in tables[-1].title
+
+
+def test_a_row_that_cannot_be_read_goes_to_a_person_and_blank_work_does_not(aria):
+    text = changed(ARIA, "AB | AS: 0.6 lots")
+    (excerpt,) = aria.practise(text).unsettled
+    assert excerpt.lines == ("AB", "parents: AS", "1 0.6", "0 lots")
+    assert excerpt.lines[excerpt.marked - excerpt.first] == "0 lots"
+    for blank in ("", "# To do", aria.sheet.template, net(*ARIA[:3])):
+        assert (aria.practise(blank).status, aria.practise(blank).unsettled) == ("unread", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        net(*ARIA) + "Correction: NA should be 0.4",
+        net(*ARIA).replace("AB\n", "Barking\n"),
+        "I drew it on paper, with 6 nodes",
+    ],
+)
+def test_work_that_may_not_have_been_read_leaves_marks_for_a_person(aria, text):
+    assert aria.practise(text).unsettled
+    assert aria.score(text) < 36
+
+
+def test_an_unread_row_earns_nothing_beside_an_extra_parent(aria):
+    assert aria.score(changed(ARIA, "AB | AS M: 0.6 ? 0.1 0.1")) == 36 - 2 - 2
+
+
 def test_the_self_test_names_cycles_and_missing_variables(aria):
     text = changed(ARIA, "AS | AB: 0.1 0.2").replace("AH\n", "AHH\n")
     said = " ".join(note.text for note in aria.practise(text).notes)

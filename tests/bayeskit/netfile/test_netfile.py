@@ -58,6 +58,7 @@ EXPECTED = Node("A", BOOLEAN, ("B", "E"), (0.99, 0.01, 0.8, 0.2, 0.05, 0.95, 0.0
 )
 def test_a_table_means_the_same_however_it_is_typed(table):
     assert read_network(CAUSES + ALARM + table).nodes["A"] == EXPECTED
+    assert read_leniently(CAUSES + ALARM + table).variables["A"].node == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -78,6 +79,7 @@ def test_a_table_means_the_same_however_it_is_typed(table):
 def test_a_block_means_the_same_however_it_opens(opening):
     text = f"\ufeffAssignment 3: my network\nformat: 1\n\n{CAUSES}{opening}\n{ROWS}"
     assert read_network(text.replace("\n", "\r\n")).nodes["A"] == EXPECTED
+    assert read_leniently(text).network == read_network(text)
 
 
 @pytest.mark.parametrize("typed", ["0,1", "1 0,1", "1,0.1", "0, 0.9", "10 %"])
@@ -189,6 +191,7 @@ def test_the_half_form_shows_only_the_true_rows():
 def test_the_documented_examples_can_be_read_and_written(text):
     network = read_network(text)
     assert read_network(write_network(network)) == network
+    assert read_leniently(text).network == network
 
 
 AWKWARD = [

@@ -5,12 +5,13 @@ from itertools import islice, product
 from math import isnan
 
 from bayesgrade.questions.network.feedback import clipped
-from bayesgrade.result import Grid, Note
+from bayesgrade.result import Graph, Grid, Note
 from bayeskit.netfile import Variable
 from bayeskit.network import BOOLEAN
 from bayeskit.text.names import true_state
 
 MOST_VARIABLES = 40
+MOST_ARCS = 80
 MOST_ROWS = 32
 MOST_COLUMNS = 8
 LONGEST_NAME = 24
@@ -23,7 +24,7 @@ def read_back(variables: Mapping[str, Variable], names: Sequence[str]) -> list[N
     if not shown:
         return []
     arcs = [
-        f"{', '.join(map(_short, each.parents))} -> {_short(each.name)}"
+        f"{clipped(', '.join(map(_short, each.parents)), 200)} -> {_short(each.name)}"
         for each in shown
         if each.parents
     ]
@@ -31,7 +32,17 @@ def read_back(variables: Mapping[str, Variable], names: Sequence[str]) -> list[N
     if len(read) > len(shown):
         text += f" Only the first {len(shown)} of {len(read)} variables are shown."
     tables = tuple(_table(each, variables) for each in shown if each.table)
-    return [Note(text, exhibits=tables)]
+    return [Note(text, exhibits=tables, graph=_graph(shown))]
+
+
+def _graph(variables: Sequence[Variable]) -> Graph | None:
+    """None if there would be too much in the picture to follow."""
+    arcs = [(parent, each.name) for each in variables for parent in each.parents or ()]
+    names = [*(each.name for each in variables), *(parent for parent, _ in arcs)]
+    places = {name: at for at, name in enumerate(dict.fromkeys(names))}
+    if len(arcs) > MOST_ARCS:
+        return None
+    return Graph(tuple(map(_short, places)), tuple((places[a], places[b]) for a, b in arcs))
 
 
 def _table(variable: Variable, variables: Mapping[str, Variable]) -> Grid:

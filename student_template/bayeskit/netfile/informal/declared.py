@@ -105,11 +105,12 @@ def is_name_line(lines: Sequence[Line], fields: Sequence[Field], at: int, known:
     text, below = lines[at].text, fields[at + 1]
     if re.match(PROBABILITY, text, re.IGNORECASE) or read_arrows(text) or not below:
         return False
-    if below[0] == "table" and not below[1] and " " in text and not text.startswith('"'):
+    if below[0] == "table" and not below[1] and re.match(r"\w+ \w+ \w", text):
         return False
     name = re.split(r"[:(,]| - ", re.sub(r"(?i)^(?:variable|node)\W+", "", text))[0].split()
     follows_name = at > 0 and not fields[at - 1] and known.variable(lines[at - 1].text.rstrip(":"))
-    is_within = at > 0 and fields[at - 1] and below[0] == "table"
+    above = fields[at - 1] if at and lines[at - 1].number + 1 == lines[at].number else None
+    is_within = above and above[0] in ("parents", "states") and below[0] == "table"
     is_titled = len(name) > 1 and any(map(known.variable, name)) and not text.startswith('"')
     return text.startswith('"') or not (is_titled or is_within or (follows_name and len(name) > 1))
 

@@ -86,7 +86,7 @@ def read_names(text: str, words: Words, shortened: bool = True) -> tuple[list[st
                 break
         else:
             break
-        if not (comma := re.match(r"\s*(?:, and|,| and\b|&)\s*", text)):
+        if not (comma := re.match(r"\s*(?:, and|[,;&]| and\b)\s*(?![Pp]r?\()", text)):
             break
         rest = text[comma.end() :]
     return names, text
@@ -99,7 +99,7 @@ def read_parents(text: str, words: Words) -> tuple[list[str], str] | None:
     names, rest = read_names(text.lstrip("([{ "), words)
     rest = re.sub(r"^\s*(?:only\b)?\s*[)\]}]*", "", rest)
     # A list that goes on with a word that is no variable has not been read.
-    goes_on = re.match(r"\s*(?:,|and\b|&)?\s*[^\W\d]\w*\b(?!\s?[(=:])", rest)
+    goes_on = re.match(r"\s*(?:[,;&/+]|and\b)?\s*[^\W\d]\w*\b(?!\s?[(=:])", rest)
     is_reason = re.match(r",?\s*(?:because|since|as|with|so)\b", rest)
     return (names, rest) if names and (is_reason or not goes_on) else None
 
