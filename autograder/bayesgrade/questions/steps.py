@@ -1,20 +1,35 @@
 """The steps of one graded query: printed by the student's program, or written by hand."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.code.stand_ins import better_run, fix_first
 from bayesgrade.questions.code.tracing import Run, explain_run, hints_for, run_query
-from bayesgrade.questions.kind import Traits
+from bayesgrade.questions.kind import Traits, public_of
 from bayesgrade.questions.network import student_network
 from bayesgrade.questions.runs import Graded, graded_run, has_program, is_general, practice_run
 from bayesgrade.questions.work import Work
-from bayesgrade.result import Note, Practice, Verdict
+from bayesgrade.result import Excerpt, Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayesgrade.traces.checker import Problem, check_trace
-from bayesgrade.traces.reader import inventory, unreadable
+from bayesgrade.traces.reader import (
+    Printout,
+    Unread,
+    explain_unreadable,
+    faults,
+    fullest,
+    inventory,
+)
 from bayesgrade.values import Table
+from bayesgrade.wording import listed
 from bayeskit.network import Network
+lazy from bayesgrade.questions import query
+
+_MOST_LINES = 400
+"""How much of a trace with no readable step is kept for a person."""
+
+_MOST_NOTES = 10
 
 
 @dataclass(frozen=True)
@@ -41,9 +56,10 @@ TRAITS = Traits[Public, Key](uses=lambda public: public.uses)
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
     written = work.submission.texts.get(public.file)
-    if written and (why := unreadable(written.text)):
-        return Practice("unread", (Note(f"{written.path}: {why}"),))
     run = practice_run(work, public.practice) if has_program(work) else None
+    if written and (unread := _unread(written.path, written.text, _variables(question, work))):
+        # A program that works earns at least as much, so nobody needs to read the file.
+        return replace(unread, unsettled=()) if run and run.share == 1 else unread
     if run and run.share == 1:
         return Practice("passed", (Note("Your program prints a valid trace on a practice query."),))
     if written:
@@ -68,8 +84,47 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
         checked = check_trace(written.text, key.graded.problem, by_hand=True, own_tables=own)
         notes = [Note(f"Marked from {written.path}, out of {public.by_hand:g}.", "marks")]
         said = with_hints([*notes, *checked.notes], hints_for([checked], public.hints))
-        verdicts.append(Verdict(public.by_hand * checked.share, *said))
+        verdict = Verdict(public.by_hand * checked.share, *said)
+        if checked.may_be_misread:
+            why = "ends in the right answer, but some steps lost marks. They may have been misread."
+            verdict = replace(verdict, concerns=(f"{question.id}: {written.path} {why}",))
+        verdicts.append(verdict)
     return max(reversed(verdicts), key=lambda verdict: verdict.score, default=Verdict(0))
+
+
+def _unread(path: str, text: str, variables: Collection[str]) -> Practice | None:
+    """What to change in a hand-written trace, if some of it cannot be read for certain."""
+    printout = fullest(text)
+    if whole := explain_unreadable(printout):
+        lines = tuple(text.splitlines()[:_MOST_LINES])
+        unsettled = (Excerpt(lines, title=path),) if text.strip() else ()
+        return Practice("unread", (Note(f"{path}: {whole.text}"),), unsettled=unsettled)
+    found = sorted({*faults(printout), *_unknown_columns(printout, variables)})[:_MOST_NOTES]
+    if not found:
+        return None
+    excerpts = tuple(replace(printout.excerpt(line), title=path) for line, _ in found)
+    notes = tuple(
+        Note(f"{path}: {why}", exhibits=(excerpt,))
+        for (_, why), excerpt in zip(found, excerpts, strict=True)
+    )
+    return Practice("unread", notes, unsettled=excerpts)
+
+
+def _variables(question: Question, work: Work) -> Collection[str]:
+    """The network's variables, which are public where the query is a question too."""
+    id = f"{question.id.rpartition('.')[0]}.query"
+    asked = (x for x in work.suite.questions if x.id == id and x.kind == "query")
+    return next((public_of(each, query.Public).states.keys() for each in asked), ())
+
+
+def _unknown_columns(printout: Printout, variables: Collection[str]) -> Iterator[Unread]:
+    known = {name.lower() for name in variables}
+    for step in printout.steps if known else ():
+        for name in step.result.columns:
+            if name.lower() not in known:
+                known.add(name.lower())
+                why = f"The table on line {step.result.line} has a column called {name[:40]}."
+                yield Unread(step.result.line, f"{why} The variables are {listed(variables)}.")
 
 
 def _by_program(question: Question, public: Public, graded: Graded, work: Work) -> Verdict:

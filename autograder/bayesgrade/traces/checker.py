@@ -77,6 +77,8 @@ class Checked:
     mistakes: tuple[str, ...] = ()
     stages: dict[Stage, float] = field(default_factory=dict)
     """The share earned of each stage that the problem has."""
+    may_be_misread: bool = False
+    """Whether freehand steps are wrong or missing, and yet end in the right answer."""
 
 
 def check_trace(
@@ -107,10 +109,15 @@ def check_trace(
     printout = settled(usual, others if by_hand else fuller)
     if by_hand:
         printout = replace(printout, unread=tuple(faults(printout)))
-    if checked.share == 1 or not (printout.unread or (by_hand and not printout.steps)):
+    if checked.share == 1:
         return checked
-    last = (others or [usual])[0].last if by_hand or marked.valid_steps else None
-    return _with_doubts(checked, marked, printout, last, problem)
+    if printout.unread or (by_hand and not printout.steps):
+        last = (others or [usual])[0].last if by_hand or marked.valid_steps else None
+        return _with_doubts(checked, marked, printout, last, problem)
+    if fuller and (marked.wrong_steps or not marked.complete):
+        endings = (table for x in fuller for table in (x.last, x.steps[-1].result) if table)
+        return replace(checked, may_be_misread=any(_is_answer(x, problem) for x in endings))
+    return checked
 
 
 def _with_doubts(
@@ -118,7 +125,7 @@ def _with_doubts(
 ) -> Checked:
     """Mark a trace that was not read in full. What was not read may explain any later error."""
     line, why = min(printout.unread, default=(0, ""))
-    earlier = [each for each in marked.remarks if 0 < each.line < line]
+    earlier = [each for each in marked.remarks if 0 < each.line < line and not each.is_about_end]
     notes = _as_notes(printout, [*earlier, Remark(why, line)])
     if unreadable := explain_unreadable(printout):
         notes = (unreadable,)
@@ -204,7 +211,8 @@ def _notes(printout: Printout, marked: Tally, from_own_network: bool) -> tuple[N
 
 def _as_notes(printout: Printout, remarks: Sequence[Remark]) -> tuple[Note, ...]:
     return tuple(
-        Note(text, "expected", (printout.excerpt(line),) if line else ()) for text, line in remarks
+        Note(text, "expected", (printout.excerpt(line),) if line else ())
+        for text, line, _ in remarks
     )
 
 

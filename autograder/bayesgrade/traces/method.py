@@ -75,6 +75,8 @@ def combine(
     if len(real) > 1:
         work.append(_multiplication(step, real, goal, plan))
     parts = [part - observed for each in real for part in each.parts if part - observed]
+    # Only a factor that is multiplied by itself has more, and it would double them each time.
+    del parts[len(plan.tables) :]
     for name in sorted(dropped - observed, key=lambda name: (plan.ranks.get(name, -1), name)):
         work.append(_sum(step, name, parts, goal, plan))
         merged = frozenset().union(*(part for part in parts if name in part)) - {name}

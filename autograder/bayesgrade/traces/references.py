@@ -42,10 +42,12 @@ class Search(NamedTuple):
 
     def choose(self, named: Sequence[Reference]) -> tuple[Choice, bool]:
         """The likeliest inputs, and whether all but one cell of the result follows from them."""
-        groups = list(islice(self.named_groups(named), _MOST_TRIES))
+        options = [self.candidates(each) for each in named]
+        ways = [self.named_groups(options)] if self.step.named else []
         if not self.step.named or (self.step.in_prose and not self.printed.operands):
-            implied = list(islice(self.implied_groups(), _MOST_TRIES))
-            groups = [*groups, *implied] if self.step.named else implied
+            ways.append(self.implied_groups())
+        ways.append(self.incomplete_groups(named, options))
+        groups = [group for way in ways for group in islice(way, _MOST_TRIES)]
         if not groups:
             what = describe_factor(self.result.variables)
             unknown = [each.text for each in named if not self.candidates(each)]
@@ -98,18 +100,17 @@ class Search(NamedTuple):
             return stated
         return ("multiply", *stated, "restrict") if dropped & evidence.keys() else stated
 
-    def named_groups(self, named: Sequence[Reference]) -> Iterator[Group]:
-        options = [self.candidates(each) for each in named]
+    def named_groups(self, options: Sequence[Group]) -> Iterator[Group]:
+        groups = list(_disjoint(options, _sources(self.printed.operands)))
+        if not groups and all(options):
+            groups.append([each[0] for each in options])
+        return iter(groups)
+
+    def incomplete_groups(
+        self, named: Sequence[Reference], options: Sequence[Group]
+    ) -> Iterator[Group]:
+        """An input that no step has made costs only the step that is missing."""
         wanted = set(self.result.variables)
-        groups = islice(_disjoint(options, _sources(self.printed.operands)), 8 * _MOST_TRIES)
-        seen = set()
-        for group in groups:
-            if frozenset(group) not in seen:
-                seen.add(frozenset(group))
-                yield group
-        if not seen and all(options):
-            yield [each[0] for each in options]
-        # An input that no step has made costs only the step that is missing.
         for at, each in enumerate(named):
             if each.table is None and each.variables is not None:
                 variables = self.variables(each)

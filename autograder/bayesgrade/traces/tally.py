@@ -24,6 +24,8 @@ _UNSHOWN = {
 class Remark(NamedTuple):
     text: str
     line: int = 0
+    is_about_end: bool = False
+    """Whether it says how the trace ends, and so needs all of the trace to have been read."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def tally(
 
     remarks = _remarks(proof, wrong, due, trusted)
     if shortfall and not due and not (wrong and last and not last.right):
-        remarks.append(shortfall)
+        remarks.append(shortfall._replace(is_about_end=True))
         by_the_rules = plan is true_plan and not wrong and right.issuperset(proof)
         if by_the_rules and last and intervals.adds_up_to_one(last.claim):
             remarks.append(Remark("The error comes from rounding. Keep more decimal places."))

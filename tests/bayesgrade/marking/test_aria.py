@@ -7,7 +7,9 @@ from bayeskit.netfile import read_network
 from bayesref.mistakes.factors import BY_POSITION
 from bayesref.variable_elimination import inference
 from support.edits import replaced
+from support.freehand_traces import Freehand
 from support.students import MODEL, ROOT, mistakes, scores, visible_text
+from support.worked_traces import D, Solver
 
 NAME = "variable_elimination.py"
 NETWORK = (ROOT / "assignments/aria/aria.txt").read_text()
@@ -114,3 +116,48 @@ def test_the_demo_sample_gets_its_mistakes_named(grade):
     assert {"multiply-by-position", "earlier-evidence-forgotten"} <= mistakes(result)
     assert scores(result)["network"] == 36
     assert BY_POSITION.hint in visible_text(result)
+
+
+def short_trace():
+    return Freehand().show(D, Solver().solve(D))
+
+
+def part_d(grade, written, **files):
+    result = grade("aria", {"trace_d.txt": written, **files})
+    return next(each for each in result.questions if each.id == "d.steps")
+
+
+def test_steps_that_name_their_inputs_need_no_person(grade):
+    part = part_d(grade, short_trace())
+    assert (part.verdict.score, part.practice.status, part.unsettled) == (6, "read", 0)
+
+
+def test_what_is_said_at_once_about_a_trace_does_not_depend_on_its_numbers(grade):
+    right, wrong = short_trace(), replaced(short_trace(), "0.972", "0.872")
+    assert part_d(grade, right).practice == part_d(grade, wrong).practice
+
+
+def test_a_wrong_step_before_the_right_answer_is_shown_to_staff(grade):
+    verdict = part_d(grade, replaced(short_trace(), "0.972", "0.872")).verdict
+    assert verdict.score < 6 and "trace_d.txt" in verdict.concerns[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [("1 0.972", "1 nearly 0.972", "1 nearly 0.972"), ("AS", "Sick", "Sick M NH Prob")],
+)
+def test_steps_that_cannot_be_read_go_to_a_person(grade, old, new, line):
+    part = part_d(grade, short_trace().replace(old, new))
+    assert part.practice.status == "unread" and part.unsettled > 0
+    assert any(line in excerpt.lines for excerpt in part.practice.unsettled)
+
+
+def test_an_answer_in_words_keeps_the_share_of_the_final_factor(grade):
+    part = part_d(grade, "I did it on paper.\nP(AS=1 | e) = 0.338")
+    assert part.verdict.score == pytest.approx(1.2) and part.unsettled > 0
+
+
+def test_a_blank_trace_or_one_beside_a_working_program_needs_no_person(grade):
+    assert part_d(grade, " \n").practice.unsettled == ()
+    part = part_d(grade, "see my program", **{NAME: MODEL})
+    assert (part.verdict.score, part.practice.unsettled) == (10, ())

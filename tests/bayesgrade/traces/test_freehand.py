@@ -136,6 +136,13 @@ def test_a_damaged_trace_never_crashes_and_never_loses_marks_without_a_note(seed
         ("multiply", "MULTIPLY\nInputs: F2, P(X)\nOutput: F3(X)\nX,Prob\n1,0.092\n0,0.176"),
         ("multiply", "Times the prior:\nX P\n1 0.2\n0 0.8\nResult:\nX P\n1 0.092\n0 0.176"),
         ("multiply", "prior = P(X)\nf3 = prior * f2\nX=0 -> 0.176\nX=1 -> 0.092"),
+        ("multiply", "Multiply by P(X):\nX: T 0.092, F 0.176"),
+        (
+            "sum",
+            "f5 = P(Y|X) * f1\n    Y\nX  T  F\nT .45 .01\nF .15 .07\nAdd up Y: X: T .46, F .22",
+        ),
+        ("sum", "f5 = P(Y|X) * f1\nX\\Y 1 0\n1 .45 .01\n0 .15 .07\nSum Y out: X=1 .46, X=0 .22"),
+        ("sum", "product(P(Y|X), f1) = f5\nf5(X,Y): [[.07 .15]\n [.01 .45]]\nΣ_Y f5 = [.22 .46]"),
         ("normalize", "Total = 0.268\nP(X=1 | Z=1) = 0.092 / 0.268 = 0.343"),
         (
             "normalize",
@@ -276,3 +283,8 @@ def test_working_for_one_value_of_the_query_is_reported_and_not_accused():
     assert doubted(written)[0] == "f1(X) = P(X) * P(Y=1 | X)"
     checked = by_hand(written, prior)
     assert checked.stages["final"] == 1 and len(checked.notes) == 1
+
+
+def test_a_factor_multiplied_by_itself_again_and_again_earns_nothing():
+    step = "Multiply f1 f2 f3 f4 f5 f6 f7 f8 f9\nAS Prob\n1 0.3\n0 0.2\n"
+    assert by_hand(step * 40, B).share == 0

@@ -12,7 +12,7 @@ from bayesgrade.questions.work import Work
 from bayesgrade.result import Note
 from bayesgrade.sandbox.runner import Outcome, expect
 from bayesgrade.traces.checker import Checked, Problem, check_trace
-from bayesgrade.values import Json, Table, Value, encode
+from bayesgrade.values import Table, encode
 
 FUNCTION = "inference"
 
@@ -35,13 +35,13 @@ class Run:
 
 
 def run_query(work: Work, problem: Problem, stand_ins: Mapping[str, bool] | None = None) -> Run:
-    outcome = work.runner.call(FUNCTION, _encoded(problem), stand_ins)
+    outcome = work.runner.call(FUNCTION, problem.encoded, stand_ins)
     returned = outcome.value if isinstance(outcome.value, Table) else None
     return Run(problem, outcome, check_trace(outcome.printed, problem, returned=returned))
 
 
 def announce_queries(work: Work, groups: Sequence[Sequence[Problem]]) -> None:
-    expect(work.runner, FUNCTION, [_encoded(problem) for group in groups for problem in group])
+    expect(work.runner, FUNCTION, [problem.encoded for group in groups for problem in group])
 
 
 def run_queries(
@@ -60,7 +60,7 @@ def run_queries(
 
 
 def explain_run(run: Run, work: Work) -> list[Note]:
-    arguments = _arguments(run.problem)
+    arguments = run.problem.arguments
     if run.outcome.accident:
         return [accident_note(run.outcome.accident, FUNCTION, encode(arguments), work)]
     call = ValueWriter().call(FUNCTION, arguments)
@@ -75,14 +75,3 @@ def hints_for(checks: Iterable[Checked], hints: Sequence[Hint]) -> list[Hint]:
         # Missing a query's only observation looks like ignoring the evidence.
         shown.discard("evidence-ignored")
     return [hint for hint in hints if hint.mistake in shown]
-
-
-def _encoded(problem: Problem) -> Json:
-    """Kept with the problem, which every submission is given."""
-    if "_encoded" not in vars(problem):
-        vars(problem)["_encoded"] = encode(_arguments(problem))
-    return vars(problem)["_encoded"]
-
-
-def _arguments(problem: Problem) -> list[Value]:
-    return [list(problem.tables), list(problem.query), list(problem.order), problem.evidence]

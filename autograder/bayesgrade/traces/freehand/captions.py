@@ -36,7 +36,10 @@ _NAME = re.compile(
     rf"(?<![^\W_])(?:(?P<word>{WORD}'*)(?:(?<=\b[Pf]) |(?<=\d) )?"
     rf"\((?P<scope>(?:[\w\s,|=¬~!+∧&;.-]*+))\)|(?P<bare>{_NUMBERED})(?![\w'])|(?P<other>{WORD}))"
 )
-_SUM = re.compile(r"Σ|(?i:(?<![a-z])sum[_(\[{]|\bsum\b(?! *(?:=|is\b|of\b|to\b|:)))")
+_SUM = re.compile(
+    r"\b[Aa]dd(?:ing|ed)? (?:up|out|over)|"
+    r"Σ|(?i:(?<![a-z])sum[_(\[{]|\bsum\b(?! *(?:=|is\b|of\b|to\b|:)))"
+)
 _PRODUCT = re.compile(r"[∏Π⊗⋈]|§\s*(?:[*×·⋅.x]|times)?\s*[(\[]?§|\b[Cc]ombin|\b[Tt]imes\b")
 _DIVISION = re.compile(r"α|\balpha\b|\b[Dd]ivid|§\s*/|\b1 ?/ ?Z\b|\bnorm\b")
 _OBSERVING = re.compile(r"\b(?:evidence|observ|set(?:ting)?\b|fix|instantiat|plug|reduc)", re.I)
@@ -53,6 +56,11 @@ _PLAIN_WORDS = re.compile(
 )
 _LISTS_INPUTS = re.compile(r"(?:inputs?|from|using)\b", re.IGNORECASE)
 _DEFINITION = re.compile(rf"({WORD})(?:\([^()]*\))? ?= ?(?!{STATE})[^\d\s.]")
+_ORDER = re.compile(
+    r"[<\[(] ?(?:\w+ ?= ?)?(?:(t|true)|f|false) ?, ?(?:\w+ ?= ?)?(?:t|true|f|false) ?[>\])]"
+    r"|\b(?:(true)|false) (?:comes )?first|[<\[] ?\w+ ?= ?(?:(1)|0), ?\w+ ?= ?[01] ?[>\]]",
+    re.IGNORECASE,
+)
 _ALIAS = ("=", ":", "is", "", "-")
 _NOT_NAMES = re.compile(r"(?i:sum\w*|norm|alpha|array|α)|Σ\w*")
 
@@ -118,8 +126,20 @@ def tidied(text: str) -> str:
 def defined_name(text: str) -> str:
     """The `joint` of `joint = f1 * f2`, which later lines may use as a factor's name."""
     found = _DEFINITION.match(text)
-    is_other = not found or found[1].lower() in ("f", "p", "pr", "z", "total", "order", "e")
-    return "" if not found or is_other or _NOT_NAMES.fullmatch(found[1]) else found[1]
+    if not found or named_operations(found[1]) or _NOT_NAMES.fullmatch(found[1]):
+        return ""
+    return "" if found[1].lower() in ("f", "p", "pr", "z", "total", "order", "e") else found[1]
+
+
+def stated_orders(texts: list[str]) -> set[bool]:
+    """For each remark on the order of a vector's numbers, whether it puts true first."""
+    return {any(found.groups()) for text in texts for found in _ORDER.finditer(text)}
+
+
+def in_order(operations: tuple[Operation, ...]) -> tuple[Operation, ...]:
+    """The first operation decides how a step is checked."""
+    ranks = ("normalize", "multiply", "sumout", "restrict")
+    return tuple(sorted(operations, key=ranks.index))
 
 
 def make_name(word: str, scope: str | None) -> Name:
@@ -179,7 +199,9 @@ def read_caption(line: Line, own_names: Container[str] = ()) -> Caption:
         settings=settings,
         is_marker=is_marker,
         is_title=is_title,
-        is_prose=not all(
+        # `Multiply by f2` leaves out its first input.
+        is_prose=gaps[0].lower().endswith(("by ", "with "))
+        or not all(
             _PLAIN_WORDS.fullmatch(word) or word.lower() in known or word.isupper()
             for word in others
         ),

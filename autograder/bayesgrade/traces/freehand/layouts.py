@@ -44,7 +44,13 @@ UNNAMED = "?"
 _MOST_COLUMNS = 24
 _LEADING_STATE = re.compile(rf"[\s,;|&:(\[]*+({STATE})[)\]]?(?=[\s,;|&:=])")
 _HEADER_CELL = re.compile(r"[^\s,;|&()\[\]]++(?:\([^()]*\))?")
-_CUT = re.compile(r"[:=≈]|->|\b(?:gives|giving|get|is)\b|(?<=\s)(?=[Pf]\w*\(|[<\[{])|(?<=\))\s")
+_CUT = re.compile(
+    r"[:=≈]|->|\b(?:gives|giving|get|is|constant)\b|(?<=\s)(?=[Pf]\w*\(|[<\[{])|(?<=\))\s"
+)
+_STATES_ACROSS = re.compile(
+    rf"[\s|]*(?P<down>{WORD})(?: ?[\\/] ?(?P<across>{WORD}))?"
+    r"(?P<states>[\s|]+(?i:t|f|true|false|0|1)[\s|]+(?i:t|f|true|false|0|1))[\s|]*"
+)
 _FORMULA = re.compile(r"=|->|Σ|sum_")
 _MOST_CUTS = 12
 
@@ -63,7 +69,7 @@ class Shown(NamedTuple):
 
 def read_items(lines: Sequence[Line]) -> Iterator[Caption | Shown]:
     kept = [line for line in lines if not RULE.fullmatch(line.text) or line.text == "="]
-    tidy = [Line(line.number, tidied(line.text)) for line in kept]
+    tidy = _rejoined([Line(line.number, tidied(line.text)) for line in kept])
     at, own_names = 0, set()
     while at < len(tidy):
         found = _two_way(tidy, at) or _keyed(tidy, at) or _in_columns(tidy, at)
@@ -78,6 +84,24 @@ def read_items(lines: Sequence[Line]) -> Iterator[Caption | Shown]:
         if shown:
             yield shown
         at = end
+
+
+def _rejoined(lines: Sequence[Line]) -> list[Line]:
+    """Puts on one line an array that NumPy wrapped, and the two-line header of a two-way table."""
+    joined: list[Line] = []
+    for number, text in lines:
+        before = joined[-1].text if joined else ""
+        if text.startswith("[") and before.count("[") > before.count("]") and len(before) < 1000:
+            joined[-1] = Line(joined[-1].number, f"{before} {text}")
+            continue
+        if header := _STATES_ACROSS.fullmatch(text):
+            states, across = re.findall(r"\w+", header["states"]), header["across"]
+            if not across and _is_variable(before) and not _is_keyword(before):
+                across = joined.pop().text
+            if across:
+                text = " ".join([header["down"], *(f"{across}={state}" for state in states)])
+        joined.append(Line(number, text))
+    return joined
 
 
 def _table(line: int, columns: Sequence[str], rows: Sequence[tuple[int, Row]]) -> PrintedTable:
@@ -141,7 +165,8 @@ def _in_columns(lines: Sequence[Line], at: int) -> _Found:
         header = Header(tuple(cells[:count]), count, "," in text)
         if count >= len(cells) - 1 and (read := read_rows(lines, at, header)):
             others.append((Shown(read[0]), read[1]))
-        others.append(_plain_rows(lines, at, at + 1, cells[:count], len(cells) - count))
+        if not _STATES_ACROSS.fullmatch(text):
+            others.append(_plain_rows(lines, at, at + 1, cells[:count], len(cells) - count))
     best = max(filter(None, [usual, *others]), key=lambda each: each[1], default=None)
     if best and (label := read_caption(Line(lines[at].number, cells[-1])).result):
         return best[0]._replace(name=label), best[1]
@@ -237,6 +262,11 @@ def _ending_in_table(lines: Sequence[Line], at: int) -> tuple[str, Shown | None,
         found = _keyed(lines, at, text[cut:].strip())
         # In `f2 = P(A=1) = 0.3`, the middle is the input and not a row.
         if found and (len(found[0].table.rows) > 1 or not text[:cut].rstrip().endswith("=")):
+            words, _, label = text[:cut].rstrip(" :").rpartition(": ")
+            table = found[0].table
+            is_variable = label.isupper() and _is_variable(label) and not _is_keyword(label)
+            if is_variable and table.columns == (UNNAMED,) and text[cut - 1] == ":":
+                return words, Shown(table._replace(columns=(label,))), found[1]
             return text[:cut], *found
     for cut in (*reversed(cuts), 0):
         if numbers := read_vector(text[cut:]):

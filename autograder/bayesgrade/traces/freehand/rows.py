@@ -21,7 +21,7 @@ _KEYS = [
     for pattern in (
         rf"(?P<name>{WORD}'*) ?[(\[](?P<key>[^()\[\]]++)[)\]]\s*(?:[=:≈]|->|is\b|\s(?=[\d.]))",
         rf"[(\[{{]?(?P<key>(?:{_AND}*+{WORD} ?(?:==?|:) ?{STATE})++)[)\]}}]?[\s,;|]*(?:[=:≈]|->)?",
-        rf"[(\[]?(?P<key>[TF]{{2,}}|{STATE}(?:[\s,]++{STATE})*+),?[)\]]?\s*(?:[=:≈]|->)",
+        rf"[(\[]?(?P<key>[TF]{{2,}}|[01]{{2,}}(?=:)|{STATE}(?:[\s,]++{STATE})*+),?[)\]]?\s*(?:[=:≈]|->)",
         rf"\(?(?P<key>{_LITERAL}(?:{_AND}++{_LITERAL})*+)(?! ?=+ ?{STATE})\)?[\s,;|]*(?:[=:≈]|->)?",
     )
 ]
@@ -130,7 +130,7 @@ def _read_row(text: str) -> Row | None:
 
 
 def _row(key: str, number: PrintedNumber, name: str) -> Row | None:
-    if re.fullmatch("[TF]{2,}", key):
+    if re.fullmatch("[TF]{2,}|[01]{2,}", key):
         key = " ".join(key)
     bar = key.find("|") if name else -1
     variables, states, given, is_explicit = [], [], [], False

@@ -11,7 +11,7 @@ from itertools import product
 
 from bayesgrade.traces.freehand import doubts
 from bayesgrade.traces.freehand.blocks import Block, read_blocks, shows_inputs, with_result
-from bayesgrade.traces.freehand.captions import Caption, Name
+from bayesgrade.traces.freehand.captions import Caption, Name, in_order, stated_orders
 from bayesgrade.traces.freehand.columns import (
     adds_up,
     agree,
@@ -34,11 +34,6 @@ from bayesgrade.traces.reader import (
 from bayesgrade.traces.tables import Line, PrintedTable
 
 _MOST_INPUTS = 100
-_ORDER = re.compile(
-    r"[<\[(] ?(?:\w+ ?= ?)?(?:(t|true)|f|false) ?, ?(?:\w+ ?= ?)?(?:t|true|f|false) ?[>\])]"
-    r"|\b(?:(true)|false) (?:comes )?first|[<\[] ?\w+ ?= ?(?:(1)|0), ?\w+ ?= ?[01] ?[>\]]",
-    re.IGNORECASE,
-)
 
 
 def read_freehand(texts: list[str]) -> list[Printout]:
@@ -46,7 +41,7 @@ def read_freehand(texts: list[str]) -> list[Printout]:
     blocks = read_blocks(read_items(numbered_lines(texts)))
     orders = [False]
     if any(shown.is_vector for block in blocks for shown in block.tables):
-        stated = {any(found.groups()) for text in texts for found in _ORDER.finditer(text)}
+        stated = stated_orders(texts)
         orders = list(stated) if len(stated) == 1 else [False, True]
     readings = [_Reader(true_first).read(blocks, texts) for true_first in orders]
     if readings[0].last != readings[-1].last:
@@ -208,7 +203,10 @@ class _Reader:
             heading = heading._replace(is_prose=True)
         heading = with_result(heading, shown[-1], self.meanings)
         named = self.references(heading)
-        if heading.result and not (shown[-1].name and shown[-1].name.key and len(shown) > 1):
+        label = shown[-1].name
+        is_labelled = label and label.key and len(shown) > 1
+        is_fuller = label and heading.result and label.key == heading.result.key and label.scope
+        if heading.result and not (is_labelled or is_fuller):
             shown = [*shown[:-1], shown[-1]._replace(name=heading.result)]
         if heading.is_nested:
             self.unread.append(doubts.nested(heading.line.number))
@@ -270,7 +268,7 @@ class _Reader:
         if table is None:
             self.unread.append(doubts.no_header(shown.table.line))
             return
-        operations = _in_order(heading.operations)
+        operations = in_order(heading.operations)
         if "sumout" in operations and not table.columns and adds_up(table, margin=1e-9):
             # A variable with no observed descendant sums to 1, and may be dropped.
             self.meanings[name.key if name else ""] = ()
@@ -353,9 +351,3 @@ class _Reader:
             return before
         self.unread += doubts.in_no_step(ending, self.steps)
         return last if last.columns and adds_up(last) and not adds_up(before) else before
-
-
-def _in_order(operations: tuple[Operation, ...]) -> tuple[Operation, ...]:
-    """The first operation decides how a step is checked."""
-    ranks = ("normalize", "multiply", "sumout", "restrict")
-    return tuple(sorted(operations, key=ranks.index))
