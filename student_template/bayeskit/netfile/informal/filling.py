@@ -121,7 +121,8 @@ class _Filling:
         full: set[Setting] = set()
         for entry in sorted(stated, key=self._size):
             is_partial = len(entry.given) < len(self.family.parents)
-            if entry.role == "statement" and is_partial and full.issuperset(self._settings(entry)):
+            is_covered = not entry.given or full.issuperset(self._settings(entry))
+            if entry.role == "statement" and is_partial and is_covered:
                 # Beside a whole table, `P(A) = 0.3` is a sum over its rows.
                 self.working.append(entry.line)
                 continue

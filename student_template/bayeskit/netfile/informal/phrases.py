@@ -131,6 +131,8 @@ def as_rule(body: Sequence[Line], family: Family, words: Words) -> list[Line] | 
         text,
         re.IGNORECASE,
     )
+    if any("=" in each.text for each in rest) or not (head or " " in text):
+        return None
     if head:
         asked, given = sides(head[1]) if head[1][-1] in ")]}" else (head[1], "")
         name = re.sub(r"\s*=\s*(?:1|T|true)$", "", asked, flags=re.IGNORECASE)

@@ -243,7 +243,7 @@ class RowReader:
                 if allowed is None and header and header.own:
                     allowed = header.own.allowed(states)
                 numbers = self._numbers(row, allowed, cell)
-                if numbers is None:
+                if numbers is None or (self.family.parents and not whole and row.role == "row"):
                     return None
                 entries += [Entry(row.line, whole, *each, row.role) for each in numbers]
         self.above = {name: each for name, each in events[0].items() if name not in self.section}
