@@ -51,11 +51,9 @@ class Replay:
     taken: dict[tuple[object, ...], Tracked] = field(default_factory=dict)
     """The result of each right step, so that a repeat adds nothing."""
     results: dict[int, Tracked] = field(default_factory=dict)
-    """The factor that each step made, by the line of its table."""
-
-    def record(self, outcome: Outcome) -> None:
-        self.outcomes.append(outcome)
-        self.results[outcome.step.result.line] = outcome.factor
+    """The factor that each step made, by the line of its table. Only named inputs need it."""
+    indexed: int = 0
+    """How many of the outcomes are in `results`."""
 
 
 def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
@@ -77,7 +75,7 @@ def replay(steps: Sequence[Step], plan: Plan, widest: float) -> Replay:
 
 def _take(state: Replay, step: Step) -> None:
     plan = state.plan
-    if len(step.inputs) + len(step.named or ()) > _MAX_INPUTS:
+    if len(step.inputs) > _MAX_INPUTS or (step.named and len(step.named) > _MAX_INPUTS):
         raise InvalidTable(f"It has more than {_MAX_INPUTS} input tables.", step.line)
     # An empty DataFrame is a constant that is being dropped.
     printed = [table for table in step.inputs if table.rows or table.fault]
@@ -103,7 +101,9 @@ def _take(state: Replay, step: Step) -> None:
     if fault is None and factor.after_error and not any(result.values) and result.variables:
         fault = Fault("has only zeros after an earlier error, so it earns nothing.", step.line)
     if fault is None and not work:
-        state.record(Outcome(step, result, _rescale(state, operands, factor, result), True))
+        state.outcomes.append(
+            Outcome(step, result, _rescale(state, operands, factor, result), True)
+        )
         return
     for each in operands:
         each.used = True
@@ -112,7 +112,7 @@ def _take(state: Replay, step: Step) -> None:
         if first is factor:
             state.work += work
             state.available.add(factor)
-        state.record(Outcome(step, result, first, True))
+        state.outcomes.append(Outcome(step, result, first, True))
         return
     if not work:
         is_last = set(result.variables) == plan.query and not plan.needed & ~factor.sources
@@ -130,13 +130,15 @@ def _take(state: Replay, step: Step) -> None:
             state.available.add(replace(factor, bounds=expected))
         factor.after_error = True
     state.available.add(factor)
-    state.record(Outcome(step, result, factor, False))
+    state.outcomes.append(Outcome(step, result, factor, False))
 
 
 def _follow_names(
     state: Replay, step: Step, inputs: list[Claim], result: Claim
 ) -> tuple[Step, list[Tracked], list[Bounds], Fault | None]:
     """As `_identify`, for a step that does not print all its inputs."""
+    state.results |= {x.step.result.line: x.factor for x in state.outcomes[state.indexed :]}
+    state.indexed = len(state.outcomes)
     plan, named = state.plan, []
     for name in step.named or ():
         if name.table and name.is_given:
