@@ -72,6 +72,8 @@ class Practice:
     mistakes: tuple[str, ...] = ()
     unsettled: tuple[Excerpt, ...] = ()
     """Work that was written but could not be read for certain, kept for a person to look at."""
+    at_most: float | None = None
+    """What that work can earn, if it is less than the question's marks."""
 
     @property
     def needs_work(self) -> bool:
@@ -137,7 +139,8 @@ class QuestionResult:
         """The marks that wait for a person, because some of the work could not be read."""
         if not (self.practice.unsettled and self.verdict and self.verdict.status == "marked"):
             return 0.0
-        return round(self.marks - self.verdict.score, 4)
+        most = self.marks if self.practice.at_most is None else self.practice.at_most
+        return round(max(most - self.verdict.score, 0), 4)
 
 
 @dataclass(frozen=True)

@@ -6,25 +6,18 @@ from dataclasses import dataclass, replace
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.code.stand_ins import better_run, fix_first
 from bayesgrade.questions.code.tracing import Run, explain_run, hints_for, run_query
-from bayesgrade.questions.kind import Traits, public_of
+from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.network import student_network
 from bayesgrade.questions.runs import Graded, graded_run, has_program, is_general, practice_run
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Excerpt, Note, Practice, Verdict
 from bayesgrade.suite import Question
 from bayesgrade.traces.checker import Problem, check_trace
-from bayesgrade.traces.reader import (
-    Printout,
-    Unread,
-    explain_unreadable,
-    faults,
-    fullest,
-    inventory,
-)
+from bayesgrade.traces.printouts import Printout, Unread
+from bayesgrade.traces.reader import explain_unreadable, faults, fullest, inventory
 from bayesgrade.values import Table
 from bayesgrade.wording import listed
 from bayeskit.network import Network
-lazy from bayesgrade.questions import query
 
 _MOST_LINES = 400
 """How much of a trace with no readable step is kept for a person."""
@@ -44,6 +37,8 @@ class Public:
     """The most that it can earn."""
     network: str
     """The file that holds the student's own tables, or "" if they are given."""
+    variables: tuple[str, ...] = ()
+    """The network's, by which a misnamed column is noticed."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +52,13 @@ TRAITS = Traits[Public, Key](uses=lambda public: public.uses)
 def practise(question: Question, public: Public, work: Work) -> Practice:
     written = work.submission.texts.get(public.file)
     run = practice_run(work, public.practice) if has_program(work) else None
-    if written and (unread := _unread(written.path, written.text, _variables(question, work))):
+    if written and (unread := _unread(written.path, written.text, public.variables)):
         # A program that works earns at least as much, so nobody needs to read the file.
-        return replace(unread, unsettled=()) if run and run.share == 1 else unread
+        return (
+            replace(unread, unsettled=())
+            if run and run.share == 1
+            else replace(unread, at_most=public.by_hand)
+        )
     if run and run.share == 1:
         return Practice("passed", (Note("Your program prints a valid trace on a practice query."),))
     if written:
@@ -108,13 +107,6 @@ def _unread(path: str, text: str, variables: Collection[str]) -> Practice | None
         for (_, why), excerpt in zip(found, excerpts, strict=True)
     )
     return Practice("unread", notes, unsettled=excerpts)
-
-
-def _variables(question: Question, work: Work) -> Collection[str]:
-    """The network's variables, which are public where the query is a question too."""
-    id = f"{question.id.rpartition('.')[0]}.query"
-    asked = (x for x in work.suite.questions if x.id == id and x.kind == "query")
-    return next((public_of(each, query.Public).states.keys() for each in asked), ())
 
 
 def _unknown_columns(printout: Printout, variables: Collection[str]) -> Iterator[Unread]:

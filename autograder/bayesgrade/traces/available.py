@@ -15,7 +15,7 @@ from bayesgrade.traces.intervals import (
 )
 from bayesgrade.traces.method import Tracked, combine, furthest
 from bayesgrade.traces.plan import Plan
-from bayesgrade.traces.reader import Step
+from bayesgrade.traces.printouts import Step
 
 _EXTRA = 24
 """How many factors over the same variables are remembered, beyond two per starting table."""

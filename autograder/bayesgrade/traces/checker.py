@@ -8,16 +8,8 @@ from itertools import islice
 from bayesgrade.precision import Precision
 from bayesgrade.result import Note
 from bayesgrade.traces.plan import Plan, Stage, make_plan
-from bayesgrade.traces.reader import (
-    Printout,
-    Step,
-    explain_unreadable,
-    faults,
-    other_readings,
-    read_printout,
-    reads_more,
-    settled,
-)
+from bayesgrade.traces.printouts import Printout, Step, read_printout
+from bayesgrade.traces.reader import explain_unreadable, faults, other_readings, reads_more, settled
 from bayesgrade.traces.replay import replay
 from bayesgrade.traces.tables import PrintedTable
 from bayesgrade.traces.tally import Remark, Tally, tally

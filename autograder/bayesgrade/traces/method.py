@@ -6,7 +6,7 @@ from typing import Literal
 
 from bayesgrade.traces.intervals import Bounds
 from bayesgrade.traces.plan import Plan, Stage, describe_factor
-from bayesgrade.traces.reader import Operation, Step
+from bayesgrade.traces.printouts import Operation, Step
 
 Status = Literal["right", "wrong", "misplaced", "unshown"]
 """A `misplaced` step has the right numbers. An `unshown` one is implied by a later input."""

@@ -10,7 +10,7 @@ from bayesgrade.traces.available import Available
 from bayesgrade.traces.intervals import Bounds, Claim, InvalidTable
 from bayesgrade.traces.method import Tracked, Work, furthest
 from bayesgrade.traces.plan import describe_factor
-from bayesgrade.traces.reader import Operation, Reference, Step
+from bayesgrade.traces.printouts import Operation, Reference, Step
 
 _MOST_TRIES = 96
 """How many choices of inputs are tried for one step, in each way of choosing them."""

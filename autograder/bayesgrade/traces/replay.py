@@ -11,7 +11,7 @@ from bayesgrade.traces.available import Available
 from bayesgrade.traces.intervals import Bounds, Claim, InvalidTable
 from bayesgrade.traces.method import Tracked, Work, combine
 from bayesgrade.traces.plan import Plan, Stage, describe_factor
-from bayesgrade.traces.reader import Step
+from bayesgrade.traces.printouts import Step
 from bayesgrade.traces.tables import read_state
 lazy from bayesgrade.traces import references
 

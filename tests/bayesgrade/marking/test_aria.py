@@ -154,7 +154,7 @@ def test_steps_that_cannot_be_read_go_to_a_person(grade, old, new, line):
 
 def test_an_answer_in_words_keeps_the_share_of_the_final_factor(grade):
     part = part_d(grade, "I did it on paper.\nP(AS=1 | e) = 0.338")
-    assert part.verdict.score == pytest.approx(1.2) and part.unsettled > 0
+    assert part.verdict.score == pytest.approx(1.2) and part.unsettled == pytest.approx(4.8)
 
 
 def test_a_blank_trace_or_one_beside_a_working_program_needs_no_person(grade):

@@ -1,13 +1,12 @@
 import pandas as pd
 import pytest
 
+from bayesgrade.traces.printouts import MAX_CHARACTERS, read_printout
 from bayesgrade.traces.reader import (
-    MAX_CHARACTERS,
     has_block,
     inventory,
     last_table,
     last_table_with_margins,
-    read_printout,
     unreadable,
 )
 from bayesgrade.values import Table

@@ -101,7 +101,9 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         )
     file = f"trace_{id}.txt"
     built = spec.network if any(spec.network in p.sheets for p in source.parts.values()) else ""
-    public = steps.Public(practice, USES, TRACE_HINTS, file, by_hand, built)
+    public = steps.Public(
+        practice, USES, TRACE_HINTS, file, by_hand, built, tuple(sorted(network.nodes))
+    )
     stored = records.dump(public), records.dump(steps.Key(graded))
     by_program = (
         "Your program prints the steps. Or, for up to "

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bayesgrade.traces.freehand.captions import Caption, Name
 from bayesgrade.traces.freehand.columns import folded
 from bayesgrade.traces.freehand.layouts import UNNAMED, Shown
-from bayesgrade.traces.reader import has_step_columns
+from bayesgrade.traces.printouts import has_step_columns
 from bayesgrade.traces.tables import Line
 
 DECIMAL = re.compile(r"(?<![\w.])(?:\d*\.\d+(?:e-?\d+)?%?|0,\d{2,}|\d+/\d+|\d+%)")

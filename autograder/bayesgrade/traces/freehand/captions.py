@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bayesgrade.traces.freehand.rows import SETTING, STATE, WORD
-from bayesgrade.traces.reader import RESULT, Operation, named_operations
+from bayesgrade.traces.printouts import RESULT, Operation, named_operations
 from bayesgrade.traces.tables import Line, read_state
 
 _CHARACTERS = str.maketrans(

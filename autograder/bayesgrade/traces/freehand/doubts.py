@@ -14,7 +14,7 @@ from bayesgrade.traces.freehand.columns import (
 )
 from bayesgrade.traces.freehand.layouts import UNNAMED, Shown
 from bayesgrade.traces.freehand.rows import read_value
-from bayesgrade.traces.reader import STEP_FORM, TABLE_FORM, Step, Unread
+from bayesgrade.traces.printouts import STEP_FORM, TABLE_FORM, Step, Unread
 from bayesgrade.traces.tables import PrintedTable
 
 

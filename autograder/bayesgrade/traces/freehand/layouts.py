@@ -24,7 +24,7 @@ from bayesgrade.traces.freehand.rows import (
     read_value,
     read_vector,
 )
-from bayesgrade.traces.reader import RESULT, named_operations
+from bayesgrade.traces.printouts import RESULT, named_operations
 from bayesgrade.traces.tables import (
     RULE,
     SHORTENED,

@@ -23,14 +23,7 @@ from bayesgrade.traces.freehand.columns import (
     without_columns,
 )
 from bayesgrade.traces.freehand.layouts import UNNAMED, Shown, read_items
-from bayesgrade.traces.reader import (
-    Operation,
-    Printout,
-    Reference,
-    Step,
-    Unread,
-    numbered_lines,
-)
+from bayesgrade.traces.printouts import Operation, Printout, Reference, Step, Unread, numbered_lines
 from bayesgrade.traces.tables import Line, PrintedTable
 
 _MOST_INPUTS = 100
