@@ -4,7 +4,17 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bayeskit.netfile.blocks import OPENING, Block, Fault, Line, is_field, read_blocks, split_lines
+from bayeskit.netfile.blocks import (
+    OPENING,
+    Block,
+    Fault,
+    Line,
+    is_field,
+    read_blocks,
+    read_lines,
+    split_lines,
+    split_names,
+)
 from bayeskit.netfile.variables import NetworkError, Variable, VariableReader
 from bayeskit.network import Network, find_cycle
 lazy from bayeskit.netfile.fragments import expand
@@ -53,6 +63,7 @@ def read_network(text: str, origin: str = "network") -> Network:
     reading = _reading(origin, variables, faults, ignored + reader.ignored)
     network = reading.network
     if network is None or reading.ignored:
+        _check_bare_names(text, blocks, origin)
         # A fault in a fragment is often why something else cannot be found.
         first = min([*reading.errors, *reading.ignored], key=lambda error: error.line)
         raise next(iter(reading.faults), first)
@@ -122,6 +133,17 @@ def _documented_blocks(
         elif blocks:
             ignored.append(Fault(item.number, "this line is not part of any variable."))
     return blocks, ignored, faults
+
+
+def _check_bare_names(text: str, blocks: list[Block], origin: str) -> None:
+    """A name with no field below it starts no block, so it would seem to be missing."""
+    listed = (block.fields["parents"].text for block in blocks if "parents" in block.fields)
+    parents = {name.casefold() for names in listed for name in split_names(names)}
+    missing = parents - {"none", *(block.name.casefold() for block in blocks)}
+    for line in read_lines(text):
+        if (name := line.text.rstrip(":")).casefold() in missing:
+            cause = f"{name} has no 'parents:' line. Write 'parents: none' and its table below it."
+            raise NetworkError(origin, line.number, cause)
 
 
 def _check_format(text: str, first: int = 1) -> None:

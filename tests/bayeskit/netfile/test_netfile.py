@@ -273,3 +273,11 @@ def test_a_damaged_file_gives_errors_with_real_lines_or_a_sound_network(text, ra
 def test_reading_a_network_does_not_import_numpy():
     script = "import sys, bayeskit.netfile as n; n.read_network('A\\nrule: 1/2'); "
     subprocess.run([sys.executable, "-c", script + "assert 'numpy' not in sys.modules"], check=True)
+
+
+@pytest.mark.parametrize(
+    ("above", "line"), [("", 1), ("Wind\nparents: none\nprobability: 0.2\n\n", 5)]
+)
+def test_a_parent_that_is_only_a_name_is_refused_at_that_name(above, line):
+    with pytest.raises(NetworkError, match=f"g.txt:{line}: Rain has no 'parents:' line"):
+        read_network(f"{above}Rain\n\nWet\nparents: Rain\n1 0.9\n0 0.1\n", "g.txt")

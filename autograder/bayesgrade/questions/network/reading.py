@@ -120,7 +120,7 @@ def _read(text: Text, expected: Mapping[str, tuple[str, ...]], free_names: bool)
         raise NetworkError(text.path, 0, f"it is longer than {LONGEST_FILE:,} characters.")
     if suffix_of(text.path) not in READERS:
         return read_leniently(text.text, text.path, expected, MOST_ENTRIES, free_names)
-    nodes = parse_network(text.text, text.path).nodes
+    nodes = parse_network(text.text, text.path, expected).nodes
     if sum(len(node.table) for node in nodes.values()) > MOST_ENTRIES:
         raise NetworkError(text.path, 0, "its tables are too large to mark.")
     spellings = Names(expected)
