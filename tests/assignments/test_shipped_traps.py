@@ -33,6 +33,9 @@ BY_QUERY = (
 FARM = POSTERIORS.format(0.020, 0.624, 0.381, 0.019, 0.018, 0.448, 0.805, 0.386, 0.625)
 FARM_WITH_067 = POSTERIORS.format(0.020, 0.624, 0.380, 0.019, 0.018, 0.449, 0.805, 0.386, 0.625)
 FARM_IN_BOOK = POSTERIORS.format(0.021, 0.6356, 0.371, 0.02, 0.019, 0.466, 0.8114, 0.376, 0.637)
+WARNED_OF = {"no", "0.487", "0.67", "0.07", FARM_WITH_067, FARM_IN_BOOK}
+WARNED_OF.add("0.010, 0.010, 0.010, 0.010, 0.009, 0.010")
+"""The wrong answers that lack a reason or some digits, which the self-test points out."""
 
 
 @pytest.mark.parametrize(
@@ -131,7 +134,7 @@ def test_an_answer(name, id, right, wrong, answered):
     for answer in wrong:
         question = answered(name, id, answer)
         assert question.verdict.status == "marked" and not full(question), answer
-        assert question.practice.status == "read" or answer == "no", answer
+        assert (question.practice.status == "read") == (answer not in WARNED_OF), answer
 
 
 @pytest.mark.parametrize(

@@ -38,4 +38,6 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
 
 
 def _read(public: Public, text: str) -> Argument:
-    return read_argument(text, public.states, reason_needed=public.reason_marks > 0)
+    return read_argument(
+        text, public.states, public.reason_marks > 0, public.claim, public.precision
+    )

@@ -1,21 +1,28 @@
 """One number, several, or a distribution."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import cast
 lazy from decimal import Decimal
 
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
-from bayesgrade.questions.answers import markable, practise_reading
-from bayesgrade.questions.answers.labels import Label, read_labelled, untabled
-from bayesgrade.questions.answers.numbers import read_equation, read_value
+from bayesgrade.questions.answers import Hedged, Incomplete, markable, practise_reading
+from bayesgrade.questions.answers.amounts import Amount, Target, has_number
+from bayesgrade.questions.answers.digits import checked
+from bayesgrade.questions.answers.labels import Label, Values, read_labelled
+from bayesgrade.questions.answers.mentions import normalised
+from bayesgrade.questions.answers.numbers import is_bare, read_value
 from bayesgrade.questions.kind import Traits, key_of, public_of
 from bayesgrade.questions.quantities import Ask, Earlier, Follow
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Grid, Note, Practice, Verdict
 from bayesgrade.suite import Question
+from bayeskit.text.expression import ExpressionError, observed
+lazy from bayesgrade.questions import query
+lazy from bayesgrade.questions.answers.queries import read_one_query
 lazy from bayesgrade.questions.inferred.earlier_answers import Stated, followed_from
 lazy from bayesgrade.questions.inferred.follow_through import own_value
 
@@ -32,6 +39,10 @@ class Public:
     probabilities: bool = False
     states: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The states of the variables in the labels."""
+    target: Target | None = None
+    """Suites of the first release have none."""
+    query_id: str = ""
+    """The question in which the student writes the query whose value this is."""
 
     def margin(self, exact: float) -> float:
         return max(self.precision.margin(exact) if self.precision else 0, self.tolerance * 1.000001)
@@ -63,24 +74,41 @@ class Key:
     expected: tuple[Expected, ...]
     follow: Follow | None = None
     earlier: Earlier | None = None
+    negated: bool = False
+    """Whether it asks for P(not A), which matters when an answer gives both that and P(A)."""
 
 
 TRAITS = Traits[Public, Key](
-    key_for=lambda public, given: Key(tuple(Expected(given[at]) for at in sorted(given)))
+    key_for=lambda public, given: Key(tuple(Expected(given[at].value) for at in sorted(given)))
 )
 
 
 def practise(question: Question, public: Public, work: Work) -> Practice:
-    def write(values: dict[int, float]) -> str:
-        if len(public.labels) == 1:
-            return f"{values[0]:.10g}"
-        return "; ".join(f"{public.labels[at].text}: {values[at]:.10g}" for at in sorted(values))
+    def write(amounts: dict[int, Amount]) -> str:
+        unit = f" {public.target.unit}" if public.target and public.target.unit else ""
+        if len(public.labels) > 1:
+            pairs = ((public.labels[at].text, amounts[at].value) for at in sorted(amounts))
+            return "; ".join(f"{label}: {value:.10g}{unit}" for label, value in pairs)
+        value, opposite = amounts[0].value, amounts[0].opposite
+        return f"{value:.10g}{unit}" + (
+            "" if opposite is None else f", and {opposite:.10g} for the opposite"
+        )
 
-    return practise_reading(work, question.id, partial(_read, public), write)
+    return practise_reading(work, question.id, partial(_read, question, public, work), write)
+
+
+def _values(question: Question, public: Public, key: Key, work: Work) -> dict[int, float] | None:
+    amounts = markable(work, question.id, partial(_read, question, public, work))
+    if amounts is None:
+        return None
+    return {
+        at: each.opposite if key.negated and each.opposite is not None else each.value
+        for at, each in amounts.items()
+    }
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
-    given = markable(work, question.id, partial(_read, public))
+    given = _values(question, public, key, work)
     if given is None:
         return Verdict(0)
     right = [at for at in given if public.accepts(given[at], key.expected[at].value)]
@@ -110,13 +138,37 @@ def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     return Verdict(score, tuple(notes), (hint.mistake,) if hint else ())
 
 
-def _read(public: Public, text: str) -> dict[int, float]:
-    if len(public.labels) == 1:
-        return {0: read_value(text, public.probabilities)}
-    lines = untabled(text, public.labels, public.states).split("\n")
-    numbered = "\n".join(line for line in lines if re.search(r"[\d()\[\]{}]", line))
-    read = partial(read_equation, probability=public.probabilities)
-    return read_labelled(numbered, public.labels, public.states, read)
+def _read(question: Question, public: Public, work: Work, text: str) -> dict[int, Amount]:
+    target = public.target or Target(public.probabilities, "" if public.precision else "parameters")
+    target = replace(target, title=question.title)
+    read = partial(read_value, target=target)
+    check = partial(
+        checked, text=text, target=target, precision=public.precision, tolerance=public.tolerance
+    )
+    if len(public.labels) > 1:
+        values = Values(read, has_number, partial(is_bare, target=target))
+        try:
+            return check(read_labelled(normalised(text), public.labels, public.states, values))
+        except Incomplete as error:
+            raise Incomplete(str(error), check(cast(dict[int, Amount], error.readable))) from None
+    try:
+        return check({0: read(text)})
+    except Hedged:
+        own = _own_target(public.query_id, work) if public.query_id else None
+        if own is None:
+            raise
+        return check({0: read_value(text, own)})
+
+
+def _own_target(query_id: str, work: Work) -> Target | None:
+    """What the student's own query asks for. It tells their answer from its working."""
+    question = next(each for each in work.suite.questions if each.id == query_id)
+    states = public_of(question, query.Public).states
+    own = markable(work, query_id, partial(read_one_query, states=states))
+    with suppress(ExpressionError):
+        if own:
+            return Target(True, "P", observed(own.asked, states), given=own.given, states=states)
+    return None
 
 
 def _followed(
@@ -155,7 +207,7 @@ def _carried(
 
 def _stated(question: Question, work: Work) -> Iterator[Stated]:
     public, key = public_of(question, Public), key_of(question, Key)
-    for at, value in (markable(work, question.id, partial(_read, public)) or {}).items():
+    for at, value in (_values(question, public, key, work) or {}).items():
         expected = key.expected[at]
         if expected.ask and expected.ask.measure == "P":
             right, explained = public.accepts(value, expected.value), _diagnose([(value, expected)])

@@ -1,16 +1,16 @@
 """A query expression, compared by what it means."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
 
 from bayesgrade.hints import Hint
-from bayesgrade.questions.answers import Hedged, markable, practise_reading
+from bayesgrade.questions.answers import markable, practise_reading
+from bayesgrade.questions.answers.queries import read_one_query
 from bayesgrade.questions.kind import Traits
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Practice, Verdict
 from bayesgrade.suite import Question
-from bayeskit.text.expression import Event, Query, States, plain, read_query, write_query
+from bayeskit.text.expression import Event, Query, States, write_query
 from bayeskit.text.names import true_state
 
 
@@ -39,13 +39,16 @@ TRAITS = Traits[Public, Key](key_for=lambda public, query: Key(query))
 def practise(question: Question, public: Public, work: Work) -> Practice:
     states = public.states
     return practise_reading(
-        work, question.id, partial(_read, states), lambda query: write_query(query, states)
+        work,
+        question.id,
+        partial(read_one_query, states=states),
+        lambda query: write_query(query, states),
     )
 
 
 def judge(question: Question, public: Public, key: Key, work: Work) -> Verdict:
     states = public.states
-    query = markable(work, question.id, partial(_read, states))
+    query = markable(work, question.id, partial(read_one_query, states=states))
     if query is None:
         return Verdict(0)
     if same_meaning(query, key.query, states):
@@ -72,13 +75,3 @@ def _asked(query: Query, states: States) -> Event:
         name: () if some == (true_state(states[name]),) else some
         for name, some in query.asked.items()
     }
-
-
-def _read(states: States, text: str) -> Query:
-    # The query may go on "= 0.086" or "= P(A, B) / P(B)", which is working and is not marked here.
-    written = re.split(r"(?<=[)\]])\s*[=≈]", plain(text))
-    if any(re.search(r"\bor\s+pr?\s*\(", part, re.I) for part in written) or (
-        len(re.findall(r"^[ \t]*pr? ?\(", text, re.I | re.M)) > 1
-    ):
-        raise Hedged("there are several queries here. Write only one")
-    return read_query(written[0], states)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bayesgrade.hints import Hint
 from bayesgrade.questions.answers.claims import Claim
+from bayesgrade.questions.answers.statements import ORIGINAL, REBUILT, Statement
 from bayesgrade.questions.quantities import Follow
 from bayeskit.network import Network
 
@@ -12,6 +13,8 @@ from bayeskit.network import Network
 class Public:
     variables: tuple[str, ...]
     count: int
+    graph_names: tuple[str, ...] = (ORIGINAL, REBUILT)
+    """What a student may call the two graphs, sorted so that the order tells nothing."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,9 @@ class Key:
     """As many valid statements as earn full marks."""
     collider_rule: Hint
     follow: Follow | None = None
+    graph_names: tuple[str, ...] = ()
+    """In the order of `graphs`. Suites of the first release have none."""
 
 
-def write_claims(claims: tuple[Claim, ...]) -> str:
+def write_claims(claims: tuple[Claim | Statement, ...]) -> str:
     return "; ".join(map(str, claims)) or "none"

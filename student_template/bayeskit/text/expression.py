@@ -13,7 +13,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bayeskit.network import Network
-from bayeskit.text.names import find_name, find_state, nearest, true_state, unquote
+from bayeskit.text.names import find_name, find_state, nearest, true_state, truth, unquote
 from bayeskit.text.notation import LATEX_FRACTION
 from bayeskit.text.probability import NOT, OPENING
 
@@ -33,7 +33,8 @@ _TYPESETTING = [
         (r"\\(?:left|right|[bB]igg?|middle|q?quad)(?![a-zA-Z])|\\[,;:! ()\[\]]|`", " "),
         (r"\\?\$(?!-?\.?\d)", " "),
         (r"_\{(\w+)\}", r"_\1"),
-        (LATEX_FRACTION, r"\1/\2"),
+        (r"(?<!\d)\\[dt]?frac\s*\{([\w.]*)\}\s*\{([\w.]*)\}(?![\^(])", r"\1/\2"),
+        (LATEX_FRACTION, r"((\1)/(\2))"),
         (r"\\boxed\s*\{([^{}]*)\}", r"\1"),
         (r"\\approx|[≅≃]|~=", "≈"),
         (r"\\langle|[⟨〈]", "<"),
@@ -50,6 +51,7 @@ _TYPESETTING = [
         (r"[^\S\n]+", " "),
     )
 ]
+_KEYWORDS = frozenset(("and", "or", "not", "is", "given"))
 _CALL = re.compile(rf"{OPENING}(.*)[)\]}}]", re.I | re.S)
 _BAR = re.compile(r"\||(?<!\S)given(?!\S)", re.I)
 _AND = re.compile(r"[,;∧]|&+|\^(?!\{?c\b)|(?<![^\s,])and(?!\S)", re.I)
@@ -143,6 +145,46 @@ def read_event(text: str, states: States) -> Event:
                 raise ExpressionError(f"{name} is given two different values")
         event[name] = tuple(sorted(allowed))
     return event
+
+
+def read_abbreviated(text: str, states: States) -> Event:
+    """As `read_event`, but a name may be shortened."""
+    return read_event(spelled_out(text, states), states)
+
+
+def spelled_out(text: str, states: States) -> str:
+    """The text with each abbreviation that fits only one name replaced by that name.
+
+    >>> spelled_out("S | +, FK", dict.fromkeys(["Steroids", "Positive", "FishKill"], ("0", "1")))
+    'Steroids | Positive, FishKill'
+    """
+    values = [state for some in states.values() if true_state(some) is None for state in some]
+    names = [*states, *dict.fromkeys(values)]
+
+    def whole(word: re.Match[str]) -> str:
+        typed = word[0]
+        is_value = text[max(word.start() - 2, 0) : word.start()].rstrip().endswith(("=", "≠"))
+        if typed in "+-":
+            if is_value:
+                return typed if values else str(int(typed == "+"))
+            if name := find_name("positive" if typed == "+" else "negative", names):
+                return name
+            return f"¬{name}" if (name := find_name("positive", states)) else typed
+        if find_name(typed, names) or typed.casefold() in _KEYWORDS or (is_value and not values):
+            return typed
+        if is_value and truth(typed) is not None:
+            return typed
+        fits = [name for name in (values if is_value else names) if shortens(typed, name)]
+        return fits[0] if len(set(fits)) == 1 else typed
+
+    lone_sign = r"(?:(?<=[|,=])|(?<=[|,=] ))[-+](?= ?(?:[,)]|$))"
+    return re.sub(rf"(?<![\w'’])[^\W\d]\w*+(?! ?[(\[{{])|{lone_sign}", whole, text)
+
+
+def shortens(typed: str, name: str) -> bool:
+    """Whether `typed` is the start of a name, or its capitals."""
+    capitals = "".join(letter for letter in name if letter.isupper())
+    return name.casefold().startswith(typed.casefold()) or typed.upper() == capitals
 
 
 def observed(event: Event, states: States) -> Event:

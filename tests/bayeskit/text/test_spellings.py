@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 from bayesgrade.questions.answers import UNREADABLE
+from bayesgrade.questions.answers.amounts import Target
 from bayesgrade.questions.answers.claims import Claim, read_claim
 from bayesgrade.questions.answers.grids import read_grid
 from bayesgrade.questions.answers.numbers import read_value
@@ -35,7 +36,7 @@ STATES = dict.fromkeys("AB", ("0", "1"))
 
 def in_an_answer(typed):
     with suppress(*UNREADABLE):
-        return read_value(typed, probability=False)
+        return read_value(typed, Target()).value
 
 
 def in_a_network(typed):
@@ -76,6 +77,12 @@ RATIOS = {
 @pytest.mark.parametrize(("typed", "value"), RATIOS.items())
 def test_a_ratio_means_the_same_alone_and_in_a_calculation(read, probability, typed, value):
     assert read(typed, probability).value == value
+
+
+@pytest.mark.parametrize("typed", ["0.5*0.5", "0.5²"])
+def test_a_calculation_is_worked_out_in_an_answer_and_refused_in_a_row(typed):
+    assert in_an_answer(typed) == 0.25
+    assert [read(typed) for read in (in_a_network, in_a_trace, in_a_grid)] == [None] * 3
 
 
 @pytest.mark.parametrize(

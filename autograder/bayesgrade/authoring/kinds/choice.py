@@ -11,7 +11,8 @@ from bayesgrade.authoring.kinds._quantities import (
     write_ask,
 )
 from bayesgrade.authoring.source import Source
-from bayesgrade.questions.choice import YES_NO, Key, Public, letters, write_choice
+from bayesgrade.questions.answers.options import YES_NO, letters
+from bayesgrade.questions.choice import Key, Public, write_choice
 from bayesgrade.questions.inferred.quantities import best_options, option_utilities
 from bayesgrade.result import Grid, Note
 from bayesgrade.suite import Question

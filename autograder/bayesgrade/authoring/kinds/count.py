@@ -5,6 +5,7 @@ from bayesgrade.authoring.kinds._quantities import Followed, follow_of, graph_of
 from bayesgrade.authoring.kinds._wrong_values import slips
 from bayesgrade.authoring.kinds.number import number_part
 from bayesgrade.authoring.source import Source
+from bayesgrade.questions.answers.amounts import Target
 from bayesgrade.questions.answers.labels import Label
 from bayesgrade.questions.number import Expected, Key, Public
 from bayesgrade.questions.quantities import Ask
@@ -22,7 +23,8 @@ class Spec(Followed, tag="count", kw_only=True):
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     network = graph_of(source, id, spec.network, spec.order)
-    public, count = Public((Label(""),), precision=None), parameter_count(network)
+    public = Public((Label(""),), precision=None, target=Target(measure="parameters"))
+    count = parameter_count(network)
     wrong = slips(count, list(miscounts(network)), public)
     follow = follow_of(source, id, spec, "" if spec.order else spec.network, network)
     key = Key((Expected(count, Ask("parameters", Query({}, {})), wrong),), follow)

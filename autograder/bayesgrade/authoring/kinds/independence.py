@@ -122,7 +122,9 @@ def _reasoned(network: Network, public: Public, holds: bool) -> tuple[Key, tuple
         for wrong in _wrong_arguments(claim, comparisons)
         if (flaw := find_flaw(wrong, public, key)) and flaw.mistake
     }
-    return replace(key, model=model.write(states)), tuple(attempts.values())
+    return replace(key, model=model.write(states, public.precision.digits)), tuple(
+        attempts.values()
+    )
 
 
 def _blocking_sets(network: Network, claim: Claim) -> tuple[tuple[str, ...], ...]:

@@ -1,5 +1,6 @@
 """`kind = "number"`: one number, several or a distribution, computed or given."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -23,15 +24,20 @@ from bayesgrade.authoring.kinds._wrong_values import rounded_early, slips, slips
 from bayesgrade.authoring.parts import MORE_DIGITS, AnswerNumber, HandoutText
 from bayesgrade.authoring.source import Source
 from bayesgrade.precision import Precision
+from bayesgrade.questions import query as query_kind
+from bayesgrade.questions.answers.amounts import Amount, Target
+from bayesgrade.questions.answers.digits import to_precision
 from bayesgrade.questions.answers.labels import Label
 from bayesgrade.questions.inferred.earlier_answers import can_be_used
 from bayesgrade.questions.inferred.quantities import evaluate, probability
+from bayesgrade.questions.kind import key_of, load, public_of
 from bayesgrade.questions.number import Expected, Key, Public
 from bayesgrade.questions.quantities import Ask, Earlier
 from bayesgrade.result import Grid, Note
 from bayesgrade.suite import Question
 from bayeskit.network import Network
-from bayeskit.text.expression import Query, states_of
+from bayeskit.text.expression import Query, States, states_of
+from bayeskit.text.names import true_state
 from bayeskit.text.numbers import read_number
 from bayesref import engine
 from bayesref.mistakes import answers as mistakes
@@ -51,6 +57,7 @@ class Spec(Followed, tag="number", kw_only=True):
     decimals: Digits | None = None
     figures: Annotated[int, msgspec.Meta(ge=1, le=12)] | None = None
     tolerance: Annotated[float, msgspec.Meta(ge=0)] = 0.0
+    unit: Annotated[str, msgspec.Meta(max_length=40)] = ""
 
 
 def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
@@ -73,6 +80,8 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
     if len(public.labels) > 1:
         count = len(public.labels)
         form = f"Give {count} numbers to {precision}, in this order or with these labels: {labels}."
+    if spec.unit:
+        form += f" The unit is {spec.unit}."
     if spec.tolerance:
         form += f" Anything within {spec.tolerance:g} of the exact value passes."
     asks = [each.ask for each in key.expected if each.ask and each.ask.measure == "P"]
@@ -119,7 +128,8 @@ def _literal(
     exact = [value for value in values if value is not None and isfinite(value)]
     if not exact or len(exact) < len(values):
         raise source.error(id, "value needs a finite number", "value")
-    public = Public(tuple(map(Label, table)), precision, spec.tolerance)
+    target = Target(unit=spec.unit)
+    public = Public(tuple(map(Label, table)), precision, spec.tolerance, target=target)
     written = _write(exact, public).replace("\n  ", "; ").strip("; ")
     expected = tuple(
         Expected(v, slips=slips(v, [(mistakes.SIGN_REVERSED, -v)] if v < 0 else [], public))
@@ -138,7 +148,12 @@ def _computed(
             raise source.error(id, 'a best decision needs kind = "choice"', "ask")
         values = [evaluate(network, ask) for ask in asked.asks]
     probabilities = all(ask.measure == "P" for ask in asked.asks)
-    public = Public(asked.labels, precision, spec.tolerance, probabilities, asked.states)
+    if probabilities and spec.unit:
+        raise source.error(id, "a probability has no unit", "unit")
+    target = _target(spec, asked.asks, network, source)
+    public = Public(asked.labels, precision, spec.tolerance, probabilities, asked.states, target)
+    if probabilities and len(asked.asks) == 1:
+        public = replace(public, query_id=_query_id(asked.asks[0], network, source))
     expected = tuple(
         Expected(
             value,
@@ -149,8 +164,9 @@ def _computed(
         for ask, value in zip(asked.asks, values, strict=True)
     )
     follow = follow_of(source, id, spec, spec.network, network)
-    key = Key(expected, follow, _earlier(source, spec, asked.asks, network))
     states = states_of(network)
+    negated = len(expected) == 1 and probabilities and _is_negated(asked.asks[0], states, target)
+    key = Key(expected, follow, _earlier(source, spec, asked.asks, network), negated)
     rows = tuple((write_ask(e.ask, states), f"{e.value:.7g}") for e in expected if e.ask)
     if len(rows) > 1:
         return public, key, [Note("The values are:", exhibits=(Grid(("", "value"), rows),))]
@@ -174,6 +190,38 @@ def _earlier(source: Source, spec: Spec, asks: Sequence[Ask], network: Network) 
     return Earlier(questions, spec.method, storable(network))
 
 
+def _target(spec: Spec, asks: Sequence[Ask], network: Network, source: Source) -> Target:
+    """What the kit may know of the question. It never holds the evidence."""
+    measure, *others = {ask.measure for ask in asks}
+    probability = measure == "P" and not others
+    # Where students have to write a query, or the instructor gives labels, the event is secret.
+    secret = isinstance(spec.ask, dict) or re.search(
+        r"""["'](?:query|elimination)["']""", source.toml
+    )
+    if secret or len(asks) > 1 or not probability:
+        return Target(probability, "" if others else measure, unit=spec.unit)
+    query = asks[0].query
+    states = {name: states_of(network)[name] for name in query.asked}
+    return Target(True, measure, query.asked, bool(query.given), states=states)
+
+
+def _query_id(ask: Ask, network: Network, source: Source) -> str:
+    """The question just before this one, if it asks students to write this query."""
+    for part in list(source.parts.values())[-1:]:
+        if load(part.question).kind.Public is query_kind.Public:
+            written = key_of(part.question, query_kind.Key).query
+            same_names = public_of(part.question, query_kind.Public).states == states_of(network)
+            if same_names and query_kind.same_meaning(written, ask.query, states_of(network)):
+                return part.question.id
+    return ""
+
+
+def _is_negated(ask: Ask, states: States, target: Target) -> bool:
+    (name, some), *others = ask.query.asked.items()
+    true = true_state(states[name])
+    return not others and (len(some) > 1 and not target.event if true is None else some != (true,))
+
+
 def _working(network: Network, ask: Ask, value: float) -> str:
     query, states = ask.query, states_of(network)
     if ask.measure == "VOI":
@@ -188,11 +236,18 @@ def _working(network: Network, ask: Ask, value: float) -> str:
 
 
 def _write(values: Sequence[float], public: Public) -> str:
+    unit = public.target.unit if public.target else ""
+
     def digits(value: float) -> str:
         """Two more than are asked for, so that none lies on a rounding boundary."""
         margin = public.margin(value)
         spare = ceil(log10(abs(value) / margin)) + 2 if value and margin else 15
-        return f"{float(f'{value:.{max(spare, 3)}g}'):.15g}"
+        written = f"{float(f'{value:.{max(spare, 3)}g}'):.15g}"
+        amount = Amount(value, read_number(written).resolution)
+        if public.precision and to_precision(amount, public.precision, public.tolerance) is None:
+            # Without its last zeros, the self-test would take it for a rounded value.
+            written = f"{value:#.{max(spare - 2, 1)}g}"
+        return f"{written} {unit}" if abs(value) >= 1000 and unit else written
 
     if len(values) == 1:
         return digits(values[0])

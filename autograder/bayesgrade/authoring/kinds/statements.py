@@ -1,6 +1,7 @@
 """`kind = "statements"`: independences that one graph asserts, and perhaps another does not."""
 
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import Annotated
 
 import msgspec
@@ -17,6 +18,7 @@ from bayesgrade.authoring.kinds._quantities import (
 )
 from bayesgrade.authoring.parts import HandoutText
 from bayesgrade.authoring.source import Source
+from bayesgrade.questions.answers.statements import ORIGINAL, REBUILT
 from bayesgrade.questions.inferred.statements import ignores_collider, pair_claims, valid_claims
 from bayesgrade.questions.statements_records import Key, Public, write_claims
 from bayesgrade.result import Note
@@ -55,9 +57,11 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         examples,
         hint(COLLIDER_RULE),
         follow_of(source, id, spec, last, graphs[-1]),
+        _graph_names(spec),
     )
     misled = [claim for claim in islice(pair_claims(names), 2000) if ignores_collider(claim, key)]
-    stored = records.dump(Public(names, spec.count)), records.dump(key)
+    public = Public(names, spec.count, tuple(sorted(key.graph_names)))
+    stored = records.dump(public), records.dump(key)
     wanted = "one statement" if spec.count == 1 else f"{spec.count} statements, one on each line,"
     others = " Any other valid statement is also right." if examples else ""
     part = Part(
@@ -76,3 +80,11 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
         attempts=tuple(Attempt(COLLIDER_RULE.id, str(claim)) for claim in misled[:1]),
     )
     return [part]
+
+
+def _graph_names(spec: Spec) -> tuple[str, ...]:
+    """What students may call the two graphs. There are no names unless they tell them apart."""
+    if spec.not_in and bool(spec.order) != bool(spec.not_in_order):
+        return (REBUILT, ORIGINAL) if spec.order else (ORIGINAL, REBUILT)
+    stems = tuple(PurePosixPath(file).stem for file in (spec.network, spec.not_in))
+    return stems if spec.not_in and stems[0] != stems[1] else ()

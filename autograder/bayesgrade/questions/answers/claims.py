@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bayesgrade.questions.answers import Unreadable
-from bayesgrade.questions.answers.numbers import split_outside
 from bayesgrade.questions.answers.sets import read_set
+from bayesgrade.questions.answers.text import split_outside
 from bayeskit.text.expression import plain, quote
 from bayeskit.text.probability import PROBABILITY, sides
 

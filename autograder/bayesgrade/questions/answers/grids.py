@@ -28,6 +28,7 @@ _IGNORED = re.compile(
     r"|\b(?:pr|success|gamma|γ|discount|epsilon|eps|ε)\s?[=:]\s?[\d.,e-]+",
     re.I,
 )
+_TELLING = re.compile(r"not|no|never|minus|negative|neg|loss|thousand|hundred|k|any|except", re.I)
 _CELL = re.compile(r"\((\d\d?), ?(\d\d?)\)|\bx ?= ?(\d\d?),? {0,3}y ?= ?(\d\d?)\b", re.I)
 _ROW = re.compile(r"\by(?: ?= ?)?(\d\d?)(?!\d|\.\d)", re.I)
 _NOT_NUMBER = (
@@ -67,6 +68,7 @@ def read_grid(text: str, width: int, height: int) -> list[Entries]:
     text = _IGNORED.sub(" ", text.replace("−", "-"))
     if re.search(r"\b[NESW]\b", text):
         text = re.sub(r"[-=]>", " ", text)
+    text = _from_initials(text)
     read = _by_cell if 2 * len(_CELL.findall(text)) > width * height else _by_row
     # A comma may be a decimal mark or a separator, and a slash a fraction's or a separator.
     points = [r"\."] if re.search(r"\d\.\d", text) else [r"\.", ","]
@@ -76,6 +78,17 @@ def read_grid(text: str, width: int, height: int) -> list[Entries]:
     if not (readings[0].utilities or readings[0].actions):
         raise Unreadable(readings[0].problem)
     return readings
+
+
+def _from_initials(text: str) -> str:
+    """With U, D or L for up, down or left, R is right and S is stay."""
+    if not re.search(r"(?<![^\W\d])[DL]\b", text):
+        return text
+    if re.search(r"(?<![^\W\d])[NEW]\b", text):
+        raise Unreadable("it mixes two sets of letters. Write each action as W, E, S, N or R")
+    # U also names the utilities, as in `U = ...` and `U(0, 1)`.
+    initial = r"(?<![^\W\d])(?:[DLRS]|U(?! ?[=:]|[(\[]\d+,))\b"
+    return re.sub(initial, lambda letter: "NSWER"["UDLRS".index(letter[0])], text)
 
 
 def _tokens(text: str, number: str) -> tuple[list[float | str], list[str]]:
@@ -100,6 +113,13 @@ def _tokens(text: str, number: str) -> tuple[list[float | str], list[str]]:
     return tokens, unknown
 
 
+def _refuse_telling(words: list[str]) -> None:
+    for word in filter(_TELLING.fullmatch, words):
+        raise Unreadable(
+            f"'{word}' may change a cell. Write only numbers and actions, as in -1.5 N"
+        )
+
+
 def _letters(word: str) -> str:
     """The actions that a word spells, or "". Letters run together only as capitals: not "we"."""
     if word.lower() in _ACTION:
@@ -120,7 +140,9 @@ def _by_cell(text: str, number: str, width: int, height: int) -> list[Entries]:
             raise Unreadable(
                 f"the grid has no cell {cell}: it runs from (0, 0) to {cells[width - 1]}"
             )
-        found[cell] += _tokens(text[mark.end() : end].strip().split("\n")[0], number)[0]
+        tokens, words = _tokens(text[mark.end() : end].strip().split("\n")[0], number)
+        _refuse_telling(words)
+        found[cell] += tokens
     numbers = [{each for each in found[cell] if isinstance(each, float)} for cell in cells]
     actions = ["".join(each for each in found[cell] if isinstance(each, str)) for cell in cells]
     for cell, given in zip(cells, numbers, strict=True):
@@ -142,7 +164,9 @@ def _by_row(text: str, number: str, width: int, height: int) -> list[Entries]:
         lettered = [(row, row.actions) for row in rows if row.actions]
         actions, other = _layer(lettered, "actions", width, height, count_is_y)
         readings.append(_entries(utilities, actions, one or other))
-    if readings[0].problem and (words := [word for row in rows for word in row.unknown]):
+    words = [word for row in rows for word in row.unknown]
+    _refuse_telling(words)
+    if readings[0].problem and words:
         problem = f"'{words[0][:20]}' is neither a number nor an action (W, E, S, N, R or an arrow)"
         readings = [Entries(each.utilities, each.actions, problem) for each in readings]
     return list(dict.fromkeys(readings))

@@ -1,213 +1,217 @@
-"""Several values in one answer: in the order asked, or each after its label."""
+"""Several values in one answer: in the order asked, or each with its label."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from operator import attrgetter
 
-from bayesgrade.questions.answers import UNREADABLE, PartlyRead, Unreadable
-from bayesgrade.questions.answers.numbers import masked, split_outside, tidy
-from bayeskit.text.cells import COMMA, split_row
-from bayeskit.text.expression import Event, ExpressionError, Query, States, quote, read_event
-from bayeskit.text.names import find_name, nearest, true_state, unquote
-from bayeskit.text.numbers import is_number
-from bayeskit.text.probability import OPENING
+from bayesgrade.questions.answers import UNREADABLE, Incomplete, PartlyRead, Unreadable
+from bayesgrade.questions.answers.label_names import Label, find_label, search_label
+from bayesgrade.questions.answers.pieces import MOST_CUTS, pieces
+from bayesgrade.questions.answers.text import DOUBT, NEGATION, masked, split_outside
+from bayeskit.text.expression import States, quote
+from bayeskit.text.names import nearest
 
-_VECTOR = re.compile(r"(?:^|[=≈:] ?)[(\[{<]([^=≈<>]*|[^()<>]*)[)\]}>]\.?$")
+__all__ = ["Label", "Values", "read_labelled"]
+
 _CUT = re.compile(r" ?(?:[:=≈→]|->| - ) ?| ")
-_BEFORE_LABEL = re.compile(r" (?:for|if|when|given|in|=) | (?=\()", re.I)
-_MOST_CUTS = 16
+_BEFORE_LABEL = re.compile(r" (?:for|if|when|given|in|=) | (?=\()| (?=[^\W\d]\w*$)", re.I)
+_AROUND_LABEL = re.compile(r"^(?:(?:and|for|if|when|the|both) )+|,? respectively|[.:]$", re.I)
+_THE_REST = re.compile(r"\b(?:otherwise|else|the rest|(?:all|the) others?|always)\b", re.I)
+_REORDERED = re.compile(
+    r"\b(?:reversed?|backwards?|swap\w*|other way|opposite order|ascending|descending)\b", re.I
+)
 
 
 @dataclass(frozen=True)
-class Label:
+class Values[T]:
+    """How to find and read one kind of value."""
+
+    read: Callable[[str], T]
+    occurs_in: Callable[[str], bool]
+    is_bare: Callable[[str], bool]
+    """Whether the text is a value with no words that could be a label."""
+
+
+@dataclass
+class _Piece:
     text: str
-    query: Query | None = None
-    """What tells this value from the others, so that any spelling of it is a valid label."""
+    line: int
+    labels: tuple[int, ...] = ()
+    value: str = ""
+    label_last: bool = False
+    """Whether the label comes after the value."""
+    listed: bool = False
+    """Whether it is a label and nothing else."""
 
 
 def read_labelled[T](
-    text: str, labels: Sequence[Label], states: States, read: Callable[[str], T]
+    text: str, labels: Sequence[Label], states: States, values: Values[T]
 ) -> dict[int, T]:
     """The values, by the index of their label. Labelled values may leave some out."""
-    named: dict[int, list[T]] = {}
-    in_order: list[T] = []
-    problems = []
+    found = [
+        _piece(piece, line, labels, states, values.occurs_in)
+        for line, row in enumerate(pieces(text, labels, states))
+        for piece in row
+    ]
+    if len(found) == 1 and not found[0].labels:
+        words = re.split(r"[ /]+", found[0].text, maxsplit=len(labels))
+        if (
+            len(words) == len(labels)
+            and all(map(values.is_bare, words))
+            and not re.search(r"\d", text)
+        ):
+            found = [_Piece(word, 0, value=word) for word in words]
+    _pair_lists(found, values.is_bare)
+    texts, unlabelled, strays = _by_label(found, len(labels))
     listed = "; ".join(label.text for label in labels)
-    for piece in (
-        each for whole in _pieces(text) for each in _one_per_label(whole, labels, states)
-    ):
-        try:
-            at, value = _item(piece, labels, states, read)
-        except UNREADABLE as error:
-            problems.append(str(error))
-            continue
-        if at is not None:
-            named.setdefault(at, []).append(value)
-            continue
-        in_order.append(value)
-        if label := re.match(r"([^\W\d].*?)(?: ?[:=]| \S*\d)", masked(piece)):
-            near = nearest(piece[: label.end(1)], [each.text for each in labels])
-            problems.append(f"{quote(piece)} has none of the labels {listed}.{near}")
-    values = {at: given[0] for at, given in named.items() if len(set(given)) == 1}
-    problems += [f"{labels[at].text} has several values" for at in named if at not in values]
-    if not named and len(in_order) == len(labels):
-        values = dict(enumerate(in_order))
-    elif not named:
-        wanted = f"{len(labels)} values are needed ({listed}), and this gives {len(in_order)}"
-        raise Unreadable(problems[0] if problems else wanted)
-    elif in_order:
+    in_order = _in_order(unlabelled, len(labels), values.is_bare)
+    problems, advice = [], f"Put each after its label, as in {labels[0].text}: ..."
+    if in_order and _names_another_order(text, labels, states):
+        raise Unreadable(f"the order of the values is not clear. {advice}")
+    if in_order:
+        texts = {at: [piece.value, *texts.get(at, [])] for at, piece in enumerate(in_order)}
+    elif not texts:
+        worded = [piece for piece in unlabelled if not values.is_bare(piece.value)]
+        count = f"{len(labels)} values are needed ({listed}), and this gives {len(unlabelled)}"
+        raise Unreadable(_unknown(worded[0], labels) if worded else f"{count}. {advice}")
+    elif any(values.is_bare(piece.value) for piece in unlabelled):
         problems.append("some values have a label and some do not. Label all of them")
-    elif missing := [label.text for at, label in enumerate(labels) if at not in named]:
-        problems.append(f"there is no value for {', '.join(missing)}")
+    read: dict[int, T] = {}
+    for at, parts in texts.items():
+        try:
+            read[at] = values.read("\n".join(parts))
+        except UNREADABLE as error:
+            problems.append(f"for {labels[at].text}, {error}")
+    if missing := [label.text for at, label in enumerate(labels) if at not in texts]:
+        problems += [_unknown(piece, labels) for piece in [*unlabelled, *strays][:1]]
+        gap = f"there is no value for {', '.join(missing)}"
+        if not problems and all(piece.value and piece.text.count("=") < 2 for piece in found):
+            raise Incomplete(gap, read)
+        problems.append(gap)
     if problems:
-        raise PartlyRead(problems[0], values) if values else Unreadable(problems[0])
-    return values
+        raise PartlyRead(problems[0], read) if read else Unreadable(problems[0])
+    return read
 
 
-def untabled(text: str, labels: Sequence[Label], states: States) -> str:
-    """The text, with any table whose headings make up the labels written as `label: value` lines.
-
-    >>> untabled("| B | A |\\n|---|---|\\n| 2 | 1 |", [Label("A"), Label("B")], {})
-    'B: 2\\nA: 1'
-    """
-    lines = [line for line in text.split("\n") if line.strip("|-+=: \t")]
-    table = [split_row(line, r"[\s|;]|,(?!\d)") for line in lines]
-    for start, header in enumerate(table[:_MOST_CUTS]):
-        for height in (1, *range(len(labels), 1, -1)):
-            rows = table[start + 1 : start + 1 + height]
-            for cells in _layouts(header, rows) if len(rows) == height else ():
-                if len(cells) != len(labels):
-                    continue
-                if {_find(label, labels, states) for label, _ in cells} == set(range(len(labels))):
-                    written = [f"{label}: {value}" for label, value in cells]
-                    return "\n".join([*lines[:start], *written, *lines[start + 1 + height :]])
-    return text
+def _unknown(piece: _Piece, labels: Sequence[Label]) -> str:
+    names = [label.text for label in labels]
+    near = nearest(re.split(r" ?[:=]| \S*\d", piece.text)[0], names)
+    return f"{quote(piece.text)} has none of the labels {'; '.join(names)}.{near}"
 
 
-def _layouts(header: list[str], rows: list[list[str]]) -> Iterator[list[tuple[str, str]]]:
-    """Each way to label a table's values: by column, by the row's states, or by row and column."""
-    width = len(rows[0])
-    if width < 2 or any(len(row) != width for row in rows):
-        return
-    if len(header) == width and len(rows) == 1:
-        yield list(zip(header, rows[0], strict=True))
-    if len(header) >= width - 1:
-        yield [
-            (", ".join(map("=".join, zip(header, row[:-1], strict=False))), row[-1]) for row in rows
-        ]
-        yield [
-            (f"{row[0]}, {column}", value)
-            for row in rows
-            for column, value in zip(header[1 - width :], row[1:], strict=True)
-        ]
+def _names_another_order(text: str, labels: Sequence[Label], states: States) -> bool:
+    """Whether words such as "from low to high" may give the values an order of their own."""
+    named = (search_label(word, labels, states) for word in re.findall(r"[^\W\d]{3,}", text)[:200])
+    order = list(dict.fromkeys(at for at in named if at is not None))
+    return order != sorted(order) or bool(_REORDERED.search(text))
 
 
-def _pieces(text: str) -> list[str]:
-    """The text cut so that each piece has one value."""
-    text = tidy(text)
-    if text.startswith(("{", "[", "(")):
-        text = re.sub(r",?\n", ", ", text).replace(", }", "}")
-    if "\n" not in text and (vector := _VECTOR.search(text[-2000:])):
-        text = vector[1]
-    pieces = []
-    for line in split_outside(r"[;\n]", text):
-        parts = split_outside(rf"{COMMA}| and |(?<=[\d%]) (?=[^\W\d]\w* ?[=:]|{OPENING})", line)
-        if ":" in masked(line):
-            # The commas of `A=1, B=0: 0.2` are within one label.
-            parts = re.findall(r"[^:]*:[^\0]*|[^:]+", "\0".join(parts))
-            parts = [part.strip("\0").replace("\0", ", ") for part in parts]
-        for part in parts:
-            part = re.sub(r"^\| ?| ?\|$", "", part)
-            words = [
-                word for token in split_outside(r"[ |]", part) for word in _split_commas(token)
-            ]
-            several = all(map(is_number, words)) and "/" not in words
-            pieces += words if several else [" ".join(split_outside(r"\|", part))]
-    return [piece for piece in pieces if piece.strip("-: ") and not piece.endswith(":")]
-
-
-def _one_per_label(piece: str, labels: Sequence[Label], states: States) -> list[str]:
-    """`A = B = 0.2` and `A, B: 0.2` give both labels that value."""
-    head, colon, value = piece.partition(":")
-    shared = split_outside(r"[,&]| and | or ", head)[: len(labels) + 1] if colon else []
-    places = {_find(each, labels, states) for each in shared}
-    if len(places) > 1 and None not in places:
-        return [f"{each}:{value}" for each in shared]
-    sides = split_outside("=", piece)[:_MOST_CUTS]
-    found = list(
-        takewhile(lambda at: at is not None, (_find(s, labels, states) for s in sides[:-1]))
+def _in_order(found: list[_Piece], count: int, is_bare: Callable[[str], bool]) -> list[_Piece]:
+    """The values that have no label, if there is one for each label and nothing casts doubt."""
+    bare = [is_bare(piece.value) for piece in found]
+    if sum(bare) == count - 1 and True in bare:
+        # The words before the first value, as in `EU = 1, 2, 3`, are about all of them.
+        first = bare.index(True)
+        if first and found[first - 1].line == found[first].line:
+            bare[first - 1] = True
+    chosen = [piece for piece, keep in zip(found, bare, strict=True) if keep]
+    doubted = any(
+        DOUBT.search(piece.text) for piece, keep in zip(found, bare, strict=True) if not keep
     )
-    if len(set(found)) < 2:
-        return [piece]
-    value = " = ".join(split_outside("=", piece)[len(found) :])
-    return [f"{side} = {value}" for side in sides[: len(found)]]
+    return chosen if len(chosen) == count and not doubted else []
 
 
-def _split_commas(token: str) -> list[str]:
-    return [token] if is_number(token) else token.split(",")
+def _by_label(
+    found: list[_Piece], count: int
+) -> tuple[dict[int, list[str]], list[_Piece], list[_Piece]]:
+    """Each label's text, the values before any label, and those that follow another's label."""
+    texts: dict[int, list[str]] = {}
+    unlabelled, strays, rest = [], [], []
+    current: tuple[int, ...] = ()
+    for piece in found:
+        current = piece.labels or current
+        if not piece.value:
+            # A word such as "not" or "loss" after a value may be about that value.
+            for at in current if not piece.labels else ():
+                texts.get(at, []).append(piece.text)
+        elif (
+            not piece.labels and _THE_REST.search(piece.value) and not NEGATION.search(piece.value)
+        ):
+            rest.append(_THE_REST.sub("", piece.value))
+        elif not current:
+            unlabelled.append(piece)
+        else:
+            if not piece.labels and current[0] in texts:
+                strays.append(piece)
+            for at in current:
+                texts.setdefault(at, []).append(piece.value)
+    if rest and not unlabelled:
+        texts = {at: texts.get(at, rest) for at in range(count)}
+    return texts, unlabelled, strays
 
 
-def _item[T](
-    piece: str, labels: Sequence[Label], states: States, read: Callable[[str], T]
-) -> tuple[int | None, T]:
-    """The longest start of the piece that is a label, or else an end, and the value beside it."""
-    cuts = list(_CUT.finditer(masked(piece)))[:_MOST_CUTS]
-    colons = [cut for cut in cuts if ":" in cut[0]]
-    for cut in reversed(colons[:1] or cuts):
-        at = _find(piece[: cut.start()], labels, states)
-        if at is not None:
-            return at, read(piece[cut.end() :])
-    for cut in list(_BEFORE_LABEL.finditer(masked(piece)))[:_MOST_CUTS]:
-        at = _find(piece[cut.end() :].rstrip("."), labels, states)
-        if at is not None:
-            return at, read(piece[: cut.start()])
-    return None, read(piece)
+def _pair_lists(found: list[_Piece], is_bare: Callable[[str], bool]) -> None:
+    """Give each value its labels in `A, B: 1, 2` and `1, 2 for A, B`, and in `A, B: 1`."""
+    for at, piece in enumerate(found):
+        if not (piece.value and piece.labels):
+            continue
+        before, after = found[max(at - 64, 0) : at][::-1], found[at + 1 : at + 65]
+        names, others = (after, before) if piece.label_last else (before, after)
+        names = list(
+            takewhile(attrgetter("listed"), (each for each in names if each.line == piece.line))
+        )
+        if not names:
+            continue
+        others = list(takewhile(lambda each: each.value and not each.labels, others))
+        # Only the first value of a list may have words before it.
+        if not all(is_bare(each.value) for each in (others[:-1] if piece.label_last else others)):
+            continue
+        labels = [*(each.labels[0] for each in names), piece.labels[0]]
+        if piece.label_last:
+            labels, values = [labels[-1], *labels[:-1]], [*others[::-1], piece]
+        else:
+            labels, values = [*labels[-2::-1], labels[-1]], [piece, *others]
+        if len(values) == len(labels):
+            for label, value in zip(labels, values, strict=True):
+                value.labels = (label,)
+        elif not others:
+            piece.labels = tuple(labels)
+        else:
+            continue
+        for name in names:
+            name.listed, name.labels, name.text = False, (), ""
 
 
-def _find(written: str, labels: Sequence[Label], states: States) -> int | None:
-    texts = [label.text for label in labels]
-    call = re.fullmatch(r"\w* ?[(\[](.*)[)\]]", written)
-    inside = call[1] if call else unquote(written)
-    for spelling in (written, inside, inside.split("|")[0].strip()):
-        if (text := find_name(spelling, texts)) is not None:
-            return texts.index(text)
-    sides = [_event(side, states, lenient=bool(call)) for side in inside.split("|", 1)]
-    asked, given = sides if len(sides) == 2 else sides * 2
-    fits = {
-        at: len(query.asked) + len(query.given)
-        for at, label in enumerate(labels)
-        if (query := label.query)
-        and _says(asked, query.asked, states)
-        and _says(given, query.given, states)
-    }
-    best = [at for at in fits if fits[at] == max(fits.values())]
-    if not best and not call:
-        best = [at for at, text in enumerate(texts) if _shortens(inside, text)]
-    return best[0] if len(best) == 1 else None
+def _piece(
+    text: str, line: int, labels: Sequence[Label], states: States, has_value: Callable[[str], bool]
+) -> _Piece:
+    def find(words: str) -> int | None:
+        return find_label(_AROUND_LABEL.sub("", words.strip()), labels, states)
 
-
-def _shortens(written: str, label: str) -> bool:
-    """Whether `written` starts one of the words of a label such as `AlgalBloom`."""
-    starts = [at for at, letter in enumerate(label) if letter.isupper()] if label.isalpha() else []
-    return len(written) > 2 and any(
-        label[at:].casefold().startswith(written.casefold()) for at in starts
-    )
-
-
-def _event(text: str, states: States, lenient: bool) -> Event:
-    """Within P(...), terms about other variables are what all the values share."""
-    event: Event = {}
-    for term in re.split(r"[,∧&]| and ", text) if lenient else [text]:
-        with suppress(ExpressionError):
-            event |= read_event(term, states)
-    return event
-
-
-def _says(written: Event, wanted: Event, states: States) -> bool:
-    def fits(name: str, some: tuple[int, ...]) -> bool:
-        true = true_state(states[name])
-        return written[name] == some or (not written[name] and (true is None or some == (true,)))
-
-    return all(name in written and fits(name, some) for name, some in wanted.items())
+    if (at := find(text)) is not None and not re.search(r"= ?[\d.]+$", text):
+        return _Piece(text, line, (at,), listed=True)
+    # `A = B = 0.2` and `A or B: 0.2` give both labels that value.
+    head, colon, value = text.partition(":")
+    names = split_outside("[&/]| or ", head) if colon else split_outside("=", text)[:-1]
+    shared = list(takewhile(lambda at: at is not None, map(find, names[:MOST_CUTS])))
+    if len(set(shared)) > 1 and (not colon or len(shared) == len(names)):
+        value = value if colon else " = ".join(split_outside("=", text)[len(shared) :])
+        return _Piece(text, line, tuple(at for at in shared if at is not None), value)
+    outside = masked(text)
+    cuts = list(_CUT.finditer(outside))[:MOST_CUTS]
+    for cut in reversed([cut for cut in cuts if ":" in cut[0]][:1] or cuts):
+        if (at := find(text[: cut.start()])) is not None:
+            # What else a call such as P(not A | B) says is for the value's reader to judge.
+            query = labels[at].query
+            keeps_call = "|" in text[: cut.start()] and query and not query.asked
+            value = text if keeps_call else text[cut.end() :]
+            return _Piece(text, line, (at,), value if has_value(value) else "")
+    for cut in list(_BEFORE_LABEL.finditer(outside))[:MOST_CUTS]:
+        at, value = find(text[cut.end() :]), text[: cut.start()]
+        if at is not None and has_value(value):
+            return _Piece(text, line, (at,), value, label_last=True)
+    head = (split_outside("[:=≈]", text) or [text])[0]
+    at = search_label(head, labels, states)
+    return _Piece(text, line, () if at is None else (at,), text if has_value(text) else "")

@@ -1,178 +1,249 @@
-"""A number within a student's calculation: after equals signs, among words, with a unit."""
+"""Which of the numbers in an answer is the answer. Only labels and position decide."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
 
-from bayesgrade.questions.answers import UNREADABLE, Hedged, Unreadable
-from bayeskit.text.cells import COMMA
-from bayeskit.text.expression import plain, quote
-from bayeskit.text.numbers import Number, is_number, read_number
+from bayesgrade.questions.answers import Unreadable
+from bayesgrade.questions.answers.amounts import (
+    LOSS,
+    SCALES,
+    Amount,
+    Target,
+    hedged,
+    read_amount,
+)
+from bayesgrade.questions.answers.mentions import Mention, find_mentions, normalised, split_pair
+from bayesgrade.questions.answers.roles import role_of, roles_of
+from bayesgrade.questions.answers.text import NEGATION, is_negated, tidy, words_of
+from bayeskit.text.expression import quote
+from bayeskit.text.notation import DECIMAL, EXPONENT
 from bayeskit.text.probability import OPENING
 
-EQUALS = r"=>|->|[=≈→]"
+type Read = tuple[Mention, Amount]
 
-_PRECISION = re.compile(
-    r",? ?\b(?:(?:rounded |correct )?to )?\d ?"
-    r"(?:d\.? ?p|s\.? ?f|dec(?:imal)?s?(?: places?)?|sig(?:nificant|\.)? ?fig(?:ure)?s?)\b\.?",
-    re.I,
-)
-_BULLET = re.compile(r"^(?:[*•◦] |•|- (?![\d.$£€])|\(?[a-z]\) |1[.)] (?=[^\W\d]))")
-_MARKER = re.compile(r"^(?:[*◦-] |• ?|(?:\d\d?\.|\(?\w\)) )")
-_ALTERNATIVE = rf"\b(?:or|maybe|perhaps)\b(?=(?: [^\W\d]+){{0,2}}\W{{0,4}}(?:\d|{OPENING}))"
-_RESTATED = re.compile(r"(?<![\w.,/])([\d./]*\d%?),? or ([\d./]*\d%?)(?=\.?$|[;,] )")
-_CONCLUDES = re.compile(r"\b(?:answer|result|total)\b", re.I)
-_REMARK = re.compile(r"(?<=[\w%.]) \(([^()]*)\)$")
-_ARITHMETIC = r"[\d)] ?[-+*×] ?[\d(]"
-_STARTS_NUMBER = re.compile(r"[-+$£€]*(?:[.,]?\d|$)|np\.|numpy\.")
-_CHANGES_MEANING = re.compile(
-    r"not|than|least|under|over|above|below|between|minus|negative|[<>≤≥≠]=?", re.I
-)
-_SCALES = re.compile(r"hundred|thousand|million|billion|k|m|cents?|or|per", re.I)
+_MOST_COMPARED = 40
+_IDENTIFIER = re.compile(r"\n\s*\n[^\d\n=]{0,60}\d{6,12}[^\d\n=]{0,60}\Z")
 
 
-def masked(text: str) -> str:
-    """The text with all that is in brackets blanked, so that a pattern sees only the rest."""
-    depth, shown = 0, []
-    for character in text:
-        if character in ")]}" or character == "\n":
-            depth = 0 if character == "\n" else max(depth - 1, 0)
-        shown.append("\0" if depth else character)
-        depth += character in "([{"
-    return "".join(shown)
-
-
-def split_outside(pattern: str, text: str) -> list[str]:
-    """The parts, none empty, between the matches of `pattern` that are not in brackets.
-
-    >>> split_outside(COMMA, "P(A, B) = 0,5, P(C) = 1")
-    ['P(A, B) = 0,5', 'P(C) = 1']
-    """
-    cuts = [at for match in re.finditer(pattern, masked(text), re.I) for at in match.span()]
-    bounds = [0, *cuts, len(text)]
-    parts = (text[start:end].strip() for start, end in zip(bounds[::2], bounds[1::2], strict=True))
-    return [part for part in parts if part]
-
-
-def tidy(text: str) -> str:
-    """Plain text without bullets or remarks on rounding, and with each equation on one line."""
-    lines = [line for each in plain(text).split("\n") if (line := _PRECISION.sub("", each).strip())]
-    # Before a lone number, a dash is its sign.
-    is_list = sum(bool(_MARKER.match(line)) for line in lines) > 1
-    lines = [(_MARKER if is_list else _BULLET).sub("", line) for line in lines]
-    lines = [_RESTATED.sub(_as_remark, line) for line in lines]
-    return re.sub(r"\n(?=[=≈])|(?<=[=≈])\n", " ", "\n".join(lines))
-
-
-def _as_remark(pair: re.Match[str]) -> str:
-    """`1/4 or 0.25` is one value in two notations, and `read_amount` sees that they agree."""
-    notations = {re.sub(r"[\d.]", "", each) for each in pair.groups()}
-    return f"{pair[1]} ({pair[2]})" if len(notations) > 1 else pair[0]
-
-
-def read_amount(text: str, probability: bool) -> float:
-    """One number, which may have words around it: `about 12 dollars (49/4)`."""
-    text = text.strip(" *_\"'").rstrip(".…")
-    remark = _REMARK.search(text)
-    number = _among_words(text[: remark.start()] if remark else text, probability)
-    if remark and re.match(r"(?:or|maybe|perhaps)\b", remark[1], re.I):
-        raise _hedged(text)
-    if remark and is_number(remark[1]):
-        other = read_number(remark[1], probability=True)
-        slack = max(number.resolution, other.resolution, 0.02 * abs(number.value)) / 2
-        if abs(number.value - other.value) > slack:
-            raise _hedged(text)
-    return number.value
-
-
-def read_equation(text: str, probability: bool) -> float:
-    """The value that ends a chain such as `P(A | B) = 0.2/0.8 = 0.25`, or else starts it."""
-    if re.fullmatch(r"[\d. ]+:[\d. ]+", text):
-        raise Unreadable(f"{quote(text)} looks like odds. Give a single number")
-    if len(split_outside(_ALTERNATIVE, text)) > 1:
-        raise _hedged(text)
-    sides = split_outside(f"{EQUALS}|:", text) or [text]
-    if len(sides) > 1 and is_number(sides[0]):
-        last = sides[-1]
-        is_working = re.search(_ARITHMETIC, last) and not _readable(last, probability)
-        if is_working or not re.search(r"\d", masked(last)):
-            return read_amount(sides[0], probability)
-    return read_amount(sides[-1], probability)
-
-
-def read_value(text: str, probability: bool) -> float:
+def read_value(text: str, target: Target) -> Amount:
     """The one number that an answer gives, whatever calculation or explanation is beside it.
 
-    >>> read_value("P(B) = 0.5\\nP(A | B) = 0.1/0.5\\n= 20%, since A implies B", True)
+    >>> read_value("P(B) = 0.5\\nP(A | B) = 0.1/0.5\\n= 20%, since A implies B", Target(True)).value
     0.2
     """
-    lines = [line for line in tidy(text).split("\n") if re.search(r"\d", line)]
-    if not lines:
-        raise Unreadable(f"{quote(text)} has no number in it")
-    bare: set[float] = set()
-    named: dict[str, set[float]] = {}
-    worded: set[float] = set()
-    problems = []
-    for line in lines:
-        reasoned = re.search(r"(?<=[\d%),]) (?:because|since|as|which|where|by|using)\b", line)
-        line = line[: reasoned.start()] if reasoned else line
-        if re.search(rf"(?:^|[\d%),] ){_ALTERNATIVE}", masked(line), re.I):
-            raise _hedged(text)
-        for part in split_outside(rf";|{COMMA}", line.removeprefix("- ") if probability else line):
-            try:
-                value = read_equation(part, probability)
-            except Hedged:
-                raise
-            except UNREADABLE as error:
-                problems += [error] if re.search(r"\d", part) else []
-                continue
-            name = split_outside(f"{EQUALS}|:", part)[0]
-            if _STARTS_NUMBER.match(part.lstrip("~≈= *(")):
-                bare.add(value)
-            elif name != part or _CONCLUDES.search(part):
-                # Moved to the end, where the result of the working is looked for.
-                named[name] = named.pop(name, set()) | {value}
-            else:
-                worded.add(value)
-    # An equation that could not be read may be the last step, so an earlier one is not used.
-    if problems and not bare and (not named or not _readable(lines[-1], probability)):
-        raise problems[-1]
-    values = bare or next(reversed(named.values()), worded)
-    if not values:
-        raise Unreadable(f"{quote(text)} has no number in it")
-    if len(values) > 1:
-        raise _hedged(text)
-    return values.pop()
+    signed_off = _IDENTIFIER.search(text[-400:])
+    if signed_off and re.search(r"\d", text[: -len(signed_off[0])]):
+        text = text[: -len(signed_off[0])]
+    written = normalised(tidy(text))
+    if target.measure == "P" and (pair := split_pair(written)):
+        return _from_pair(*pair, text, target)
+    mentions, wordy = find_mentions(written, target)
+    if not mentions:
+        raise Unreadable(f"{quote(text)} has no number in it. Write one, such as 0.25")
+    mention, amount = _choose(mentions, text, target)
+    _check_leftovers(mention, amount, wordy, target)
+    return amount
 
 
-def _readable(line: str, probability: bool) -> bool:
-    try:
-        read_equation(line, probability)
-    except UNREADABLE:
+def is_bare(text: str, target: Target) -> bool:
+    """Whether tidy text is a number with no words that say what it is."""
+    mentions = [each for each in find_mentions(text, target)[0] if not each.aside]
+    return bool(mentions) and all(role_of(each, target) == "answer" for each in mentions)
+
+
+def _from_pair(before: str, first: str, second: str, text: str, target: Target) -> Amount:
+    """A yes/no variable's distribution, which textbooks write with true first."""
+    true, false = (read_amount(part, target) for part in (first, second))
+    others = [each for each in find_mentions(before, target)[0] if not each.working]
+    is_set = any(len(states) > 2 for states in target.states.values())
+    if not _add_to_one(true, false) or others or is_negated(before) or is_set:
+        raise hedged(text)
+    return replace(true, opposite=false.value)
+
+
+def _choose(mentions: list[Mention], text: str, target: Target) -> Read:
+    roles = roles_of(mentions, target)
+    by_role: dict[str, list[Mention]] = {}
+    for mention, role in zip(mentions, roles, strict=True):
+        by_role.setdefault(role, []).append(mention)
+    stated, fitting = _read(by_role.get("answer", [])), by_role.get("fits", [])
+    unknown = by_role.get("unknown", [])
+    if stated:
+        # An equation for the same quantity has to agree, unless it is a step on the way.
+        rivals = [each for each in _read(fitting) if not _leads_to(each, stated)]
+        if any(each[1].agrees(stated[0][1]) for each in rivals):
+            rivals = []
+        if any(mention.offered for mention, _ in stated):
+            rivals = _read([*fitting, *unknown][-1:] if len(stated) == 1 else [])
+            # `1/4 or 0.25` is one value in two notations, but `0.25 or 0.3` is two values.
+            decimals = {
+                amount.value for each, amount in [*stated, *rivals] if _is_decimal(each, amount)
+            }
+            if len(decimals) > 1:
+                raise hedged(text)
+        chosen = _agreed([*stated, *rivals]) or (None if rivals else _last_step(stated))
+        if chosen is None or _is_step(chosen, mentions, roles):
+            raise hedged(text)
+        return _finest(chosen, mentions, roles)
+    candidates = _read(fitting or unknown)
+    if not candidates:
+        if roles == ["aside"]:
+            return _read(mentions)[0]
+        raise Unreadable(
+            f"{quote(text)} has no number that is labelled as what the question asks for. "
+            'Add a line that starts "Answer ="'
+        )
+    chosen = _agreed(candidates) or _by_working(candidates[-_MOST_COMPARED:], target)
+    asides = (replace(each, aside=False) for each in by_role.get("aside", []))
+    if not fitting and any(role_of(each, target) == "fits" for each in asides):
+        raise hedged(text)
+    if chosen is None or len(candidates) > _MOST_COMPARED or _is_step(chosen, mentions, roles):
+        raise hedged(text)
+    return chosen
+
+
+def _is_decimal(mention: Mention, amount: Amount) -> bool:
+    return bool(amount.resolution) and not re.search("%|cent", mention.text)
+
+
+def _read(mentions: Sequence[Mention]) -> list[Read]:
+    """Any of these may be the answer, so all must be readable."""
+    for mention in mentions:
+        if mention.error:
+            raise mention.error
+    return [(mention, mention.amount) for mention in mentions if mention.amount]
+
+
+def _agreed(candidates: Sequence[Read]) -> Read | None:
+    """The most exact of them, if they are all one value."""
+    best = min(
+        candidates,
+        key=lambda each: (
+            each[1].calculated,
+            each[1].rough and not each[1].resolution,
+            each[1].resolution,
+        ),
+    )
+    return best if all(best[1].agrees(amount) for _, amount in candidates) else None
+
+
+def _last_step(stated: Sequence[Read]) -> Read | None:
+    """The last of several unlabelled lines, if it is calculated from all the others."""
+    *steps, last = stated[-_MOST_COMPARED:]
+    if len(stated) > _MOST_COMPARED or any(mention.offered for mention, _ in stated):
+        return None
+    # A number that stands alone is an answer, and what goes on from it may be only a check.
+    leading = all(step[0].working and _leads_to(step, stated) for step in steps)
+    return last if leading and not last[0].is_complement else None
+
+
+def _finest(chosen: Read, mentions: list[Mention], roles: Sequence[str]) -> Read:
+    """In `P(A) = 0.212, so about 20%`, the second number only repeats the first."""
+    at = mentions.index(chosen[0])
+    if at and roles[at - 1] in ("unknown", "fits") and (earlier := mentions[at - 1].amount):
+        finer = 0 < earlier.resolution < chosen[1].resolution or chosen[1].rough
+        if finer and earlier.agrees(chosen[1]) and not earlier.calculated:
+            return mentions[at - 1], earlier
+    return chosen
+
+
+def _by_working(candidates: list[Read], target: Target) -> Read | None:
+    """The one labelled value that all the others lead to, or follow from as its complement."""
+    if target.measure == "P" and len(candidates) == 2 and (true := _of_complements(candidates)):
+        return true
+    # A value may be written twice: once as the answer, and again at the end of the working.
+    ends = [each for each in candidates if not _leads_to(each, candidates)]
+    if ends and (end := _agreed(ends)) and _may_conclude(end[0], target):
+        return end
+    last, total = candidates[-1]
+    if re.search(r"\b(?:total|sum)\b", last.label, re.I):
+        added = Amount(sum(amount.value for _, amount in candidates[:-1]), calculated=True)
+        if target.measure == "parameters" or total.agrees(added):
+            return candidates[-1]
+    if not target.probability:
+        return None
+    is_query = bool(re.search(OPENING, last.label, re.I))
+    if last.concludes and is_query and not is_negated(last.label) and not last.is_complement:
+        return candidates[-1]
+    # P(A | B) is the result of P(A, B) and P(B), even if the division is not written.
+    conditional = [each for each in candidates if "|" in each[0].label]
+    if len(conditional) == 1 and len(candidates) == 3:
+        others = [amount.value for mention, amount in candidates if "|" not in mention.label]
+        quotients = [Amount(a / b, calculated=True) for a, b in permutations(others) if b]
+        if any(conditional[0][1].agrees(each) for each in quotients):
+            return conditional[0]
+    return None
+
+
+def _may_conclude(mention: Mention, target: Target) -> bool:
+    is_probability = re.search(rf"{OPENING}|prob|chance|posterior", mention.label, re.I)
+    named = is_probability or not target.probability or not words_of(mention.label)
+    return bool(named) and not mention.is_complement
+
+
+def _of_complements(pair: list[Read]) -> Read | None:
+    """Of P(A) and P(not A), the first, with the second as its opposite."""
+    for (mention, amount), (negated, other) in permutations(pair):
+        if _add_to_one(amount, other) and is_negated(negated.label) > is_negated(mention.label):
+            return mention, replace(amount, opposite=other.value)
+    return None
+
+
+def _add_to_one(one: Amount, other: Amount) -> bool:
+    return abs(one.value + other.value - 1) <= max(one.resolution, other.resolution, 1e-9) * 1.001
+
+
+def _leads_to(step: Read, others: Sequence[Read]) -> bool:
+    return any(each is not step[0] and _uses(each, step[1]) for each, _ in others[-_MOST_COMPARED:])
+
+
+def _uses(mention: Mention, amount: Amount) -> bool:
+    """Whether the amount is one of the terms in the mention's working."""
+    terms = re.findall(DECIMAL + EXPONENT, mention.working[:2000])
+    value = abs(amount.value)
+    return any(abs(float(term) - value) <= 0.002 * value for term in terms)
+
+
+def _is_step(chosen: Read, mentions: list[Mention], roles: Sequence[str]) -> bool:
+    """Whether the answer goes on from the chosen value, to what may be the real result."""
+    at = mentions.index(chosen[0])
+    if re.search(r"\banswer\b", chosen[0].label, re.I) or (roles[at], at) == ("answer", 0):
         return False
-    return True
+    for mention, role in zip(mentions[at + 1 :], roles[at + 1 :], strict=True):
+        amount = mention.amount
+        if role not in ("unknown", "aside") or not amount or re.search(r"\bcheck", mention.label):
+            continue
+        if amount.agrees(chosen[1]) or _add_to_one(amount, chosen[1]):
+            continue
+        like_result = mention.concludes or re.search(r"\||posterior", mention.label, re.I)
+        unsure = role == "unknown" or (roles[at] == "unknown" and "|" not in chosen[0].label)
+        if _uses(mention, chosen[1]) or (unsure and like_result):
+            return True
+    return False
 
 
-def _among_words(text: str, probability: bool) -> Number:
-    text = text.strip(" *~")
-    if re.fullmatch(r"[(\[{][^()\[\]{}]*[)\]}]", text):
-        text = text[1:-1]
-    words = split_outside(r"\s+|~", text)
-    start = next((at for at, word in enumerate(words) if _STARTS_NUMBER.match(word)), 0)
-    end = len(words)
-    while end > start + 1 and re.fullmatch(r"[^\W\d]+", words[end - 1]):
-        end -= 1
-    after = " ".join(words[end:])
-    percent = re.match(r"per ?cent\b", after, re.I)
-    if (start and _CHANGES_MEANING.fullmatch(words[start - 1])) or (
-        after and not percent and _SCALES.fullmatch(words[end])
-    ):
-        raise Unreadable(f"{quote(text)} is not one exact number. Write only the number")
-    core = words[start:end]
-    if len(core) > 1 and all(is_number(word) for word in core) and not is_number(" ".join(core)):
-        raise _hedged(text)
-    if re.search(_ARITHMETIC, " ".join(core)) and not is_number(" ".join(core)):
-        raise Unreadable(f"{quote(text)} is an unfinished calculation. End it with = and its value")
-    return read_number(" ".join([*core, "%"] if percent else core), probability)
-
-
-def _hedged(text: str) -> Hedged:
-    return Hedged(f"{quote(text)} gives several values. Give only one")
+def _check_leftovers(mention: Mention, amount: Amount, wordy: list[str], target: Target) -> None:
+    """Refuse an answer whose other words may give its number another sign, scale or meaning."""
+    for clause in [mention.label, *wordy]:
+        words = words_of(clause)
+        is_label = clause is mention.label
+        if amount.value > 0 and target.may_be_negative and LOSS.search(clause):
+            raise Unreadable(
+                f"{quote(clause)} may make the number negative. "
+                "Write a loss with a minus sign, as in -2.5, and leave out the words"
+            )
+        scales = {SCALES[word] for word in words if word in SCALES}
+        if scales - {target.scale} and not is_label and len(words) < 7:
+            raise Unreadable(
+                f"{quote(clause)} may change the number. "
+                "Write only the number, in the unit that the question uses"
+            )
+        if not is_label and len(words) < 3 and NEGATION.match(clause) and words[-1:] != ["sure"]:
+            raise Unreadable(f"{quote(clause)} may take the number back. Write only the number")
+    in_words = not re.search(OPENING, mention.label, re.I)
+    if target.probability and (in_words or not target.event) and is_negated(mention.label):
+        raise Unreadable(
+            f"{quote(mention.text)} may be about the opposite event. Write only the number"
+        )

@@ -3,50 +3,35 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import combinations
 
-from bayesgrade.questions.answers import UNREADABLE, Hedged, PartlyRead, Unreadable
-from bayesgrade.questions.answers.numbers import (
-    EQUALS,
-    masked,
-    read_amount,
-    split_outside,
-    tidy,
-)
-from bayesgrade.questions.answers.sets import read_set, write_set
+from bayesgrade.precision import Precision
+from bayesgrade.questions.answers import UNREADABLE, Hedged, Incomplete, PartlyRead, Unreadable
+from bayesgrade.questions.answers.amounts import Amount, Target, has_number, read_amount
+from bayesgrade.questions.answers.blocking import find_blocking
+from bayesgrade.questions.answers.claims import Claim
+from bayesgrade.questions.answers.digits import is_short
+from bayesgrade.questions.answers.sets import write_set
+from bayesgrade.questions.answers.text import EQUALS, masked, split_outside, tidy
+from bayesgrade.questions.answers.verdicts import read_verdict
 from bayeskit.text.cells import COMMA
-from bayeskit.text.expression import Query, States, observed, quote, read_as_written, write_query
-from bayeskit.text.names import TRUTHS, find_name, truth
+from bayeskit.text.expression import Query, States, observed, read_as_written, write_query
+from bayeskit.text.names import find_name
 from bayeskit.text.probability import OPENING
 
 MOST = 100
 
-_TRUTH = "|".join(
-    # A letter alone may be a variable's name, so it needs punctuation after it.
-    word if len(word) > 1 else f"{word}(?=[,;:.]|$)"
-    for word in TRUTHS
-    if word.isalpha()
-)
-_VERDICT = (
-    r"(?:(?:they are|it is|it's) )?(?:(?:conditionally )?independent|not (?:conditionally )?"
-    rf"independent|dependent|holds|does not hold|{_TRUTH})"
-)
-_FIRST = re.compile(rf"[*\"']*({_VERDICT})(?![\w=])[*\"']*", re.I | re.M)
-_SECOND = re.compile(rf"(?:\W|\bor\b|\band\b|\bmaybe\b)+({_VERDICT}) ?(?:[,;:.)?]|$)", re.I | re.M)
 _BREAK = (
-    rf"[;\n≠<>:]|{COMMA}|\. |\b(?:is |does )?not equal(?: to)?\b|\bdiffers from\b"
-    r"|\b(?:but|and|while|whereas|vs|versus|against|because|since|so|yet|however)\b\.?"
+    rf"[;\n≠<>:—]|{COMMA}|\. |\b(?:is |does )?(?:not|n't) equal(?: to)?\b|\bdiffers? from\b"
+    r"|\b(?:but|and|while|whereas|vs|versus|against|because|since|so|yet|however|which|than"
+    r"|compared (?:to|with)|is not|for (?:all|every|each|any|both))\b\.?|=/=|=>|->|[→⇒]"
 )
 _CALL = rf"{OPENING}\0*[)\]}}]"
-_BLOCKING = re.compile(
-    r"(?<!not )(?<!not d-)\b(?:blocked|d?separated|blocks?|blocking set)\b[^;.\n]{0,40}?"
-    r"(?:\b(?:by|at|is|given)\b(?![^;.\n]{0,40}\bby\b)|\bby\b|[:=])"
-    r"(?P<after>[^;.\n]*)|blocking set(?P<plain>[^;.\n]*)|\{(?P<braced>[^{}]*)\}"
-    r"|(?P<before>[^;.\n]{1,200}?)\b(?:blocks?|d-separates?|is an? \w* ?collider)\b"
-    r"|\b(?:given|observing|knowing|conditioning on) (?P<known>[^;.\n]{1,80}?),? "
-    r"(?:the|every|all|each|both)\b[^;.\n]{0,80}?\bblocked(?= ?(?:[;.\n]|$))"
-    r"|\bthrough (?P<through>[^;.\n]{1,80}?),? which (?:is|are) (?:observed|given|known)\b",
-    re.I,
-)
+_AND_SO_ON = re.compile(r"\b(?:similarly|likewise|same|other|etc|all|every|any|regardless)\b", re.I)
+_ADVICE = {
+    True: 'After yes, write "blocked by" and the variables, or give the equal probabilities',
+    False: "After no, give two probabilities that differ, as in P(X | Y) = 0.412, P(X) = 0.275",
+}
 
 
 @dataclass(frozen=True)
@@ -67,89 +52,130 @@ class Argument:
     stated: tuple[Stated, ...] = ()
     blocking: frozenset[str] | None = None
 
-    def write(self, states: States) -> str:
+    def write(self, states: States, figures: int = 1) -> str:
+        """Each value has at least this many significant `figures`."""
         parts = ["yes" if self.holds else "no"]
         if self.blocking is not None:
             parts.append(f"blocked by {write_set(self.blocking) if self.blocking else 'nothing'}")
-        parts += [f"{each.name(states)} = {each.value:.10g}" for each in self.stated]
+        for each in self.stated:
+            needs_zeros = figures > 1 and float(f"{each.value:.{figures - 1}g}") == each.value
+            value = f"{each.value:#.{figures}g}" if needs_zeros else f"{each.value:.10g}"
+            parts.append(f"{each.name(states)} = {value}")
         return "; ".join(parts)
 
 
-def read_argument(text: str, states: States, reason_needed: bool) -> Argument:
-    """
+@dataclass(frozen=True)
+class _Figures:
+    stated: tuple[Stated, ...]
+    amounts: tuple[Amount, ...]
+    left_over: bool
+    """Whether the reason has a number or a probability that is not among the stated ones."""
+
+
+def read_argument(
+    text: str,
+    states: States,
+    reason_needed: bool,
+    claim: Claim | None = None,
+    precision: Precision | None = None,
+) -> Argument:
+    """With the `claim` and the `precision`, more reasons that need a person are noticed.
+
     >>> states = dict.fromkeys("XY", ("0", "1"))
     >>> print(read_argument("No: P(X|Y) = 0.4 ≠ 0.3 = P(X)", states, True).write(states))
     no; P(X=1 | Y=1) = 0.4; P(X=1) = 0.3
     """
-    written = tidy(text)
-    opening = _FIRST.match(written)
-    if not opening:
-        raise Unreadable(f"{quote(text)} does not start with yes or no")
-    holds, reason = _affirms(opening[1]), written[opening.end() :]
-    second = _SECOND.match(reason[:200])
-    if second and _affirms(second[1]) != holds:
-        raise Hedged(f"{quote(text)} says both yes and no. Give only one")
+    holds, reason = read_verdict(tidy(text), of_independence=True)
     if not reason_needed:
         return Argument(holds)
-    blocking = _blocking(reason, states) if holds else None
+    blocking = find_blocking(reason, states) if holds else None
     try:
-        stated = _stated(reason, states, holds)
+        figures = _figures(reason, states, holds)
     except UNREADABLE as error:
         raise PartlyRead(str(error), Argument(holds, (), blocking)) from None
-    argument = Argument(holds, stated, blocking)
-    if holds and blocking is None and len(stated) < 2:
-        need = 'after yes, write "blocked by" and the variables, or give the equal probabilities'
-        raise PartlyRead(f"the reason is missing: {need}", argument)
-    if not holds and len(stated) < 2:
-        need = "after no, give two probabilities that differ, each as P(...) = its value"
-        raise PartlyRead(f"the reason is missing: {need}", argument)
+    argument, advice = Argument(holds, figures.stated, blocking), _ADVICE[holds]
+    words = re.findall(
+        r"\w+", re.sub(r"(?i)not|(?:in)?dependent|they|are|conditionally", "", reason)
+    )
+    if not words:
+        raise Incomplete(f"the reason is missing. {advice}", argument)
+    if blocking is not None:
+        # In a sentence, the variables of the claim itself may be named for another purpose.
+        own = blocking & {*claim.xs, *claim.ys} if claim else None
+        if own and own != blocking and len(words) > len(blocking) + 4:
+            raise PartlyRead(f"the reason is not clear. {advice}", argument)
+        return argument
+    if len(figures.stated) < 2 or (figures.left_over and not _has_comparison(figures.stated)):
+        raise PartlyRead(f"the reason could not be checked. {advice}", argument)
+    if claim and _conditions_in_words(reason, figures.stated, claim):
+        advice = "Write all the evidence inside each probability, as in P(X | Y, Z) = 0.412"
+        raise PartlyRead(f"the reason could not be checked. {advice}", argument)
+    # Equal probabilities prove the claim only for every value, which words may stand in for.
+    goes_on = figures.left_over or (_AND_SO_ON.search(reason) and not _for_all(reason, states))
+    if holds and goes_on:
+        raise PartlyRead(f"only a part of the reason could be checked. {advice}", argument)
+    if precision and (short := _too_short(figures.amounts, precision, holds)):
+        raise PartlyRead(f"{short.value:g} has too few digits. Give {precision}", argument)
     return argument
 
 
-def _affirms(verdict: str) -> bool:
-    meant = truth(verdict)
-    return not re.search(r"\bnot\b|\bdependent", verdict, re.I) if meant is None else meant
+def _too_short(amounts: tuple[Amount, ...], precision: Precision, holds: bool) -> Amount | None:
+    """A value that looks rounded. One with a single digit may be an entry of a table."""
+    short = [each for each in amounts if is_short(each, precision) and each.value not in (0, 1)]
+    rounded = [each for each in short if each.value > 9.5 * each.resolution]
+    if not holds:
+        smallest = 0 if len(short) == len(amounts) else 0.001
+        rounded += [each for each in short if smallest <= each.value < 0.1]
+    return next(iter(rounded), None)
 
 
-def _blocking(reason: str, states: States) -> frozenset[str] | None:
-    with suppress(*UNREADABLE):
-        return read_set(reason.strip(" ,;:-\n"), states)
-    found: set[str] | None = None
-    for match in _BLOCKING.finditer(reason[:2000]):
-        phrase = next(group for group in match.groups() if group is not None)
-        phrase = re.split(r"\b(?:which|because|since|so|as)\b(?= \w)|\(", phrase)
-        phrase = phrase[-1 if match["before"] else 0]
-        with suppress(*UNREADABLE):
-            found = (found or set()) | read_set(phrase, states)
-            continue
-        # Among words, "a" and "as" are not the variables A and AS.
-        words = [word for word in re.findall(r"\w+", phrase) if word in states or len(word) > 2]
-        if names := {name for word in words if (name := find_name(word, states))}:
-            found = (found or set()) | names
-    return None if found is None else frozenset(found)
+def _conditions_in_words(reason: str, stated: tuple[Stated, ...], claim: Claim) -> bool:
+    """Whether a variable is beside the probabilities, as in "given Z", but in none of them."""
+    inside = {name for each in stated for f in each.factors for name in f.asked | f.given}
+    return bool(set(re.findall(r"\w+", masked(reason))) & set(claim.variables) - inside)
 
 
-def _stated(reason: str, states: States, holds: bool) -> tuple[Stated, ...]:
+def _has_comparison(stated: tuple[Stated, ...]) -> bool:
+    """Whether two of the values are about the same event."""
+    events = [{item for factor in each.factors for item in factor.asked.items()} for each in stated]
+    return any(one == other for one, other in combinations(events, 2))
+
+
+def _figures(reason: str, states: States, holds: bool) -> _Figures:
     stated: list[Stated] = []
+    amounts: list[Amount] = []
     without_value: list[tuple[Query, ...]] = []
-    unnamed: list[float] = []
+    unnamed: list[Amount] = []
+    left_over = False
+    general = _for_all(reason, states) if holds else frozenset()
+    # `P(A | B) (0.3)` gives a value without an equals sign.
+    reason = re.sub(r"(?<=\)) \(([\d.e%-]+)\)", r" = \1", reason)
+    reason = re.sub(rf"(?<![\w)])\((?={OPENING})", "; ", reason, flags=re.I)
     for chain in split_outside(_BREAK, reason):
-        products, values = [], []
+        products, values, unread = [], [], False
         for side in split_outside(rf"{EQUALS}|\b(?:is|equals)\b", chain):
             if calls := _product(side):
                 products.append(calls)
-            elif not re.search(_CALL, masked(side), re.I):
-                with suppress(*UNREADABLE):
-                    values.append(read_amount(side, probability=True))
-        if values:
-            stated += [Stated(_factors(calls, states, holds), values[-1]) for calls in products]
-            unnamed += [] if products else values[-1:]
+            elif has_number(side) and not re.search(_CALL, masked(side), re.I):
+                try:
+                    closed = side if "(" in side else side.rstrip(".)")
+                    values.append(read_amount(closed, Target(probability=True)))
+                    unread = False
+                except UNREADABLE:
+                    unread = True
+        left_over |= unread
+        if values and not unread:
+            amount = _last_value(values)
+            for calls in products:
+                stated.append(Stated(_factors(calls, states, holds, general), amount.value))
+            (amounts if products else unnamed).append(amount)
             continue
         for calls in products:
             with suppress(*UNREADABLE):
-                without_value.append(_factors(calls, states, holds))
+                without_value.append(_factors(calls, states, holds, general))
     if not stated and len(without_value) == len(unnamed):
-        stated = [Stated(*pair) for pair in zip(without_value, unnamed, strict=True)]
+        pairs = zip(without_value, unnamed, strict=True)
+        stated, amounts, unnamed = [Stated(name, each.value) for name, each in pairs], unnamed, []
     if len(stated) > MOST:
         raise Unreadable(f"a reason may give at most {MOST} probabilities")
     distinct: dict[str, Stated] = {}
@@ -157,7 +183,22 @@ def _stated(reason: str, states: States, holds: bool) -> tuple[Stated, ...]:
         name = each.name(states)
         if distinct.setdefault(name, each).value != each.value:
             raise Hedged(f"{name} is given two different values")
-    return tuple(distinct.values())
+    known = {each.value for each in stated}
+    left_over |= any(each.value not in known for each in unnamed)
+    return _Figures(tuple(distinct.values()), tuple(amounts), left_over)
+
+
+def _for_all(reason: str, states: States) -> frozenset[str]:
+    """The variables of a phrase such as "for all values of W and G"."""
+    phrase = r"\b(?:for (?:all|every|each|any|both)|regardless|whatever)\b([^.;:\n(]{0,80})"
+    words = re.findall(r"\w+", " ".join(re.findall(phrase, reason, re.I)))
+    return frozenset(name for word in words if (name := find_name(word, states)) and word != "a")
+
+
+def _last_value(values: list[Amount]) -> Amount:
+    """In `0.0472 = 5%`, the value with more digits."""
+    same = [each for each in values if each.resolution and each.agrees(values[-1])]
+    return min(same, key=lambda each: each.resolution, default=values[-1])
 
 
 def _product(side: str) -> list[str]:
@@ -169,11 +210,13 @@ def _product(side: str) -> list[str]:
     return [side[call.start() : call.end()] for call in re.finditer(_CALL, outside, re.I)]
 
 
-def _factors(calls: list[str], states: States, holds: bool) -> tuple[Query, ...]:
+def _factors(
+    calls: list[str], states: States, holds: bool, for_all: frozenset[str]
+) -> tuple[Query, ...]:
     factors = []
     for call in calls:
         query = read_as_written(call, states)
-        general = holds and "=" in call
-        given = query.given if general else observed(query.given, states)
+        given = query.given if holds and "=" in call else observed(query.given, states)
+        given = given | {name: () for name in for_all if query.given.get(name) == ()}
         factors.append(Query(observed(query.asked, states), given))
     return tuple(factors)

@@ -6,6 +6,7 @@ from itertools import combinations, islice
 
 from bayesgrade.hints import with_hints
 from bayesgrade.questions.answers.claims import Claim
+from bayesgrade.questions.answers.statements import ORIGINAL, REBUILT, Statement
 from bayesgrade.questions.statements_records import Key, write_claims
 from bayesgrade.questions.work import Work
 from bayesgrade.result import Note, Verdict
@@ -18,25 +19,43 @@ _MOST_TRIED = 70_000
 
 
 def judge_claims(
-    claims: tuple[Claim, ...], marks: float, count: int, key: Key, work: Work
+    statements: tuple[Statement, ...], marks: float, count: int, key: Key, work: Work
 ) -> Verdict:
-    wrong = [claim for claim in claims if not is_valid(claim, key.graphs, key.either)]
-    share = _share(len(claims) - len(wrong), len(wrong), len(key.examples))
+    names = _graph_names(key)
+
+    def passes(statement: Statement, graphs: Sequence[Network]) -> bool:
+        claim = statement.claim
+        if statement.graph in names and not _asserts(graphs[names.index(statement.graph)], claim):
+            return False
+        return is_valid(claim, graphs, key.either)
+
+    wrong = [each for each in statements if not passes(each, key.graphs)]
+    share = _share(len(statements) - len(wrong), len(wrong), len(key.examples))
     if share == 1:
         return Verdict(marks)
-    notes = [Note(f'"{claim}": {_fault(claim, key.graphs)}.', "hint") for claim in wrong[:5]]
+    notes = [Note(f'"{each}": {_fault(each.claim, key.graphs)}.', "hint") for each in wrong[:5]]
     if not wrong:
         notes.append(Note("There are more valid statements than you listed.", "hint"))
     notes.append(Note(f"One full answer is: {write_claims(key.examples)}.", "expected"))
     if key.follow and wrong and (own := own_graph(work, key.follow)):
         graphs = (*key.graphs[:-1], own)
-        right = sum(c not in wrong or is_valid(c, graphs, key.either) for c in claims)
-        gain = _share(right, len(claims) - right, len(key.examples) or count) - share
+        right = sum(each not in wrong or passes(each, graphs) for each in statements)
+        gain = _share(right, len(statements) - right, len(key.examples) or count) - share
         if gain > 0:
             score = marks * (share + key.follow.method * gain)
             return Verdict(score, (key.follow.note("Your list"), notes[-1]))
-    misled = bool(wrong) and all(ignores_collider(claim, key) for claim in wrong)
+    misled = bool(wrong) and all(ignores_collider(each.claim, key) for each in wrong)
     return Verdict(marks * share, *with_hints(notes, [key.collider_rule] if misled else []))
+
+
+def _graph_names(key: Key) -> tuple[str, ...]:
+    """A suite of the first release names no graph, but rebuilding a graph never removes arcs."""
+    if key.graph_names or len(key.graphs) < 2:
+        return key.graph_names
+    first, second = (sum(len(node.parents) for node in each.nodes.values()) for each in key.graphs)
+    if first == second:
+        return ()
+    return (ORIGINAL, REBUILT) if first < second else (REBUILT, ORIGINAL)
 
 
 def is_valid(claim: Claim, graphs: Sequence[Network], either: bool) -> bool:

@@ -5,13 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayesgrade.questions.answers import UNREADABLE, Hedged
+from bayesgrade.questions.answers.amounts import Target, has_number
 from bayesgrade.questions.answers.claims import read_claim
-from bayesgrade.questions.answers.labels import Label, read_labelled
+from bayesgrade.questions.answers.labels import Label, Values, read_labelled
 from bayesgrade.questions.answers.numbers import read_value
+from bayesgrade.questions.answers.options import read_option
+from bayesgrade.questions.answers.queries import read_one_query
 from bayesgrade.questions.answers.reasons import read_argument
 from bayesgrade.questions.answers.sets import read_set
-from bayesgrade.questions.choice import read_option
+from bayesgrade.questions.answers.statements import read_statements
 from bayeskit.text.expression import Query
+
+CHANCE = Target(probability=True, measure="P")
 
 
 @pytest.mark.parametrize(
@@ -60,16 +65,21 @@ from bayeskit.text.expression import Query
         ("At most $9.75", 9.75),
         ("P(B) = 0.99, so the answer is 0.212", 0.212),
         ("P(A) = 0.212, so about 20%", 0.212),
-        ("B: 1, E: 1, A: 4, total 6", 6),
+        ("1 - 0.3", 0.7),
+        ("P(B) = 0.5\nP(A) = 0.2 * 0.5", 0.1),
         ("VOI = 30.60 - 20.85 = $9.75", 9.75),
     ],
 )
 def test_a_number_is_read_as_it_is_meant(text, value):
-    assert read_value(text, probability=True) == pytest.approx(value, rel=1e-12)
+    assert read_value(text, CHANCE).value == pytest.approx(value, rel=1e-12)
+
+
+def test_the_total_of_a_count_is_its_answer():
+    assert read_value("B: 1, E: 1, A: 4, total 6", Target(measure="parameters")).value == 6
 
 
 def test_a_dash_before_a_utility_is_its_sign():
-    assert read_value("- 29.55", probability=False) == -29.55
+    assert read_value("- 29.55", Target()).value == -29.55
 
 
 @pytest.mark.parametrize(
@@ -95,19 +105,19 @@ def test_a_dash_before_a_utility_is_its_sign():
 )
 def test_several_values_are_a_hedge(text):
     with pytest.raises(Hedged):
-        read_value(text, probability=True)
+        read_value(text, CHANCE)
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        *("nan", "inf", "?", "1e999", "1/0", "1 - 0.3", "0.2-0.3", "1:4", "5 million", "< 0.3"),
-        *("less than 0.3", "not 0.3", "between 0.2 and 0.3", "P(B) = 0.5\nP(A) = 0.2 * 0.5"),
+        *("nan", "inf", "?", "1e999", "1/0", "1/4 x 10^-2", "0.2-0.3", "1:4", "5 million", "< 0.3"),
+        *("less than 0.3", "not 0.3", "between 0.2 and 0.3", "P(B) = 0.5\nP(A) = 0.2 *"),
     ],
 )
 def test_what_is_not_one_number_is_never_taken_for_one(text):
     with pytest.raises(UNREADABLE):
-        read_value(text, probability=True)
+        read_value(text, CHANCE)
 
 
 STATES = {"A": ("0", "1"), "B": ("0", "1"), "Sky": ("Clear", "Dark", "Hazy")}
@@ -119,9 +129,13 @@ PIECES = [
     *("blocked by ", "P(A|B)", "P(A=1|B,Sky)", "e9", " is ", "I("),
 ]
 TEXTS = st.text() | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+NUMBERS = Values(lambda each: read_value(each, CHANCE), has_number, str.isdigit)
 READERS = {
-    "number": lambda text: read_value(text, False),
-    "list": lambda text: read_labelled(text, LABELS, STATES, lambda each: read_value(each, True)),
+    "number": lambda text: read_value(text, Target(unit="thousand dollars")),
+    "list": lambda text: read_labelled(text, LABELS, STATES, NUMBERS),
+    "probability": lambda text: read_value(text, CHANCE),
+    "query": lambda text: read_one_query(text, STATES),
+    "statements": lambda text: read_statements(text, STATES, ("original", "rebuilt"), 2),
     "option": lambda text: read_option(text, STATES["Sky"]),
     "yes or no": lambda text: read_option(text, ("yes", "no")),
     "set": lambda text: read_set(text, STATES),
