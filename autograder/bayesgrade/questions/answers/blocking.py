@@ -17,7 +17,7 @@ _DESCRIBING = (
 _OBSERVED = r"(?:observed|given|known|conditioned on|in the (?:evidence|conditioning set))"
 _DENIED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+)? (?:d-)?(?:block|separat)|\bunblock", re.I)
 _ABOUT_PATHS = re.compile(
-    r"\b(?:paths?|trails?|routes?|block|(?:d-?)?separat|chain|fork|screen)", re.I
+    r"\b(?:paths?|trails?|routes?|block|(?:d-?)?separat|chain|fork|screen|through)", re.I
 )
 
 
