@@ -80,9 +80,9 @@ def test_a_ratio_means_the_same_alone_and_in_a_calculation(read, probability, ty
 
 
 @pytest.mark.parametrize("typed", ["0.5*0.5", "0.5²"])
-def test_a_calculation_is_worked_out_in_an_answer_and_refused_in_a_row(typed):
+def test_a_calculation_is_worked_out_in_an_answer_and_refused_in_a_trace_or_grid(typed):
     assert in_an_answer(typed) == 0.25
-    assert [read(typed) for read in (in_a_network, in_a_trace, in_a_grid)] == [None] * 3
+    assert [read(typed) for read in (in_a_trace, in_a_grid)] == [None, None]
 
 
 @pytest.mark.parametrize(
