@@ -22,7 +22,7 @@ _LEADING = re.compile(
     r"|cases?|rows?|combinations?|settings?)\b)*",
     re.IGNORECASE,
 )
-_EQUALS = re.compile(r"=+>?|[≈≅]|~=?|\bapprox\b\.?")
+_EQUALS = re.compile(r"=+>?|[≈≅]|~=|~(?= ?[\d.])|\bapprox\b\.?")
 _REMARK = re.compile(
     r"(?<=[\w%)>\]])(?:\s+\(((?:[^()]|\([^()]*\))*)\)\.?$"
     r"|\s*(?://|<-+|←| -- | [-–—] (?=[a-z]{3}))(.*)"
@@ -41,8 +41,9 @@ _BRACKETS = ("<>", "()", "[]", "{}")
 def trimmed(text: str) -> str:
     """Without what separates it from the labels before it, or ends the line."""
     text = text[_LEADING.match(text).end() :].rstrip(" \t|&,;")  # type: ignore[union-attr]
-    if text.count("}") > text.count("{"):
-        text = text.removesuffix("}")
+    for opening, closing in ("{}", "[]"):
+        if text.count(closing) > text.count(opening):
+            text = text.removesuffix(closing)
     return text.removesuffix(".").strip()
 
 

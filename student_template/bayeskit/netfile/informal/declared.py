@@ -16,12 +16,12 @@ type Field = tuple[str, str] | None
 _SHORT = r"\b[A-Z][A-Za-z]?\d?\b"
 _DEFINITION = re.compile(
     rf"({_SHORT}) ?(?:=|:|\bfor\b|\bis\b|\bmeans\b|\bbe\b) ?(\w+(?: \w+){{0,3}})"
-    rf"|(\w+) ?(?:\(({_SHORT})\)|(?:=|\bas\b) ?({_SHORT}))"
+    rf"|\b(\w++) ?(?:\(({_SHORT})\)|(?:=|\bas\b) ?({_SHORT}))"
 )
 _STATED = re.compile(r"\s*[¬~!]?\s*(?:not )?([^\W\d]\w*)\s*(?:=\s*(\w+))?\s*")
 _STATES = re.compile(
-    r"([^\W\d]\w*)\s*(?::|∈|in|has|takes|=)?\s*(?:\(?(?:the )?(?:states|values):?)?\s*"
-    r"[({]?(\w+(?:\s*[,/]\s*\w+)+)[)}]*[.:]?"
+    r"([^\W\d]\w*+)\s*+(?::|∈|(?:in|has|takes)\b|=)?\s*+(?:\(?(?:the )?(?:states|values):?)?\s*"
+    r"[({]?(\w++(?:\s*[,/]\s*\w++)++)[)}]*[.:]?"
 )
 
 

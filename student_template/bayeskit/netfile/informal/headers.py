@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bayeskit.netfile.informal.labels import Label
 from bayeskit.netfile.rows import Family
@@ -26,6 +27,8 @@ class Header:
     own: Label | None = None
     """The state that a caption such as `P(not A | B)` says the numbers are for."""
     has_notes: bool = False
+    is_numbered: bool = False
+    """Whether each row starts with its number."""
 
 
 def is_section(text: str, labels: Sequence[Label], family: Family) -> bool:
@@ -69,8 +72,10 @@ def read_header(labels: Sequence[Label], family: Family) -> Header | None:
     # Beside `not Rain`, a plain `Rain` means that it is true.
     negated = {each.variable for each in inner if each.kind == "name" and each.negated}
     header = Header()
-    for label in labels:
+    for before, label in pairwise([Label("note"), *labels]):
         name = label.variable
+        if before.kind == label.kind == "value":
+            continue
         if label.kind == "call":
             given = [each for each in label.given if not each.is_bare or each.variable in negated]
             asked = [replace(each, variable=each.variable or family.name) for each in label.asked]
@@ -142,6 +147,11 @@ def _finished(header: Header, family: Family) -> Header | None:
     column = header.columns[0] if len(header.columns) == 1 and not header.labels else None
     if column is not None and all(each.variable == family.name for each in column):
         return replace(header, columns=(), own=column[0] if column else None)
+    first, *rest = header.columns or [None]
+    is_corner = first is not None and all(each.variable == family.name for each in first)
+    is_about_parents = all(it and it[0].variable in family.parents for it in rest)
+    if first is not None and is_corner and len(rest) > 1 and is_about_parents:
+        return replace(header, columns=tuple(rest), own=first[0] if first else None)
     if header.columns.count(()) == 1 < len(header.columns) and None not in header.columns:
         # In `A  P(A)  P(not A)`, the plain heading is for true.
         true = (Label("name", family.name),)

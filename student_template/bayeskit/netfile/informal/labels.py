@@ -31,7 +31,7 @@ _KEYWORDS: dict[str, Kind] = {
 }
 _FILLER_WORDS = """if when whenever then is are was with given for on in the of that it so where
 case cases row rows combination combinations setting settings state states values parent parents
-everything cpt cpd table conditional distribution gives always"""
+everything cpt cpd table conditional distribution gives always there an"""
 _FILLERS = frozenset(
     (*_FILLER_WORDS.split(), *"|;:=()[]{}<>→.", "->", "-->", "=>", "==", "'", "\t")
 )
@@ -237,6 +237,7 @@ class _Reader:
             return Label("name", name, negated=True)
         if not (name := self.variable()):
             return None
+        self.take("?")
         primed = self.take("'", "^c", "^{c}", "ᶜ")
         start = self.at
         negated = self.take("!=", "≠")

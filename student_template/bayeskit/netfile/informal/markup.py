@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from bayeskit.netfile.blocks import LONGEST_LINE, Line, read_lines, split_lines
 from bayeskit.text.expression import plain
@@ -29,13 +29,14 @@ _LATEX = [
 ]
 _IS_LATEX = re.compile(r"\\[a-zA-Z\\\[\]()]|\$[^$]+\$|^\s*%")
 _ROW_END = re.compile(r"\\\\(?:\[\w+\])?")
-_SYMBOLS = str.maketrans("│┃║∣｜′’＝：∼⟶➔➜⇒⟵⟨⟩〈〉", "|||||''=:~→→→→←<><>")
+_SYMBOLS = str.maketrans("│┃║∣｜′’＝：∼⟶➔➜⇒⟵⟨⟩〈〉✓✔✗✘─►▶◄◀▼", "|||||''=:~→→→→←<><>TTFF->><<v")
 _OVERBAR = re.compile(r"(?<![\w\u0304\u0305])\w++[\u0304\u0305][\w\u0304\u0305]*")
 _EMPHASIS = re.compile(r"(?<![\w)])(\*\*|__)(?=\S)(.{1,200}?)\1|`|</?(?:b|i|u|em|strong|br)>")
 
 
-def plain_lines(text: str, is_heading: Callable[[str], bool]) -> Iterator[Line]:
-    """The lines that say something. A line of LaTeX gives one for each of its rows.
+def plain_lines(text: str, is_heading: Callable[[str], bool]) -> list[Line]:
+    """The lines that say something. A line of LaTeX gives one for each of its rows, and
+    a line that starts with `=` is joined to the one above.
 
     A Markdown heading is a comment, unless it `is_heading` of a variable.
     """
@@ -51,10 +52,15 @@ def plain_lines(text: str, is_heading: Callable[[str], bool]) -> Iterator[Line]:
             parts[::2] = map(_plain, parts[::2])
             line = "".join(parts)
         cleaned.append(line)
+    lines: list[Line] = []
     for found in read_lines("\n".join(cleaned)):
-        for row in found.text.split("\x00"):
-            if row.strip():
-                yield found._replace(text=row.strip())
+        for row in filter(None, map(str.strip, found.text.split("\x00"))):
+            goes_on = lines and re.match(r"[=≈][^=>]", row) and "=" in lines[-1].text
+            if goes_on and len(lines[-1].text) < LONGEST_LINE:
+                lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {row}")
+            else:
+                lines.append(found._replace(text=row))
+    return lines
 
 
 def _plain(text: str) -> str:

@@ -49,6 +49,14 @@ EACH = re.compile(
 UNIFORM = re.compile(
     r"[(,]? ?\b(?:all )?(?:uniform(?:ly)?(?: distribution)?|equally likely)\b[),:]?", re.IGNORECASE
 )
+_SHORT_FORMS = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"\b(?:if|when) (?:(?:there|it) is )?not\.?$", "otherwise"),
+        (r"\bprob\. ", "prob "),
+        (r"(?:~ ?)?\bBern(?:oulli)?\(([^()]*)\)$", r": \1"),
+    )
+]
 _GATE = re.compile(
     r"(?:an? |the )?(?:deterministic |logical )*(or|and)(?: gate| function)?"
     r"(?: of (?:all )?(?:its |the )?(?:four |three |two )?(?:parents|causes))?",
@@ -75,7 +83,8 @@ def states_first(text: str, family: Family) -> str:
     >>> states_first("1% true, 99% false", Family("A", ("0", "1"), {}))
     'true: 1%, false: 99%'
     """
-    text = re.sub(r"\bif not\.?$", "otherwise", text)
+    for pattern, plain in _SHORT_FORMS:
+        text = pattern.sub(plain, text)
     pair = r"([\d.][\d./]*%?) ([^\W\d]\w*)"
     found = re.fullmatch(rf"(.*(?::|->|→) )?((?:{pair}(?:[,;] |$)){{2,}})", text)
     if not found or any(

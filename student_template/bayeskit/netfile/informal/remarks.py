@@ -30,13 +30,15 @@ _ABOUT_THE_WORK = re.compile(
     r"|assignment|homework|hw|lab|week|table|figure|section|scenario|format|chapter|lecture|group|q)"
     r"\.?\s*[:#]?\s*[a-z]?\d+[a-z]?(?![.,]\d|%|\w)(?: ?(?:of|/) ?\d+)?"
     r"|\b[a-z]{0,3}\d{6,12}\b(?<![./,]\d{6})|(?-i:\b[A-Z]{2,5} ?\d{3,4}[A-Z]?\b)"
-    r"|\b\d{4}-\d\d-\d\d\b|\b\d\d?/\d\d?/\d{2,4}\b|(?<![./,\d])\b20\d\d\b|\S+@\S+"
+    r"|\b\d{4}-\d\d-\d\d\b|\b\d\d?/\d\d?/\d{2,4}\b|(?<![./,\d])\b20\d\d\b"
+    r"|(?<!\S)[^\s@]++@\S+|(?<=P\()[^()]*(?=\))|(?<=parameters)[\d\s+*×=():]*(?![.,/%\d])"
     r"|\b\d\d?(?:st|nd|rd|th)? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d\d?\b(?![.%/])"
     r"|\b\d ?(?:s\.?f\b|d\.?p\b|sig\w*|decimal)|\b(?:sums?|adds?(?: up)?) to (?:1|100%)(?![.]?\d)"
     r"|\b1 ?(?:is|=|means|for) ?(?:true|yes)\b|\b0 ?(?:is|=|means|for) ?(?:false|no)\b"
     r"|\b(?:true|T) ?= ?1\b|\b(?:false|F) ?= ?0\b|\b1 (?:-|−|minus) (?=[a-z])|\b[01]/[01]\b"
-    r"|\b\d+ (?:nodes|variables|arcs|edges|rows|parameters|parents|marks|tables|causes|states)\b",
+    r"|\b\d+ (?=(?:independent |free )?parameters)"
+    r"|\b\d+ (?:nodes|variables|arcs|edges|rows|parents|marks|tables|causes|states)\b",
     re.IGNORECASE,
 )
 _SIGNED = re.compile(r"(?:name|student|author|by|date|course|submitted|due|id|email)\b", re.I)

@@ -65,6 +65,8 @@ class RowReader:
             if self._heading(line, below.text):
                 continue
             self.relies_on_header = False
+            if self.header and self.header.is_numbered:
+                line = line._replace(text=re.sub(r"^[|\s]*\d+[|\s]+", "", line.text))
             # A star or a dash in the first column was taken for a bullet.
             starred = line.bulleted and not all_bulleted and self._row(f"* {line.text}", line)
             if entries := starred or self._line(line) or self._bad_row(line):
@@ -102,7 +104,8 @@ class RowReader:
         elif header and self.header and self.section:
             header = replace(header, own=header.own or self.header.own)
         if header:
-            self.header, self.above = header, {}
+            is_numbered = bool(re.match(r"(?i)\W*(?:row|case)\b", line.text))
+            self.header, self.above = replace(header, is_numbered=is_numbered), {}
             self.unused.append(line)
         return header is not None
 
@@ -273,7 +276,8 @@ class RowReader:
             event = self.binder.bound(group, order, own_last)
             is_short = header and header.labels and len(group) < len(order)
             follows = own in self.above and (goes_on or list(event or ()) == [own])
-            if continued and (is_short or follows):
+            is_nested = goes_on and row.role == "row" and all(each.variable for each in group)
+            if continued and (is_short or follows or is_nested):
                 event = continued
             elif goes_on and event is not None and own in event and not row.has_bar:
                 event = event if row.role == "otherwise" else self.above | event

@@ -86,7 +86,7 @@ def read_names(text: str, words: Words, shortened: bool = True) -> tuple[list[st
                 break
         else:
             break
-        if not (comma := re.match(r"\s*(?:, and|[,;&]| and\b)\s*(?![Pp]r?\()", text)):
+        if not (comma := re.match(r"\s*(?:, and|[,;&+/]| and\b)\s*(?![Pp]r?\()", text)):
             break
         rest = text[comma.end() :]
     return names, text
