@@ -1,7 +1,7 @@
 """Cutting a network file into a block of lines for each variable."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -222,7 +222,7 @@ def _is_markdown_heading(raw: list[str], at: int) -> bool:
     return found is not None and found[0] in ("parents", "states", "kind") and not follows_name
 
 
-def with_fields(lines: Iterator[Line]) -> tuple[list[Line], list[tuple[str, str] | None]]:
+def with_fields(lines: Iterable[Line]) -> tuple[list[Line], list[tuple[str, str] | None]]:
     """The lines and their fields, with a bulleted list of parents or states on its field's line."""
     joined: list[Line] = []
     fields: list[tuple[str, str] | None] = []

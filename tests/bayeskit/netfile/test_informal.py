@@ -5,6 +5,7 @@ import sys
 from fractions import Fraction
 from itertools import product
 from math import isnan
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -59,6 +60,15 @@ def test_a_network_means_the_same_however_it_is_written(model, text):
     reading = read(text, model)
     assert reading.errors == []
     assert meaning(reading.variables) == meaning(model.nodes)
+
+
+def test_the_documented_answer_is_the_documented_model():
+    page = (Path(__file__).parents[3] / "docs/reference/networks.md").read_text("utf-8")
+    model, answer = (
+        re.search(f"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("text", "answer")
+    )
+    model = read_network(model)
+    assert meaning(read(answer, model).network.nodes) == meaning(model.nodes)
 
 
 CHANGES = [
