@@ -220,7 +220,7 @@ def test_the_self_test_shows_the_network_as_it_was_read(aria):
     assert [names[parent] for parent, child in shown.graph.arcs if names[child] == "AB"] == ["M"]
     assert "M -> AB" in shown.text
     (table,) = [each for each in shown.exhibits if each.title == "AB"]
-    assert (table.header, table.rows) == (("M", "P(AB=1)"), (("0", "0.125"), ("1", "0.6")))
+    assert (table.header, table.rows) == (("M", "P(true)"), (("0", "0.125"), ("1", "0.6")))
 
 
 def test_a_large_table_is_shown_only_in_part(ask):

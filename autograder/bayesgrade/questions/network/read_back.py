@@ -57,7 +57,7 @@ def _table(variable: Variable, variables: Mapping[str, Variable]) -> Grid:
     headings = [_short(variable.states[at]) if variable.states else "Utility" for at in columns]
     title = f"P({name})" if variable.states else name
     if is_plain:
-        title, headings = name, [f"P({name}={headings[0]})"]
+        title, headings = name, ["P(true)"]
     if len(parents) > MOST_COLUMNS:
         return Grid((), (), title=f"{name}: {count:,} rows, too wide to show")
     settings = product(*(variables[parent].states or BOOLEAN for parent in parents))
