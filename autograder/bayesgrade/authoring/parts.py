@@ -116,6 +116,8 @@ class Part:
     handout: HandoutText = HandoutText()
     numbers: tuple[AnswerNumber, ...] = ()
     """The numbers in the right answer. Without them, variants are compared by marking them."""
+    numbers_are_cells: bool = False
+    """Whether they fill tables or a grid, where equal values, 0 and 1 are ordinary."""
     probabilities: tuple[tuple[Path, Query], ...] = ()
     """Those that it asks for, each with its network file. A later answer may follow from them."""
     calls: tuple[str, ...] = ()

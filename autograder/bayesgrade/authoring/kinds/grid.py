@@ -87,6 +87,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
             numbers=tuple(
                 AnswerNumber(each[0], public.precision.margin(each[0])) for each in right.utilities
             ),
+            numbers_are_cells=True,
             handout=HandoutText(formats=(MORE_DIGITS,)),
             rubric=(
                 (

@@ -85,6 +85,7 @@ def compile_question(id: str, spec: Spec, source: Source) -> list[Part]:
             sheets={spec.file: Sheet(template, solution, "your network")},
             model=None if spec.order else source.path(origin),
             handout=HandoutText(scheme=sheets.scheme(public), formats=sheets.formats(public)),
+            numbers_are_cells=True,
             network=_task(spec, original, public),
             numbers=_numbers(model, public),
             losing_mistakes=None if public.joint else tuple(map(_placed, wrongs)),

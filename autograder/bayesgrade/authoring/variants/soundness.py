@@ -64,7 +64,7 @@ def _coincidences(compiled: Compiled) -> set[str]:
     answers = {
         id if len(part.numbers) == 1 else f"value {at} of {id}": number
         for id, part in compiled.source.parts.items()
-        if part.question.marks and not part.network
+        if part.question.marks and not part.numbers_are_cells
         for at, number in enumerate(part.numbers, 1)
     }
     for (one, first), (other, second) in combinations(answers.items(), 2):
