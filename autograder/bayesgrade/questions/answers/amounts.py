@@ -172,8 +172,8 @@ def split_amount(text: str) -> tuple[str, str, str]:
 def read_amount(text: str, target: Target, label: str = "") -> Amount:
     """One amount among words, none of which may change its meaning unseen.
 
-    >>> read_amount("a loss of $3,020", Target(unit="thousand dollars")).value
-    -3.02
+    >>> read_amount("a loss of $4,170", Target(unit="thousand dollars")).value
+    -4.17
     """
     before, core, after = split_amount(text)
     if not target.probability or _MONEY.search(text):
@@ -272,7 +272,7 @@ def _factor(core: str, word: str, money: bool, value: float, target: Target) -> 
 
 
 def plain_words(text: str) -> str:
-    """The text with amounts that take several words as one: `$9.75`, or `1/4` for `one in four`."""
+    """The text with amounts that take several words as one: `$6.45`, or `1/4` for `one in four`."""
     text = re.sub(
         r"(?<![\d.,])\$?(\d{1,9}) dollars?,? (?:and )?(\d\d?) cents?",
         lambda found: f"${found[1]}.{int(found[2]):02}",

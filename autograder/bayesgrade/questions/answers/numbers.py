@@ -140,7 +140,7 @@ def _last_step(stated: Sequence[Read]) -> Read | None:
 
 
 def _finest(chosen: Read, mentions: list[Mention], roles: Sequence[str]) -> Read:
-    """In `P(A) = 0.212, so about 20%`, the second number only repeats the first."""
+    """In `P(A) = 0.218, so about 20%`, the second number only repeats the first."""
     at = mentions.index(chosen[0])
     if at and roles[at - 1] in ("unknown", "fits") and (earlier := mentions[at - 1].amount):
         finer = 0 < earlier.resolution < chosen[1].resolution or chosen[1].rough

@@ -196,7 +196,7 @@ def _for_all(reason: str, states: States) -> frozenset[str]:
 
 
 def _last_value(values: list[Amount]) -> Amount:
-    """In `0.0472 = 5%`, the value with more digits."""
+    """In `0.0481 = 5%`, the value with more digits."""
     same = [each for each in values if each.resolution and each.agrees(values[-1])]
     return min(same, key=lambda each: each.resolution, default=values[-1])
 
