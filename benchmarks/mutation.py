@@ -17,7 +17,7 @@ import sys
 import warnings
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
+from copy import replace
 from random import Random
 
 from bayesgrade import shipped

@@ -46,7 +46,7 @@ def sandbox(_private_cache):
 @pytest.fixture(scope="session")
 def grade(sandbox):
     """`grade("factors", {"ve.py": text})` marks files, or a path, as `bayesgrade grade` does."""
-    from dataclasses import replace
+    from copy import replace
     from functools import cache
 
     from bayesgrade.intake.reading import read_files, read_submission

@@ -9,7 +9,7 @@ atheris has no build for Python 3.15. So this file runs on 3.14, with the copy o
 import sys
 import tempfile
 from contextlib import suppress
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 import atheris

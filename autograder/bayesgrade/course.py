@@ -1,9 +1,11 @@
 """Course rules on lateness and file names. They use the time of submission, not the time now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import replace
 from datetime import datetime, timedelta
 from math import ceil
+
+from msgspec import Struct
 
 from bayesgrade.intake.submission import Submission, Wanted
 from bayesgrade.result import Deduction, Result
@@ -11,8 +13,7 @@ from bayesgrade.suite import Course, Suite
 from bayesgrade.wording import counted, listed
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(Struct, frozen=True):
     submitted: datetime | None = None
     """Without a zone, it is taken to be in the due date's."""
     due: datetime | None = None

@@ -1,13 +1,13 @@
 """A known mistake as a suite stores it, since marking never imports the catalogue."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bayesgrade.result import Note
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(Struct, frozen=True):
     mistake: str
     """The mistake's id."""
     text: str

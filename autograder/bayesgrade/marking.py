@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from copy import replace
 from time import monotonic
 from typing import cast, get_args
 lazy from bdb import BdbQuit

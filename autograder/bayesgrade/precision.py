@@ -1,13 +1,13 @@
 """How close a number has to be."""
 
-from dataclasses import dataclass
 from math import floor, log10
+
+from msgspec import Struct
 
 from bayesgrade.wording import counted
 
 
-@dataclass(frozen=True)
-class Precision:
+class Precision(Struct, frozen=True):
     """A number of decimal places or significant figures.
 
     >>> Precision(3).accepts(0.227, 0.2275), Precision(3).accepts(0.228, 0.2275)

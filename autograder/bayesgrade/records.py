@@ -1,4 +1,7 @@
-"""Frozen dataclasses to JSON data and back. msgspec checks the data against their annotations.
+"""Records to JSON data and back. msgspec checks the data against their annotations.
+
+A record is a frozen dataclass or `Struct`. Those that every run loads are Structs, which are far
+quicker to define. `copy.replace` changes either.
 
 A field annotated `Json` is passed through. A `Table`, or a field annotated `Value`, is stored as
 `values.encode` writes it. JSON text is left to the standard `json` module, because msgspec's own
@@ -11,7 +14,7 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import get_args
 
-lazy import msgspec
+import msgspec
 
 from bayesgrade import values
 from bayesgrade.values import Json, Table, Value
@@ -50,7 +53,7 @@ def dump_tagged(record: object) -> Json:
 def load_tagged[T](kind: type[T], data: Json) -> T:
     """Read what `dump_tagged` wrote. Every record must be defined in the module of `kind`.
 
-    Raises ValueError if the data is damaged. msgspec cannot choose between two dataclasses, so
+    Raises ValueError if the data is damaged. msgspec cannot choose between two records, so
     this checks the names of records and fields, but not the types of their values.
     """
     known = vars(sys.modules[kind.__module__])
@@ -60,7 +63,7 @@ def load_tagged[T](kind: type[T], data: Json) -> T:
             return tuple(map(build, item)) if isinstance(item, list) else item
         ((name, given),) = item.items()
         record = known.get(name)
-        if not (isinstance(record, type) and is_dataclass(record) and isinstance(given, dict)):
+        if not (isinstance(record, type) and _is_record(record) and isinstance(given, dict)):
             raise ValueError(f"{name} is not a record")
         return record(**{field: build(each) for field, each in given.items()})
 
@@ -73,7 +76,13 @@ def load_tagged[T](kind: type[T], data: Json) -> T:
     return found
 
 
+def _is_record(kind: object) -> bool:
+    return is_dataclass(kind) or isinstance(kind, msgspec.StructMeta)
+
+
 def _fields(record: object) -> dict[str, object]:
+    if isinstance(record, msgspec.Struct):
+        return msgspec.structs.asdict(record)
     if not is_dataclass(record):
         raise TypeError(f"a record cannot hold a {type(record).__name__}")
     return {field.name: getattr(record, field.name) for field in fields(record)}
@@ -82,16 +91,20 @@ def _fields(record: object) -> dict[str, object]:
 def _untagged(record: object) -> Json:
     if isinstance(record, Table):
         return values.encode(record)
+    kind: type = type(record)
     stored = _fields(record)
-    for name, annotation in _annotations(type(record)).items():
+    for name, annotation in _annotations(kind).items():
         if annotation is Value:
             stored[name] = values.encode(stored[name])
-        elif any(_holds(part, Value) for part in get_args(annotation) if not is_dataclass(part)):
+        elif any(_holds(part, Value) for part in get_args(annotation) if not _is_record(part)):
             raise TypeError(f"annotate {name} as Value, not as a container of Value")
     return stored
 
 
+@cache
 def _annotations(kind: object) -> dict[str, object]:
+    if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
+        return {field.name: field.type for field in msgspec.structs.fields(kind)}
     return {field.name: field.type for field in fields(kind)} if is_dataclass(kind) else {}
 
 

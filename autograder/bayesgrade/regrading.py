@@ -4,7 +4,7 @@ The work is first marked as the questions were set, so the public checks stay as
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+from copy import replace
 
 from bayesgrade.marking import read_as
 from bayesgrade.questions.kind import functions_used

@@ -1,7 +1,8 @@
 """The result of marking. Reports are made from these records alone."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
 """When a student sees something, earliest first. These are Gradescope's words."""
@@ -10,8 +11,7 @@ Reveals = Literal["marks", "hint", "input", "expected"]
 """The most that a note reveals. Whatever student code says on a hidden case is `input`."""
 
 
-@dataclass(frozen=True)
-class Show:
+class Show(Struct, frozen=True):
     """When a student sees each part of a question's graded feedback."""
 
     marks: Visibility = "after_published"
@@ -20,8 +20,7 @@ class Show:
     expected: Visibility = "after_published"
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """A small table to look at. `marked` holds the (row, column) of each cell to point out."""
 
     header: tuple[str, ...]
@@ -30,8 +29,7 @@ class Grid:
     title: str = ""
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(Struct, frozen=True):
     """Lines of the student's own text, numbered from `first`, with an error on line `marked`."""
 
     lines: tuple[str, ...]
@@ -40,16 +38,14 @@ class Excerpt:
     title: str = ""
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(Struct, frozen=True):
     """A network to draw. Each arc is the index of a parent and that of its child."""
 
     nodes: tuple[str, ...]
     arcs: tuple[tuple[int, int], ...]
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """A sentence or two of feedback, in plain text, and what to look at beside it."""
 
     text: str
@@ -59,8 +55,7 @@ class Note:
     """Only a page draws it, so `text` has to give its arcs too."""
 
 
-@dataclass(frozen=True)
-class Practice:
+class Practice(Struct, frozen=True):
     """What a student may see at once: public cases in full, and whether an answer could be read.
 
     `passed` and `failed` are about public cases, `read` and `unread` about a graded answer, and
@@ -80,8 +75,7 @@ class Practice:
         return self.status in ("failed", "unread")
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     """One test of an instructor's own suite. It has its own entry in a report."""
 
     name: str
@@ -96,8 +90,7 @@ class Check:
     """Only for staff: why it failed, and on which line of the tests."""
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(Struct, frozen=True):
     """A value for one column of Gradescope's leaderboard."""
 
     name: str
@@ -105,8 +98,7 @@ class Ranking:
     order: str
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """A question's mark. It is `pending` if a person must give it, a `fault` if marking failed."""
 
     score: float
@@ -122,8 +114,7 @@ class Verdict:
     """Only for staff: why a person should look at this work."""
 
 
-@dataclass(frozen=True)
-class QuestionResult:
+class QuestionResult(Struct, frozen=True):
     id: str
     title: str
     marks: float
@@ -143,15 +134,13 @@ class QuestionResult:
         return round(max(most - self.verdict.score, 0), 4)
 
 
-@dataclass(frozen=True)
-class Deduction:
+class Deduction(Struct, frozen=True):
     reason: str
     """Safe to show at once, unlike `marks`, from which the raw score can be worked out."""
     marks: float
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     title: str
     questions: tuple[QuestionResult, ...]
     notices: tuple[str, ...] = ()

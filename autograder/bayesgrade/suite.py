@@ -1,7 +1,9 @@
 """A compiled assignment: versioned JSON that holds every case and expected value."""
 
 import json
-from dataclasses import dataclass, field, replace
+from copy import replace
+
+from msgspec import Struct
 
 from bayesgrade import records
 from bayesgrade.errors import UserError
@@ -12,8 +14,7 @@ from bayesgrade.values import Json
 FORMAT = 1
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True, weakref=True):
     """`public` and `key` are the dumped `Public` and `Key` records of the module named `kind`."""
 
     id: str
@@ -22,13 +23,12 @@ class Question:
     marks: float
     public: Json
     key: Json
-    show: Show = field(default_factory=Show)
+    show: Show = Show()
     regrade: Json = None
     """A dumped `questions.regrades.Regrade`, if the question has one."""
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Struct, frozen=True):
     """How student code is run."""
 
     seconds: float = 10.0
@@ -36,7 +36,7 @@ class Rules:
     frames: bool = False
     """Whether factors are passed as DataFrames."""
     forbidden: tuple[str, ...] = ()
-    parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    parameters: dict[str, tuple[str, ...]] = {}
     """The parameter names of each function that `run.sh` may answer in place of Python."""
     libraries: tuple[str, ...] = ()
     """The import names of the libraries that the assignment adds to the usual ones."""
@@ -44,8 +44,7 @@ class Rules:
     """Libraries to treat as not installed. The self-test lists those that marking will lack."""
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(Struct, frozen=True):
     """The course's rules, all off by default. Shares are from 0 to 1."""
 
     due: str = ""
@@ -53,7 +52,7 @@ class Course:
     late_per_day: float = 0.0
     late_at_most: float = 1.0
     grace_minutes: float = 0.0
-    extensions: dict[str, float] = field(default_factory=dict)
+    extensions: dict[str, float] = {}
     """Days, by email address or id. They name students, which is why the kit has no rules."""
     quota: int = 0
     quota_hours: float = 0.0
@@ -61,20 +60,18 @@ class Course:
     required: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     """The secret settings of a suite, besides each question's own key."""
 
     seed: int
     solution: str = ""
     """The model solution's source, whose functions replace a student's wrong ones."""
-    course: Course = field(default_factory=Course)
+    course: Course = Course()
     usual: bool = False
     """Whether the assignment has parameters, and this suite has their usual values."""
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(Struct, frozen=True):
     stamp: str
     """Its name in the files that students fill in."""
     values: tuple[float, ...]
@@ -86,8 +83,7 @@ class Variant:
     """This and `public` are patches to the suite, which is that of the first variant."""
 
 
-@dataclass(frozen=True)
-class Variants:
+class Variants(Struct, frozen=True):
     term: int
     """The seed that they were drawn from. It is no secret."""
     usual: Variant
@@ -99,8 +95,7 @@ class Variants:
         return Variants(self.term, usual, tuple(each))
 
 
-@dataclass(frozen=True)
-class Suite:
+class Suite(Struct, frozen=True):
     name: str
     title: str
     wanted: Wanted

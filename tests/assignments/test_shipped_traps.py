@@ -3,7 +3,7 @@
 import io
 import re
 from contextlib import redirect_stdout
-from dataclasses import replace
+from copy import replace
 
 import pytest
 

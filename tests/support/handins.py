@@ -6,7 +6,7 @@ import subprocess
 import sys
 import types
 import zipfile
-from dataclasses import replace
+from copy import replace
 
 from bayesgrade.intake.reading import read_files
 from bayesgrade.intake.submission import Wanted

@@ -1,7 +1,8 @@
 """Makes traces to check: a small elimination of its own, with choices, slips and layouts."""
 
 import random
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from itertools import product
 from math import prod
 

@@ -3,7 +3,7 @@
 import ast
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
+from copy import replace
 from keyword import iskeyword
 from types import ModuleType
 from typing import Any

@@ -4,7 +4,7 @@ Neither script sees the questions, so no edit to marks or wording changes what t
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
+from copy import replace
 from posixpath import normpath
 
 from bayesgrade.authoring.file_sets import Files

@@ -6,7 +6,8 @@ numbers that are drawn are the same with it and without it.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from typing import Any
 
 from bayesgrade import records

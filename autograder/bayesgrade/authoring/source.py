@@ -1,7 +1,8 @@
 """An assignment folder, as the compiler of a question sees it."""
 
 import re
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import normpath
 from random import Random

@@ -1,7 +1,7 @@
 """A student's own folder: what they may see once marks are published."""
 
 import json
-from dataclasses import replace
+from copy import replace
 
 from bayesgrade.classroom.overrides import Entries
 from bayesgrade.intake import names

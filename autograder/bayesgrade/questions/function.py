@@ -1,7 +1,8 @@
 """A function, marked on groups of cases that each earn their share together or not at all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.code.diagnosis import diagnose
@@ -25,8 +26,7 @@ EDITING_COSTS = 0.2
 """The share of a function's marks that it loses if it changes its arguments."""
 
 
-@dataclass(frozen=True)
-class Public:
+class Public(Struct, frozen=True):
     function: str
     uses: tuple[str, ...]
     groups: tuple[Group, ...]
@@ -35,8 +35,7 @@ class Public:
     editing: Hint
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     groups: tuple[Group, ...]
     """Hidden cases, in groups with the same titles as the public ones."""
 

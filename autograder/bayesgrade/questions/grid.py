@@ -1,7 +1,8 @@
 """A grid of utilities and actions. Any best action passes, and either of the last two sweeps."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from functools import partial
 
 from bayesgrade.hints import Hint

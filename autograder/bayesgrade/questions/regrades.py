@@ -1,14 +1,15 @@
 """What staff decided about a flawed question. It is as secret as the question's key."""
 
-from dataclasses import dataclass, replace
+from copy import replace
+
+from msgspec import Struct
 
 from bayesgrade import records
 from bayesgrade.suite import Question
 from bayesgrade.values import Json
 
 
-@dataclass(frozen=True)
-class Accepted:
+class Accepted(Struct, frozen=True):
     """The question as it is marked for another answer."""
 
     public: Json
@@ -17,8 +18,7 @@ class Accepted:
     """For a kind that cannot make a key from an answer: the answer, which earns full marks."""
 
 
-@dataclass(frozen=True)
-class Regrade:
+class Regrade(Struct, frozen=True):
     everyone: bool = False
     accepted: tuple[Accepted, ...] = ()
 

@@ -1,7 +1,8 @@
 """The steps of one graded query: printed by the student's program, or written by hand."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.code.stand_ins import better_run, fix_first

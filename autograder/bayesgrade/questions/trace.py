@@ -1,7 +1,8 @@
 """The traces that `inference` prints on generated queries. A group gets its worst score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bayesgrade.hints import Hint, with_hints
 from bayesgrade.questions.code.stand_ins import better_run, fix_first
@@ -23,15 +24,13 @@ from bayesgrade.traces.checker import Problem
 Groups = tuple[tuple[Problem, ...], ...]
 
 
-@dataclass(frozen=True)
-class Public:
+class Public(Struct, frozen=True):
     groups: Groups
     uses: tuple[str, ...]
     hints: tuple[Hint, ...]
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     groups: Groups
 
 

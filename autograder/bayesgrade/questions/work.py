@@ -1,8 +1,9 @@
 """What a question may look at while it is being marked."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, cast
+
+from msgspec import Struct
 
 from bayesgrade.intake.submission import Submission
 from bayesgrade.result import Practice, Verdict
@@ -10,8 +11,7 @@ from bayesgrade.sandbox.runner import Runner
 from bayesgrade.suite import Question, Suite
 
 
-@dataclass(frozen=True)
-class OtherVersion:
+class OtherVersion(Struct, frozen=True):
     """The assignment with numbers that this student was not given."""
 
     name: str
@@ -23,8 +23,7 @@ class OtherVersion:
     """Whether the student's files say that they were written for it."""
 
 
-@dataclass(frozen=True)
-class Draw:
+class Draw(Struct, frozen=True):
     """The numbers that were drawn for a student, and others that they may have used instead."""
 
     values: tuple[float, ...]
@@ -36,16 +35,15 @@ class Draw:
     """Whether the files say that they were written for other numbers, of any build."""
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Struct, frozen=True):
     """One submission. Every question is practised before any is judged, each time in order."""
 
     suite: Suite
     submission: Submission
     runner: Runner
-    practices: dict[str, Practice] = field(default_factory=dict)
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    memory: dict[Hashable, Any] = field(default_factory=dict)
+    practices: dict[str, Practice] = {}
+    verdicts: dict[str, Verdict] = {}
+    memory: dict[Hashable, Any] = {}
     draw: Draw | None = None
     """None if no numbers were drawn. Only a `judge` gets it."""
 

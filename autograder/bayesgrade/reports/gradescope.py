@@ -5,8 +5,10 @@ for its marks. Graded notes join that one, or get their own if they are shown at
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 from typing import get_args
+
+from msgspec.structs import asdict
 
 from bayesgrade.reports.outline import NOT_MARKED, Section, deducted, marks, name, outline, worth
 from bayesgrade.reports.terminal import inert, inert_lines, note_lines
@@ -29,7 +31,7 @@ def results(result: Result) -> Json:
     ]
     tests += _deductions(result)
     verdicts = [each.verdict for each in result.questions if each.verdict]
-    leaderboard = [dict(vars(ranking)) for verdict in verdicts for ranking in verdict.rankings]
+    leaderboard = [asdict(ranking) for verdict in verdicts for ranking in verdict.rankings]
     faulty = any(each.verdict and each.verdict.status == "fault" for each in result.questions)
     output = [public.headline, public.advice, *public.notices, *public.footnotes]
     if faulty:

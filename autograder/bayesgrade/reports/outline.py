@@ -1,7 +1,9 @@
 """What every report holds: the score, what to fix next, and then each question."""
 
-from dataclasses import dataclass, replace
+from copy import replace
 from typing import Literal
+
+from msgspec import Struct
 
 from bayesgrade.result import Check, Excerpt, Grid, Note, QuestionResult, Result, Visibility
 from bayesgrade.wording import counted, listed
@@ -22,8 +24,7 @@ _PRACTICE: dict[str, tuple[str, Mood]] = {
 }
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     id: str
     title: str
     standing: str
@@ -39,8 +40,7 @@ class Section:
         return [exhibit for note in self.notes for exhibit in note.exhibits]
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     title: str
     standing: str
     notices: tuple[str, ...]

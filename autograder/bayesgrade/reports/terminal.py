@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from copy import replace
 from itertools import groupby, zip_longest
 from textwrap import wrap
 from typing import TextIO

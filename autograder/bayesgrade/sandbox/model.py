@@ -23,7 +23,7 @@ class Model(RemoteRunner):
     def __init__(self, starter: Starter, solution: str, rules: Rules) -> None:
         module = Module("solution.py", (Cell("solution.py", solution),))
         submission = Submission(code=Code("solution", {"solution": module}))
-        rules = Rules(max(rules.seconds, Rules.seconds), rules.frames)
+        rules = Rules(max(rules.seconds, Rules().seconds), rules.frames)
         super().__init__(starter, submission, rules, Budget(10**9), History())
 
     def afresh(self) -> Model:

@@ -1,6 +1,7 @@
 """What the marker knows of a submission's statements and hangs, across its workers."""
 
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 
 from bayesgrade.sandbox import limits
 from bayesgrade.sandbox.accidents import skipped

@@ -3,7 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from copy import replace
 from typing import Protocol
 
 from bayesgrade.errors import MarkerFault

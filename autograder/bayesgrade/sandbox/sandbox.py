@@ -3,9 +3,9 @@
 import os
 import sys
 from collections.abc import Collection, Sequence
+from copy import replace
 from functools import partial
 from typing import Literal, NamedTuple
-lazy from dataclasses import replace
 lazy from pathlib import Path
 
 from bayesgrade.errors import NotSealed

@@ -1,9 +1,11 @@
 """Checks a printed trace of variable elimination as a proof of the answer."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from copy import replace
 from functools import cached_property
 from itertools import islice
+
+from msgspec import Struct
 
 from bayesgrade.precision import Precision
 from bayesgrade.result import Note
@@ -23,8 +25,7 @@ _MAX_TRIES = 12
 """In a printout of more queries than this, only the last may be marked with an error in it."""
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(Struct, frozen=True):
     """What each stage is worth. Those that a problem lacks are left out of the total."""
 
     evidence: float = 15
@@ -33,8 +34,7 @@ class Weights:
     final: float = 20
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True, dict=True):
     tables: tuple[Table, ...]
     query: tuple[str, ...]
     order: tuple[str, ...]
@@ -59,15 +59,14 @@ class Problem:
         return encode(self.arguments)
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(Struct, frozen=True):
     share: float
     """From 0 to 1, and exactly 1 for a valid trace."""
     valid_steps: int
     """How many different restrictions, multiplications and sums were verified."""
     notes: tuple[Note, ...] = ()
     mistakes: tuple[str, ...] = ()
-    stages: dict[Stage, float] = field(default_factory=dict)
+    stages: dict[Stage, float] = {}
     """The share earned of each stage that the problem has."""
     may_be_misread: bool = False
     """Whether freehand steps are wrong or missing, and yet end in the right answer."""

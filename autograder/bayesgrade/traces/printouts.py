@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from bayesgrade.result import Excerpt
 from bayesgrade.traces.tables import Line, PrintedTable, read_constant, read_table
@@ -78,8 +81,7 @@ class Unread(NamedTuple):
     why: str
 
 
-@dataclass(frozen=True)
-class Printout:
+class Printout(Struct, frozen=True):
     lines: list[str]
     steps: tuple[Step, ...] = ()
     stated: tuple[Step, ...] = ()

@@ -1,7 +1,7 @@
 """Chooses a reading of a trace, knowing nothing of the problem that it claims to solve."""
 
 from collections import Counter
-from dataclasses import replace
+from copy import replace
 from math import prod
 
 from bayesgrade.result import Note

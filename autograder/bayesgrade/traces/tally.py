@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import replace
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from bayesgrade.precision import Precision
 from bayesgrade.traces import intervals
@@ -28,8 +30,7 @@ class Remark(NamedTuple):
     """Whether it says how the trace ends, and so needs all of the trace to have been read."""
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     stages: dict[Stage, float]
     """Leaves out a stage that the problem does not have."""
     valid_steps: int

@@ -4,7 +4,7 @@ import json
 import zlib
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 lazy from hashlib import sha256
 
 from bayesgrade.errors import UserError

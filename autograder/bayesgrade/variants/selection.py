@@ -4,9 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from copy import replace
 from functools import cache, partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from bayesgrade.intake.reading import read_files, read_submission
 from bayesgrade.intake.submission import Submission
@@ -39,8 +41,7 @@ USUAL_NUMBERS = (
 )
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(Struct, frozen=True):
     """A submission, with the suite to mark it by. Its notices do not depend on a key."""
 
     suite: Suite

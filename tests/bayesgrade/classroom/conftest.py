@@ -1,6 +1,6 @@
 import csv
 import zipfile
-from dataclasses import replace
+from copy import replace
 
 import pytest
 

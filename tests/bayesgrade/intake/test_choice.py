@@ -1,6 +1,6 @@
 """Which code is marked, and what the student is told."""
 
-from dataclasses import replace
+from copy import replace
 
 import pytest
 from hypothesis import given, settings

@@ -1,5 +1,5 @@
 import re
-from dataclasses import replace
+from copy import replace
 from functools import cache
 from itertools import product
 from pathlib import Path

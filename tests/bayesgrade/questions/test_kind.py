@@ -2,7 +2,7 @@ import ast
 import gc
 import re
 import weakref
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 import pytest

@@ -2,7 +2,8 @@ import json
 import re
 import subprocess
 import sys
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 import msgspec
 import pytest

@@ -1,6 +1,6 @@
 import json
 import os
-from dataclasses import replace
+from copy import replace
 from html.parser import HTMLParser
 
 from bayesgrade.reports import gradescope, page, terminal

@@ -3,7 +3,7 @@
 import json
 import random
 import struct
-from dataclasses import replace
+from copy import replace
 
 import numpy as np
 import pandas as pd

@@ -3,7 +3,7 @@
 import random
 import subprocess
 import sys
-from dataclasses import replace
+from copy import replace
 
 import pytest
 from hypothesis import given, settings

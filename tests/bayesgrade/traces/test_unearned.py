@@ -1,6 +1,6 @@
 """Wrong work does not earn marks."""
 
-from dataclasses import replace
+from copy import replace
 from math import inf, nan
 
 import pytest

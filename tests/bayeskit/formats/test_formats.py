@@ -3,7 +3,7 @@ import json
 import random
 import subprocess
 import sys
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 import pytest

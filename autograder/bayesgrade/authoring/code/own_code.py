@@ -4,7 +4,8 @@ import io
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from functools import wraps
 from random import Random
 from traceback import walk_tb

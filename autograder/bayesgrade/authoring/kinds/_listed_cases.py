@@ -1,7 +1,7 @@
 """The cases that assignment.toml lists for one of the instructor's own functions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 from typing import Any
 
 import numpy as np

@@ -1,6 +1,6 @@
 """`kind = "function"`: the function of the `[code]` module that the question's id names."""
 
-from dataclasses import replace
+from copy import replace
 from typing import Annotated
 
 import msgspec

@@ -1,7 +1,7 @@
 """`kind = "independence"`: does this claim hold, and why?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from copy import replace
 from itertools import combinations
 from math import ceil, isclose, log10, prod
 from typing import Annotated

@@ -1,7 +1,7 @@
 """`kind = "network"`: build a network from a story, complete one, or rebuild one in an order."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from copy import replace
 from graphlib import TopologicalSorter
 from pathlib import PurePosixPath
 from typing import Annotated, Literal

@@ -1,7 +1,8 @@
 """Takes a build's variants one at a time, and keeps only what the build writes of each."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from bayesgrade.authoring.compiling import Compiled

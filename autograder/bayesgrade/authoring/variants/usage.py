@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import replace
+from copy import replace
 
 import msgspec
 

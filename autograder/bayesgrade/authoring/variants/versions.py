@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from copy import replace
 from html import escape
 from pathlib import Path
 from shutil import copyfile

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from bayesgrade.classroom.lms.roster import Roster
 from bayesgrade.classroom.lms.spreadsheets import Spreadsheet, heading, number

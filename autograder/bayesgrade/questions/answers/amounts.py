@@ -1,7 +1,8 @@
 """One amount with the words around it, which may give it a sign, a scale or a unit."""
 
 import re
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 
 from bayesgrade.questions.answers import Hedged, Unreadable
 from bayesgrade.questions.answers.text import words_of

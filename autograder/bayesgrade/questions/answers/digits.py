@@ -1,7 +1,7 @@
 """Whether the numbers of an answer have enough digits and the right unit. This needs no key."""
 
 import re
-from dataclasses import replace
+from copy import replace
 
 from bayesgrade.precision import Precision
 from bayesgrade.questions.answers import PartlyRead

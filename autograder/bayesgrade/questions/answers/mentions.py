@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from bayesgrade.questions.answers import UNREADABLE, Unreadable
 from bayesgrade.questions.answers.amounts import (

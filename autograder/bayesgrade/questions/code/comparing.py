@@ -1,7 +1,8 @@
 """Compares a returned value with the expected one, by meaning."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bayesgrade.precision import Precision
 from bayesgrade.questions.code.display import brief, number, row_name, side_by_side, table_grid
@@ -9,8 +10,7 @@ from bayesgrade.result import Grid
 from bayesgrade.values import Record, Table, Value
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Struct, frozen=True):
     """The first place at which two values differ."""
 
     place: str
@@ -25,8 +25,7 @@ class Difference:
         return f"is wrong{place}: you have {self.given}, expected {self.expected}."
 
 
-@dataclass(frozen=True)
-class _Margin(Precision):
+class _Margin(Precision, frozen=True):
     within: float = 0.0
 
     def margin(self, exact: float) -> float:

@@ -1,7 +1,8 @@
 """Runs the student's `inference` on a query, and checks the trace that it prints."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bayesgrade.hints import Hint
 from bayesgrade.precision import Precision
@@ -17,8 +18,7 @@ from bayesgrade.values import Table, encode
 FUNCTION = "inference"
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     problem: Problem
     outcome: Outcome
     checked: Checked

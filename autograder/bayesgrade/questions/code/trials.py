@@ -1,8 +1,9 @@
 """Runs groups of cases on a student's function, and explains a failure."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from bayesgrade.precision import Precision
 from bayesgrade.questions.code.comparing import Difference, differ, raised_passes
@@ -16,17 +17,16 @@ from bayesgrade.values import Json, Value, decode
 _UNCHANGED = Precision(12, significant=True)
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True, dict=True):
     """Values stay encoded until they are needed, which for most of `wrong` is never."""
 
     arguments: Json
     expected: Json
-    wrong: Json = field(default_factory=dict)
+    wrong: Json = {}
     """For each known variation that fails here, by number: `[its value]`, or `[]` for none."""
-    exposes: Json = field(default_factory=list)
+    exposes: Json = []
     """The numbers of the variations whose defining kind of input this is."""
-    likely: Json = field(default_factory=dict)
+    likely: Json = {}
     """For each variation with random results, by number: the form that they fit, if any."""
 
     @cached_property
@@ -38,16 +38,14 @@ class Case:
         return {int(number): decode(value[0]) for number, value in self.wrong.items() if value}
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     title: str
     weight: float
     precision: Precision
     cases: tuple[Case, ...]
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     group: Group
     case: Case
     outcome: Outcome

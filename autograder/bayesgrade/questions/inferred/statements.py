@@ -1,7 +1,7 @@
 """Checks independence statements against graphs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import replace
 from itertools import combinations, islice
 
 from bayesgrade.hints import with_hints

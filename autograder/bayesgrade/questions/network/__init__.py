@@ -1,6 +1,7 @@
 """A network that the student builds, marked by its arcs and tables or by its joint distribution."""
 
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from bayesgrade import records

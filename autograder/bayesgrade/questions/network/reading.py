@@ -1,7 +1,8 @@
 """A student's network file, in the names and states that the question uses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from itertools import product
 
 from bayesgrade.intake.submission import Text

@@ -6,7 +6,8 @@ Nothing here knows the network, so what is not read for certain can be shown at 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from itertools import product
 
 from bayesgrade.traces.freehand import doubts

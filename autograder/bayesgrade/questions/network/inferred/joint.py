@@ -1,7 +1,8 @@
 """Marking a network whose arcs differ from the model's, by the distribution that it defines."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from math import prod
 
 import numpy as np

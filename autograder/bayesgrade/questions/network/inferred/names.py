@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 from itertools import permutations, product

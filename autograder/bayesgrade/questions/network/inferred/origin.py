@@ -5,7 +5,8 @@ no sign of other numbers. One wrong entry is not enough either, even if it is an
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from math import floor, isclose
 
 from bayesgrade.questions.network.marks import MistakenNodes
