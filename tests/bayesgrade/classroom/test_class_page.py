@@ -89,7 +89,8 @@ def test_the_table_sorts_in_chromium(page, tmp_path):
 def test_written_answers_cluster_only_if_their_numbers_are_the_same(write, grade_class, tmp_path):
     network = (shipped.ASSIGNMENTS / "risk/guilty.txt").read_text()
     assignment = write({"assignment.toml": QUIZ, "guilty.txt": network}, "quiz")
-    answers = {"ann": "0.31, 0.71", "bo": "0.31, 0.71 ", "cy": "0.41, 0.61", "di": "", "ed": ""}
+    answers = {"ann": "0.311, 0.711", "bo": "0.311, 0.711 ", "cy": "0.411, 0.611"}
+    answers |= {"di": "", "ed": ""}
     grade_class(assignment, write({f"{k}/answers.txt": f"q: {v}" for k, v in answers.items()}))
     ((count, example, _, who),) = table((tmp_path / "marks/class.html").read_text(), "clusters")
     assert (count, who) == ("2", "ann, bo") and "0.3" in example

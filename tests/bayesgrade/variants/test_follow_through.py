@@ -178,10 +178,12 @@ def test_another_build_with_the_same_stamp_is_still_noticed(marked):
     assert scores(result)["value"] == 0 and result.concerns
 
 
-def test_nothing_is_said_about_the_tables_until_marks_are_published(marked):
-    answers = "value: 0.5"
-    seen = {seen_at_once(marked("one", each, answers=answers)) for each in (MINE, UNKNOWN)}
-    assert len(seen) == 1
+def test_nothing_is_said_about_the_tables_until_marks_are_published(version, builds, sandbox):
+    work = {name: sheet.solution.encode() for name, sheet in version(UNKNOWN).sheets.items()}
+    noticed = grade_submission(builds["one"], work, sandbox, variant=1).result
+    unnoticed = grade_submission(replace(builds["one"], variants=None), work, sandbox).result
+    assert noticed.concerns and not unnoticed.concerns
+    assert seen_at_once(noticed) == seen_at_once(unnoticed)
 
 
 def test_wrong_arcs_with_the_students_own_numbers_raise_no_concern(marked):
