@@ -39,7 +39,7 @@ _TYPESETTING = [
         (r"\\approx|[≅≃]|~=", "≈"),
         (r"\\langle|[⟨〈]", "<"),
         (r"\\rangle|[⟩〉]", ">"),
-        (r"\\(?:mid|vert|given)(?![a-zA-Z])|\\\||[∣│｜¦]", "|"),
+        (r"\\(?:mid|vert|given)(?![a-zA-Z])|\\\||[∣│¦]", "|"),
         (r"\\(?:land|wedge|cap)(?![a-zA-Z])|/\\|[⋀∩]", "∧"),
         (r"\\(?:lor|vee|cup)(?![a-zA-Z])|∪", "∨"),
         (r"\\(?:neg|lnot|sim|bar|overline)(?![a-zA-Z])|[∼￢]", "¬"),
@@ -47,10 +47,13 @@ _TYPESETTING = [
         (r"\\Pr|ℙ", "P"),
         (r"\\(?=[_{}$%])", ""),
         (r"[−–]", "-"),
-        (r"，", ","),
+        (r"、", ","),
+        (r"。", "."),
+        (r"\{([=|≠])\}", r"\1"),
         (r"[^\S\n]+", " "),
     )
 ]
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _KEYWORDS = frozenset(("and", "or", "not", "is", "given"))
 _CALL = re.compile(rf"{OPENING}(.*)[)\]}}]", re.I | re.S)
 _BAR = re.compile(r"\||(?<!\S)given(?!\S)", re.I)
@@ -209,6 +212,7 @@ def write_event(event: Event, states: States) -> str:
 
 def plain(text: str) -> str:
     """The text with LaTeX and look-alike characters in one spelling each."""
+    text = text.translate(_FULL_WIDTH)
     for pattern, replacement in _TYPESETTING:
         text = pattern.sub(replacement, text)
     return text

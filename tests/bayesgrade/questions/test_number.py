@@ -246,8 +246,8 @@ def test_layouts_of_several_values_agree(answer):
         ("Science: 0.796", 2, "History.*Entertainment"),
         ("Science: 0.796; History: 0.352; History: 0.4", 2, "History"),
         ("Science: 0.796; History: 0.352 or 0.4; Entertainment: 0.655", 4, "History|0.352"),
-        ("Science: 0.796; Histroy: 0.352; Entertainment: 0.655", 4, "Histroy"),
-        ("Science 0.796, Histroy 0.352, Entertainment 0.655", 4, "Histroy.*History"),
+        ("Science: 0.796; Hystory: 0.352; Entertainment: 0.655", 4, "Hystory"),
+        ("Science 0.796, Hystory 0.352, Entertainment 0.655", 4, "Hystory.*History"),
     ],
 )
 def test_what_can_be_read_of_a_list_is_marked_and_the_rest_reported(answer, score, message):

@@ -23,11 +23,17 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "eighth": 8, "tenth":
 _FRACTION_WORDS = re.compile(
     rf"\b({'|'.join(_COUNTS[:9])})[ -]({'|'.join(_PARTS)})s?\b(?! of)", re.I | re.A
 )
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_COUNT_WORD = re.compile(
+    rf"\b(?:({'|'.join(_TENS)})(?:[ -]({'|'.join(_COUNTS[:9])}))?|({'|'.join(_COUNTS)}))\b"
+    r"(?! (?:\w+ )?(?:node|variable|table)s\b)",
+    re.I | re.A,
+)
 _MONEY = re.compile(r"[$£€]|\b(?:dollar|pound|euro|cent|usd|gbp|eur|buck)s?\b", re.I)
 _UNITS = re.compile(
     r"(second|minute|hour|day|week|month|year|bit|nat|byte|metre|meter|mile|gram|kg|km)s?"
 )
-LOSS = re.compile(r"\b(?:loss|loses?|lost|losing|deficit|negative|minus|worse off)\b", re.I)
+LOSS = re.compile(r"\b(?:loss(?:es)?|loses?|lost|losing|deficit|negative|minus|worse off)\b", re.I)
 _LOSS_BEFORE = re.compile(
     r"\b(?:negative|minus|loses?|losing|lost|(?:loss|deficit)(?: of| is| would be| will be)?)"
     r"[ :=≈~]*(?:(?:about|around|roughly|approximately|on average|an average of) )*$",
@@ -57,7 +63,7 @@ _NAME = re.compile(
     r"(?<![\w.\\])(?![xX]\d)[^\W\d]++\d\w*|(?<![\w.])\d++(?!(?:[eE]\d|[eE][-+]\d|[kKmMx]\b|x\d|bn))"
     r"(?:[A-Z]|st|nd|rd|th|[ap]m| [ap]m|:\d\d ?[ap]m)\b"
     r"|\b(?i:part|question|step|year|line|table|figure|equation|page|section|slide|lecture) \d+\b"
-    r"(?![.,]\d|/)"
+    r"(?![.,]\d|/)|\b(?:its|the|all) \d+ (?:nodes|variables)\b"
 )
 _NUMERAL = rf"\d|{FRACTION_CHARACTER}"
 _RUN = re.compile(
@@ -270,6 +276,29 @@ def _factor(core: str, word: str, money: bool, value: float, target: Target) -> 
             f"Write it in {target.unit} with no currency, as in 12.34"
         )
     return 1 / target.scale
+
+
+def counts_as_digits(text: str) -> str:
+    """The text with whole numbers in digits, if one of them is given as a count.
+
+    >>> counts_as_digits("Twenty-one numbers for five nodes"), counts_as_digits("The bigger one")
+    ('21 numbers for five nodes', 'The bigger one')
+    """
+
+    def digits(found: re.Match[str]) -> str:
+        tens, units = found[1], found[2] or found[3]
+        value = 10 * (_TENS.index(tens.lower()) + 2) if tens else 0
+        return str(value + (_COUNTS.index(units.lower()) + 1 if units else 0))
+
+    written = _COUNT_WORD.sub(digits, text)
+    counted = re.search(
+        r"\d (?:free |independent )?(?:param|probabilit|number|value|entr|in total|altogether)"
+        r"|(?:^|[=:] ?|\b(?:is|are|needs?|has) )\d+\.?$",
+        written,
+        re.I,
+    )
+    unsure = re.search(r"\b(?:hundred|thousand|dozen|each|per|every)\b", text, re.I)
+    return written if counted and not unsure else text
 
 
 def plain_words(text: str) -> str:

@@ -33,6 +33,12 @@ def find_blocking(reason: str, states: States) -> frozenset[str] | None:
     if _DENIED.search(reason) or not _ABOUT_PATHS.search(reason):
         return None
     text = _PATH.sub("this", reason[:4000])
+    # In "the alarm (A)", the words only describe the variable.
+    text = re.sub(
+        r"\bthe ([a-z]+) \((\w+)\)",
+        lambda said: said[2] if said[2] in states and not find_name(said[1], states) else said[0],
+        text,
+    )
     # Among words, "a" and "as" are not the variables A and AS.
     spelled = (f"(?-i:{re.escape(name)})" if len(name) < 3 else re.escape(name) for name in states)
     name = rf"\b(?:{'|'.join(spelled)})\b"
@@ -43,11 +49,15 @@ def find_blocking(reason: str, states: States) -> frozenset[str] | None:
         rf"(?:blocked|separated|blocking set|screened off)\b[^;.\n]{{0,60}}?"
         rf"(?:\b(?:by|at|is|given)|[:=]|(?<=set)) ?{_DESCRIBING}{listed}",
         rf"{names},?(?: \([^()]*\))?(?: which| is {_OBSERVED},? (?:and|so it|which))?"
-        r" (?:blocks?|d-separates?|separates?|screens?|is an? \w* ?collider)\b",
+        r" (?:blocks?|d-separates?|separates?|screens?|cuts?|is an? \w* ?collider)\b",
         rf"\b(?:given|observing|knowing|conditioning on) {names},? (?:the|every|all|each|both)\b"
         r"[^;.\n]{0,80}?\bblocked(?= ?(?:[;.\n]|$))",
+        rf"\b(?:given|observing|knowing|conditioning on) {names},? (?:there is|there's|leaves) "
+        r"no (?:active|open) (?:path|trail)",
         rf"(?:blocked|separated),? (?:because|since|as|once|when) {_DESCRIBING}{names} (?:is|are) "
         rf"{_OBSERVED}\b",
+        rf"{names} (?:is|are) {_OBSERVED},? (?:so|and|hence|therefore) "
+        r"(?:the|every|all|each|both)\b[^;.\n]{0,80}?\bblocked(?= ?(?:[;.\n]|$))",
         rf"\b(?:through|via|contains?) {_DESCRIBING}{names}(?=[^;\n]{{0,80}}?"
         rf"\b(?:which|that|it|\1) (?:is|are) {_OBSERVED}\b)",
     )

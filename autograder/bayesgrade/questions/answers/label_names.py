@@ -43,6 +43,10 @@ def find_label(written: str, labels: Sequence[Label], states: States) -> int | N
     best = [at for at in fits if fits[at] == max(fits.values())]
     if not best and not call:
         best = [at for at, text in enumerate(texts) if _shortens(inside, text)]
+    if not best and not _is_known(inside, states):
+        best = [
+            at for at, text in enumerate(texts) if _misspells(inside.casefold(), text.casefold())
+        ]
     return best[0] if len(best) == 1 else None
 
 
@@ -102,6 +106,24 @@ def _shortens(written: str, label: str) -> bool:
     starts = [at for at, letter in enumerate(label) if letter.isupper()] if label.isalpha() else []
     return len(written) > 2 and any(
         label[at:].casefold().startswith(written.casefold()) for at in starts
+    )
+
+
+def _is_known(word: str, states: States) -> bool:
+    return any(find_name(word, [name, *some]) for name, some in states.items())
+
+
+def _misspells(written: str, label: str) -> bool:
+    """Whether one letter is added, left out or moved. In a long word, one may also be wrong."""
+    if len(written) < 4 or len(label) < 3 or not (written + label).isalpha():
+        return False
+    at = len(list(takewhile(bool, map(str.__eq__, written, label, strict=False))))
+    typed, wanted = written[at:], label[at:]
+    return at > 1 and (
+        typed[1:] == wanted
+        or typed == wanted[1:]
+        or typed[1::-1] + typed[2:] == wanted
+        or (len(label) > 5 and typed[1:] == wanted[1:])
     )
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from operator import attrgetter
 
 from bayesgrade.questions.answers import UNREADABLE, Incomplete, PartlyRead, Unreadable
 from bayesgrade.questions.answers.label_names import Label, find_label, search_label
@@ -12,6 +11,7 @@ from bayesgrade.questions.answers.pieces import MOST_CUTS, pieces
 from bayesgrade.questions.answers.text import DOUBT, NEGATION, masked, split_outside
 from bayeskit.text.expression import States, quote
 from bayeskit.text.names import nearest
+from bayeskit.text.probability import PROBABILITY, sides
 
 __all__ = ["Label", "Values", "read_labelled"]
 
@@ -19,6 +19,20 @@ _CUT = re.compile(r" ?(?:[:=≈→]|->| - ) ?| ")
 _BEFORE_LABEL = re.compile(r" (?:for|if|when|given|in|=) | (?=\()| (?=[^\W\d]\w*$)", re.I)
 _AROUND_LABEL = re.compile(r"^(?:(?:and|for|if|when|the|both) )+|,? respectively|[.:]$", re.I)
 _THE_REST = re.compile(r"\b(?:otherwise|else|the rest|(?:all|the) others?|always)\b", re.I)
+_CHANGES_ALL = re.compile(
+    r"\d[.,/]\d|%|\b(?:not|wrong|incorrect|old|ignore|guess\w*|per ?cent\w*|unnormali[sz]ed"
+    r"|before normali|log|odds|complement|times|minus|inverse)|n't",
+    re.I,
+)
+"""What a lead-in cannot say, if the values after it are to be taken as they stand."""
+_CALL = re.compile(PROBABILITY, re.I)
+_SHARING = (
+    r"(?:both|all|each|either|they|they're|it's|are|is|the|same|equal|identical|in|for|of|them"
+    r"|two|three|four|cases?|ways?|values|probabilities|answers)\b"
+)
+_AROUND_SHARED = re.compile(
+    rf"^(?:{_SHARING}[ :=]*+){{1,9}}|(?: \(?{_SHARING}\)?){{1,9}}\.?$", re.I
+)
 _REORDERED = re.compile(
     r"\b(?:reversed?|backwards?|swap\w*|other way|opposite order|ascending|descending)\b", re.I
 )
@@ -63,6 +77,9 @@ def read_labelled[T](
             and not re.search(r"\d", text)
         ):
             found = [_Piece(word, 0, value=word) for word in words]
+    if not any(piece.labels for piece in found):
+        _share(found, len(labels), values.is_bare)
+        _by_evidence(found, labels)
     _pair_lists(found, values.is_bare)
     texts, unlabelled, strays = _by_label(found, len(labels))
     listed = "; ".join(label.text for label in labels)
@@ -95,6 +112,36 @@ def read_labelled[T](
     return read
 
 
+def _share(found: list[_Piece], count: int, is_bare: Callable[[str], bool]) -> None:
+    """Give every label the one value of `both are 0.2` or `0.2 in all cases`."""
+    valued = [piece for piece in found if piece.value]
+    said = " ".join(piece.text for piece in found)
+    every = r"both|all|each|either (?:case|way)|same|identical" if count == 2 else "all|each"
+    doubted = DOUBT.search(re.sub(r"either (?:case|way)", "", said))
+    if len(valued) != 1 or doubted or re.search(r"\bnot\b|n't|\b(?:except|but)\b", said, re.I):
+        return
+    value = _AROUND_SHARED.sub("", valued[0].value)
+    if re.search(rf"\b(?:{every})\b", valued[0].value, re.I) and is_bare(value):
+        valued[0].labels, valued[0].value = tuple(range(count)), value
+
+
+def _by_evidence(found: list[_Piece], labels: Sequence[Label]) -> None:
+    """Of P(A | B, C) and P(A | C), the first is the value "with" and the other "without"."""
+    names = [label.text.casefold() for label in labels]
+    calls = [
+        (piece, [set(side.replace(" ", "").split(",")) - {""} for side in sides(call)])
+        for piece in found
+        if piece.value
+        for call in takewhile(_CALL.fullmatch, split_outside("[=≈]", piece.text))
+    ]
+    if sorted(names) != ["with", "without"] or len(calls) != 2:
+        return
+    (short, (asked, fewer)), (long, (same, more)) = sorted(calls, key=lambda each: len(each[1][1]))
+    if asked == same and fewer < more:
+        long.labels += (names.index("with"),)
+        short.labels += (names.index("without"),)
+
+
 def _unknown(piece: _Piece, labels: Sequence[Label]) -> str:
     names = [label.text for label in labels]
     near = nearest(re.split(r" ?[:=]| \S*\d", piece.text)[0], names)
@@ -120,7 +167,12 @@ def _in_order(found: list[_Piece], count: int, is_bare: Callable[[str], bool]) -
     doubted = any(
         DOUBT.search(piece.text) for piece, keep in zip(found, bare, strict=True) if not keep
     )
-    return chosen if len(chosen) == count and not doubted else []
+    # A value with words, in the middle of a line of values, may be one of them.
+    broken = any(
+        not bare[at] and bare[at - 1] and bare[at + 1] and found[at - 1].line == found[at + 1].line
+        for at in range(1, len(found) - 1)
+    )
+    return chosen if len(chosen) == count and not doubted and not broken else []
 
 
 def _by_label(
@@ -159,12 +211,20 @@ def _pair_lists(found: list[_Piece], is_bare: Callable[[str], bool]) -> None:
             continue
         before, after = found[max(at - 64, 0) : at][::-1], found[at + 1 : at + 65]
         names, others = (after, before) if piece.label_last else (before, after)
-        names = list(
-            takewhile(attrgetter("listed"), (each for each in names if each.line == piece.line))
-        )
+        others = list(takewhile(lambda each: each.value and not each.labels, others))
+        names = [each for each in names if each.line == piece.line]
+        # A label among other words belongs to the list only if it has a value of its own.
+        worded = list(takewhile(_is_name, names))
+        if (
+            others
+            and len(worded) == len(others)
+            and all(each.line == piece.line for each in others)
+        ):
+            names = worded
+        else:
+            names = list(takewhile(lambda each: each.listed, names))
         if not names:
             continue
-        others = list(takewhile(lambda each: each.value and not each.labels, others))
         # Only the first value of a list may have words before it.
         if not all(is_bare(each.value) for each in (others[:-1] if piece.label_last else others)):
             continue
@@ -184,6 +244,30 @@ def _pair_lists(found: list[_Piece], is_bare: Callable[[str], bool]) -> None:
             name.listed, name.labels, name.text = False, (), ""
 
 
+def _is_name(piece: _Piece) -> bool:
+    says_more = NEGATION.search(piece.text) or re.search(r"\b(?:is|was|wins)\b", piece.text)
+    return len(piece.labels) == 1 and not piece.value and not says_more
+
+
+def _after_lead_in(
+    text: str, line: int, labels: Sequence[Label], states: States, has_value: Callable[[str], bool]
+) -> _Piece | None:
+    """The piece in `After 20 years: Bare 0.4`. The value's reader also gets the lead-in."""
+    colon = max(masked(text).find(":"), 0)
+    lead, rest = text[:colon], text[colon + 1 :].strip()
+    if not re.search(r"[^\W\d]{2}", lead) or _CHANGES_ALL.search(lead) or DOUBT.search(lead):
+        return None
+    sets_scene = re.match(r"(?:given|after|with|under|assuming|in)\b", lead, re.I)
+    if search_label(lead, labels, states) is not None and not sets_scene:
+        return None
+    for cut in list(_CUT.finditer(masked(rest)))[:MOST_CUTS][::-1]:
+        at, value = find_label(rest[: cut.start()], labels, states), rest[cut.end() :]
+        if at is not None and has_value(value):
+            words = re.sub(r"\S*\d\S*", "", lead)
+            return _Piece(text, line, (at,), f"{words}.\n{value}")
+    return None
+
+
 def _piece(
     text: str, line: int, labels: Sequence[Label], states: States, has_value: Callable[[str], bool]
 ) -> _Piece:
@@ -199,6 +283,10 @@ def _piece(
     if len(set(shared)) > 1 and (not colon or len(shared) == len(names)):
         value = value if colon else " = ".join(split_outside("=", text)[len(shared) :])
         return _Piece(text, line, tuple(at for at in shared if at is not None), value)
+    if not colon and not has_value(text):
+        either = [find(name) for name in split_outside("[&/]| or ", text)[:MOST_CUTS]]
+        if len(either) > 1 and None not in either:
+            return _Piece(text, line, tuple(at for at in either if at is not None))
     outside = masked(text)
     cuts = list(_CUT.finditer(outside))[:MOST_CUTS]
     for cut in reversed([cut for cut in cuts if ":" in cut[0]][:1] or cuts):
@@ -208,10 +296,16 @@ def _piece(
             keeps_call = "|" in text[: cut.start()] and query and not query.asked
             value = text if keeps_call else text[cut.end() :]
             return _Piece(text, line, (at,), value if has_value(value) else "")
+    if colon and (led := _after_lead_in(text, line, labels, states, has_value)):
+        return led
     for cut in list(_BEFORE_LABEL.finditer(outside))[:MOST_CUTS]:
         at, value = find(text[cut.end() :]), text[: cut.start()]
         if at is not None and has_value(value):
             return _Piece(text, line, (at,), value, label_last=True)
     head = (split_outside("[:=≈]", text) or [text])[0]
     at = search_label(head, labels, states)
-    return _Piece(text, line, () if at is None else (at,), text if has_value(text) else "")
+    value = text if has_value(text) else ""
+    if at is not None and NEGATION.fullmatch(labels[at].text):
+        # A label such as "without" does not negate its own value.
+        value = re.sub(rf"\b{labels[at].text}\b", "for", value, count=1, flags=re.I)
+    return _Piece(text, line, () if at is None else (at,), value)

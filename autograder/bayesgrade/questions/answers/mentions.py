@@ -10,6 +10,7 @@ from bayesgrade.questions.answers import UNREADABLE, Unreadable
 from bayesgrade.questions.answers.amounts import (
     Amount,
     Target,
+    counts_as_digits,
     has_number,
     hedged,
     plain_words,
@@ -17,7 +18,7 @@ from bayesgrade.questions.answers.amounts import (
     split_amount,
     without_names,
 )
-from bayesgrade.questions.answers.text import DOUBT, masked, split_outside
+from bayesgrade.questions.answers.text import DOUBT, NEGATION, masked, split_outside
 from bayeskit.text.cells import COMMA
 from bayeskit.text.expression import quote
 from bayeskit.text.probability import OPENING
@@ -38,6 +39,20 @@ _OFFER = re.compile(
 _REMARK = re.compile(r"(?:(?<= )|^)\(\0*\)")
 _WORDY = re.compile(r"[=≈~]|(?<![\\\w])(?!x\b|in\b|out of\b|of\b)[^\W\d]")
 _FORMULA = re.compile(r"[)\]] ?(?:[-+*/×·\\]|\w+\()")
+_MOVES_TO = re.compile(
+    r"\b(?:(?:goes|went|gone|moves|moved) (?:up|down)|(?:goes|went|changes|changed)(?= from)"
+    r"|rises|rose|risen|falls|fell|fallen|drops|dropped|jumps|jumped|climbs|grows"
+    r"|(?:in|de)crease[sd])(?: [a-z]+ly)?(?: up| down)?"
+    r"(?: from (?:about |only )?-?[\d.]+%?)?(?: up| down)? to "
+    r"(?:(-?[\d.]+%?) from -?\d*\.?\d+%?)?",
+    re.I,
+)
+_POINTER = re.compile(
+    r"(?<=[\w%)]) ?(?:<-+|<=+(?= [^\W\d])|[←⇐]|\*\*+(?= ?[^\W\d]+ ?\*\*)) ?"
+    r"([^\W\d][^\d\n,;()*<←]{0,80}+)\**(?=$|[,;])",
+    re.M,
+)
+_WITHDRAWS = re.compile(r"\b(?:wrong|incorrect|mistake|ignore|old|typo|guess)", re.I)
 _VECTOR = re.compile(
     r"(?:(α|\\?alpha\b) ?[*×·]? ?)?[<(\[](?=[^<>()\[\]]{0,400}[,;] )([-+*×/\d.,;%e ]{1,800})[>)\]]"
 )
@@ -80,6 +95,10 @@ class Mention:
 def find_mentions(text: str, target: Target) -> tuple[list[Mention], list[str]]:
     """The clauses of tidy text that have a number, and those that have none."""
     found, wordy = [], []
+    if target.measure == "parameters" and not has_number(text):
+        text = counts_as_digits(text)
+    if target.measure != "VOI":
+        text = _MOVES_TO.sub(r"is \1", text)
     text = re.sub(r":\n(?=[-$£€(]*\.?\d[^\n=:]*$)", ": ", plain_words(text), flags=re.M)
     for line in text.split("\n"):
         if target.probability:
@@ -96,6 +115,8 @@ def find_mentions(text: str, target: Target) -> tuple[list[Mention], list[str]]:
 def normalised(text: str) -> str:
     """The text with `α<a, b>` worked out, unless the student does that after it.
 
+    A remark that points at a value, as in `62.8 <- best`, is put in brackets.
+
     >>> normalised("P = α<1, 3>"), normalised("α<1, 3> = <0.25, 0.75>")
     ('P = <0.25, 0.75>', '<0.25, 0.75>')
     """
@@ -109,6 +130,11 @@ def normalised(text: str) -> str:
             return f"<{', '.join(repr(value / sum(values)) for value in values)}>"
         return vector[0]
 
+    def remark(found: re.Match[str]) -> str:
+        doubtful = any(words.search(found[1]) for words in (NEGATION, DOUBT, _WITHDRAWS))
+        return found[0] if doubtful else f" ({found[1].strip()})"
+
+    text = _POINTER.sub(remark, text)
     changed = _VECTOR.sub(lambda vector: worked_out(vector) if vector[1] else vector[0], text)
     return re.sub("\1 ?[=≈] ?", "", changed)
 

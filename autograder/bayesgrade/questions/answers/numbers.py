@@ -24,6 +24,8 @@ from bayeskit.text.probability import OPENING
 type Read = tuple[Mention, Amount]
 
 _MOST_COMPARED = 40
+_HARMLESS = [[word] for word in ("sure", "change", "difference", "effect", "evidence", "surprise")]
+"""What may follow "no" or "not" without taking a number back."""
 _IDENTIFIER = re.compile(r"\n\s*\n[^\d\n=]{0,60}\d{6,12}[^\d\n=]{0,60}\Z")
 
 
@@ -240,7 +242,12 @@ def _check_leftovers(mention: Mention, amount: Amount, wordy: list[str], target:
                 f"{quote(clause)} may change the number. "
                 "Write only the number, in the unit that the question uses"
             )
-        if not is_label and len(words) < 3 and NEGATION.match(clause) and words[-1:] != ["sure"]:
+        if (
+            not is_label
+            and len(words) < 3
+            and NEGATION.match(clause)
+            and words[-1:] not in _HARMLESS
+        ):
             raise Unreadable(f"{quote(clause)} may take the number back. Write only the number")
     in_words = not re.search(OPENING, mention.label, re.I)
     if target.probability and (in_words or not target.event) and is_negated(mention.label):

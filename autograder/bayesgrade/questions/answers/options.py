@@ -25,10 +25,13 @@ _AGAINST = re.compile(
 _COMMON = frozenset(("a", "an", "and", "or", "not", "no", "the", "with", "of", "in", "is", "to"))
 _AROUND = re.compile(
     r"(?:(?:it is|it's|answer is|option|choice|the|an?|logical|boolean|deterministic|inclusive"
-    r"|plain|simple) )*(.*?)(?: (?:gate|function))?$",
+    r"|plain|simple"
+    r"|(?:i|we)(?:'d| would| will)? (?:choose|chose|pick|select|say|think|go with)) )*"
+    r"(.*?)(?: (?:gate|function))?$",
     re.I | re.S,
 )
 """Words around an option that leave its meaning alone, as `noisy` or `not` would not."""
+_LETTERED = re.compile(r"\b[Oo]ption (?!a (?!is\b)\w)\(?([A-Za-z])\b\)?(?! or\b| and\b|/)")
 
 
 def letters(options: Sequence[str]) -> str:
@@ -45,7 +48,8 @@ def find_option(text: str, options: Sequence[str]) -> int | None:
             return found
         if lettered := re.fullmatch(r"\(?([a-z])\)?", spelling.casefold()):
             return at if (at := letters(options).find(lettered[1])) >= 0 else None
-    return None
+    forms = [at for at, each in enumerate(options) if re.fullmatch(_spellings(each), word, re.I)]
+    return forms[0] if len(forms) == 1 else None
 
 
 def names_option(text: str, options: Sequence[str]) -> bool:
@@ -63,6 +67,7 @@ def read_option(text: str, options: Sequence[str]) -> int:
     text = re.sub(r"^[-*•] ", "", text.strip())
     if (whole := find_option(text, options)) is not None:
         return whole
+    text = re.sub(r"[-=]+>|[→⇒]", ":", text)
     if (true := true_state(options)) is not None:
         return true if read_verdict(text, of_independence=False)[0] else 1 - true
     # In a formula, an option's name is only an argument.
@@ -112,7 +117,14 @@ def _marked(text: str, options: Sequence[str]) -> tuple[str, list[int]]:
         found.append(order[(match.lastindex or 1) - 1])
         return "\0"
 
-    clean = re.sub("[\0\1]", " ", text)
+    def spelled(letter: re.Match[str]) -> str:
+        at = letters(options).find(letter[1].casefold())
+        return options[at] if at >= 0 else letter[0]
+
+    clean = re.sub('["“”]', "", re.sub("[\0\1]", " ", text))
+    clean = _LETTERED.sub(spelled, clean)
+    if "neither" in map(str.casefold, options):
+        clean = re.sub(r"\bneither (?=[^,;.\n]{1,40} nor )", "neither, not ", clean, flags=re.I)
     return re.sub(rf"(?<![\w.])(?:{pattern})(?!\w|\.\d)", mark, clean, flags=re.I), found
 
 

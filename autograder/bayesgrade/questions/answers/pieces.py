@@ -16,15 +16,50 @@ _VECTOR = re.compile(
     r"(^|[=≈:] ?|\b(?:is|are) |array\()[(\[{<]([^=≈<>()\[\]]*|[^()<>]*)[)\]}>]\)?"
     r"(?=\.?$| (?:for|over) |  )"
 )
+_COUNTED_LEAD = re.compile(
+    r"((?:[a-z]+ ){0,8}(?:after|over|for|at|in|all|the|with|from)) \d+ ([a-z]+)(?=:)", re.I
+)
+_DURATION = re.compile(
+    r"\b(?:after|(?<!\d )over) \d+ (?:year|month|day|step|iteration)s\b,? ?(?![-+*/=])", re.I
+)
 _BETWEEN = rf"{COMMA}| and | so | while | whereas |(?<=[\d%]) (?=[^\W\d]\w* ?[=:]|{OPENING})"
 
 
 def pieces(text: str, labels: Sequence[Label], states: States) -> list[list[str]]:
     """The pieces of each line."""
-    text = tidy(_untabled(text, labels, states))
+    text = re.sub(r",? \(?respectively\b\)?", "", tidy(_untabled(text, labels, states)))
+    text = _spelled_states(_unslashed(text, len(labels)), labels)
+    if not any(re.search(r"(?<!=)\d", label.text) for label in labels):
+        text = _DURATION.sub("", text)
     if re.match(r"(?:[^\n=]*= ?)?[{\[(][^\n)\]}]*\n", text):
         text = re.sub(r",?\n", ", ", text).replace(", }", "}")
     return [list(_of_line(line, labels, states)) for line in text.split("\n")]
+
+
+def _unslashed(text: str, count: int) -> str:
+    """`A/B/C = 0.1/0.2/0.7` with commas. Only two decimals may be a division."""
+    if count < 3:
+        return text
+    names, values = (rf"{item}(?:/{item}){{{count - 1}}}" for item in (r"\w++", r"\d*+\.\d++"))
+    listed = re.fullmatch(rf"(?:{names} ?[=:] ?)?{values}\.?", text)
+    return text.replace("/", ", ") if listed else text
+
+
+def _spelled_states(text: str, labels: Sequence[Label]) -> str:
+    """`TF: 0.2` and `(1,0): 0.2` as `A=T, B=F: 0.2`, if no words give the variables an order."""
+    orders = {tuple(re.findall(r"(\w+)=[01](?:, |$)", label.text)) for label in labels}
+    names = orders.pop()
+    if orders or len(names) < 2 or re.search(r"[^\W\dTFP]", text):
+        return text
+
+    def spelled(code: re.Match[str]) -> str:
+        pairs = zip(names, re.findall("[01TF]", code[0]), strict=True)
+        return ", ".join(map("=".join, pairs)) + ": "
+
+    code = rf"[01TF](?:,? ?[01TF]){{{len(names) - 1}}}"
+    return re.sub(
+        rf"(?<![\w.])(?:P?\({code}\) ?[:=]|{code} ?[:=]|[TF]{{{len(names)}}} ) ?", spelled, text
+    )
 
 
 def _of_line(line: str, labels: Sequence[Label], states: States) -> Iterator[str]:
@@ -34,11 +69,16 @@ def _of_line(line: str, labels: Sequence[Label], states: States) -> Iterator[str
         return f" {group[1]} " if len(found) > 1 and None not in found else group[0]
 
     line = re.sub(r"[(\[<]([^()\[\]<>]{3,400})[)\]>]", listed, line).strip()
+    # In "After 20 years: ...", the number is not a value.
+    if (lead := _COUNTED_LEAD.match(line)) and find_label(lead[2], labels, states) is None:
+        line = f"{lead[1]} {lead[2]}{line[lead.end() :]}"
     vector = _VECTOR.search(line) if len(line) < 4000 else None
     if vector and ("," in vector[2] or not re.search(r"\d ?[-+*×] [\d(]|[*×]", vector[2])):
         opened = vector[1].removesuffix("array(") + vector[2]
         line = line[: vector.start()] + opened + line[vector.end() :]
-    between = _BETWEEN + r"|(?<=[\d%]) [/|] (?=[^\W\d]\w* ?[=:])|(?<=\d) [<>] (?=[^\W\d])"
+    between = _BETWEEN + r"|(?<=[\d)]) [<>] (?=[^\W\d])"
+    between += r"|(?<=[\d%]) [/|] (?=[^\W\d]\w*(?: ?[=:]| [-$]*\.?\d))"
+    between += r"|(?<=[\d%]) (?=(?:M?EU|EV|BIC)[(\[]\0*[)\]] ?[=:])"
     if re.fullmatch(r"[-\d.%]+(?: / [-\d.%]+){2,}", line):
         between += "| / "
     names = "|".join(re.escape(label.text) for label in labels)

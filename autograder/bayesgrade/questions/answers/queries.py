@@ -12,6 +12,11 @@ from bayeskit.text.probability import OPENING
 _CALL = re.compile(rf"{OPENING}\0*[)\]}}]", re.I)
 _EXPLAINS = re.compile(r"\W*(?:where|with|because|since|using|by|not|rather than)\b", re.I)
 _EMPTY_WORDS = r"\b(?:the|she|he|takes?|took|uses?|on|tests?|tested|result|competitor)(?: is)? "
+_DEFINITION = re.compile(
+    r"(?<![\w=])([A-Z]\w{0,2}) ?(?:[=:]|\b(?:is|means|denotes|stands for|be)\b) ?"
+    r"([^,;.\n()=]{1,60}?)(?= and |[,;.\n)]|$)"
+)
+_SHARED_VALUE = re.compile(r"(?<![\w=])((?:\w++ ?= ?){2,20})(\w+)")
 
 
 def read_one_query(text: str, states: States) -> Query:
@@ -22,7 +27,7 @@ def read_one_query(text: str, states: States) -> Query:
     """
     found: list[Query] = []
     errors: list[ValueError] = []
-    for line in tidy(text).split("\n"):
+    for line in _with_definitions(tidy(text), states).split("\n"):
         for clause in split_outside(rf";|{COMMA}|\. | (?=(?:or|where|which|rather) )", line):
             if found and _EXPLAINS.match(clause):
                 break
@@ -37,6 +42,38 @@ def read_one_query(text: str, states: States) -> Query:
     if any(query != found[0] for query in found):
         raise Hedged("there are several queries here. Write only one")
     return found[0]
+
+
+def _with_definitions(text: str, states: States) -> str:
+    """The text with the student's own short names, as in `where R = Rain`, written in full."""
+    outside = _CALL.sub("()", masked(text))
+    defined: dict[str, str] = {}
+    for short, meaning in _DEFINITION.findall(outside):
+        words = re.findall(r"\w+", meaning)
+        if find_name(short, states) or not any(find_name(word, states) for word in words):
+            continue
+        name = find_name(_without_empty_words(meaning).strip("\"'“” "), states)
+        if name is None and (NEGATION.search(meaning) or re.search("[~!]|false|free", meaning)):
+            raise Unreadable(f"{quote(meaning)} is not a variable. Use the question's names")
+        if name and defined.setdefault(short, name) != name:
+            raise Hedged(f"{short} is given two meanings. Use the question's names")
+    parts, start = [], 0
+    for call in _CALL.finditer(masked(text)):
+        inside = text[call.start() : call.end()]
+        whole = re.sub(r"\w++(?! ?[(\[{])", lambda word: defined.get(word[0], word[0]), inside)
+        parts += [text[start : call.start()], whole]
+        start = call.end()
+    return "".join([*parts, text[start:]])
+
+
+def _without_empty_words(text: str) -> str:
+    text = re.sub(_EMPTY_WORDS, "", text, flags=re.I)
+    return re.sub(r" (?:test result|test|result|use)\b", "", text, flags=re.I)
+
+
+def _each_with_value(chain: re.Match[str]) -> str:
+    """`A = B = 1` gives both variables that value."""
+    return ", ".join(f"{name}={chain[2]}" for name in re.findall(r"\w+", chain[1]))
 
 
 def _of_equation(clause: str, states: States, after_query: bool) -> list[Query]:
@@ -71,8 +108,9 @@ def _read(call: str, states: States) -> Query:
         return read_query(call, states)
     except UNREADABLE as error:
         opening = call.index("(") + 1 if "(" in call else 2
-        inside = re.sub(_EMPTY_WORDS, "", call[opening:], flags=re.I)
-        inside = re.sub(r" (?:test|result|test result)\b", "", inside, flags=re.I)
+        inside = re.sub(r"\b(?:test|result) ?= ?(?=pos)", "", call[opening:], flags=re.I)
+        inside = inside if "|" in inside else inside.replace("/", "|", 1)
+        inside = _SHARED_VALUE.sub(_each_with_value, _without_empty_words(inside))
         try:
             return read_query(call[:opening] + spelled_out(inside, states), states)
         except UNREADABLE:

@@ -24,7 +24,11 @@ MOST = 100
 _BREAK = (
     rf"[;\n≠<>:—]|{COMMA}|\. |\b(?:is |does )?(?:not|n't) equal(?: to)?\b|\bdiffers? from\b"
     r"|\b(?:but|and|while|whereas|vs|versus|against|because|since|so|yet|however|which|than"
+    r"|twice|double"
     r"|compared (?:to|with)|is not|for (?:all|every|each|any|both))\b\.?|=/=|=>|->|[→⇒]"
+    # Words after a number start a new statement, unless they are arithmetic.
+    r"|(?<=[\d%]) (?=(?:(?!(?:is|equals?|times|x|plus|minus|over|by|of|for|not)\b)[a-z]+ ){1,5}"
+    rf"{OPENING})"
 )
 _CALL = rf"{OPENING}\0*[)\]}}]"
 _AND_SO_ON = re.compile(r"\b(?:similarly|likewise|same|other|etc|all|every|any|regardless)\b", re.I)

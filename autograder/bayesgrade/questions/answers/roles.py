@@ -34,10 +34,12 @@ _COUNTED = frozenset(
     )
 )
 _MEASURES = {
-    "VOI": r"\b(?:e?vpi|e?voi|evsi|evi|value of|worth|pay|price|difference)\b|^value$",
+    "VOI": r"\b(?:e?vpi|e?voi|evsi|evi|value of|worth|pay|price|difference)\b|^value$"
+    r"|\b(?:raise|rise|increase|improve)[sd]?\b.{0,60}\bby\W*$",
     "EU": r"\b(?:m?eu|ev|emv|expected \w+|utility)\b|\bE ?[(\[]",
     "P": rf"{OPENING}|\b(?:probability|posterior|prior|likelihood)\b",
 }
+_UTILITY_UNIT = r"(?:(?:units|points) of utility|utility (?:points?|units?))\b"
 _NOT_ASKED = re.compile(
     r"\b(?:student|id|page|date|time spent|took me|hours? spent|marks?|seed|version|room"
     r"|numerator|denominator|normali[sz]\w+ (?:constant|factor)|unnormali[sz]ed|alpha)\b|α",
@@ -74,6 +76,10 @@ def _says_answer(mention: Mention) -> bool:
 
 def role_of(mention: Mention, target: Target) -> Role:
     label = mention.label
+    if re.search(rf"\d {_UTILITY_UNIT}", mention.text, re.I):
+        label = re.sub(_UTILITY_UNIT, "", label, flags=re.I)
+    if mention.aside and not mention.offered and re.match(r"(?:it )?was\b", label, re.I):
+        return "aside"
     words = set(words_of(label)) - _FILLER - set(words_of(target.unit))
     if target.measure == "parameters":
         words -= _COUNTED
@@ -99,7 +105,11 @@ def role_of(mention: Mention, target: Target) -> Role:
 def _by_measure(label: str, target: Target) -> Role:
     wanted = "EU" if target.measure == "MEU" else target.measure
     named = next((name for name, words in _MEASURES.items() if re.search(words, label, re.I)), "")
-    if named == "VOI" and re.search(r"\bexpected (?:value|utility) of\b|\bwithout\b", label, re.I):
+    if (
+        named == "VOI"
+        and not label.endswith(" by")
+        and re.search(r"\bexpected (?:value|utility) of\b|\bwithout\b", label, re.I)
+    ):
         named = "VOI" if re.search(r"\bof \w* ?information", label, re.I) else "EU"
     if not wanted:
         # A suite from before questions said what they ask for. The rest is working for a VOI.

@@ -23,6 +23,7 @@ _CLAUSES = re.compile(
     re.I,
 )
 _INDEPENDENCE = re.compile(r"\b(?:in)?dependent\b|\bindep\b|[⊥⫫]\u0338?|\bholds?\b", re.I)
+_BOTH = re.compile(r"\b(?:(?:could|might|may) be|either) (?:yes|no)\b(?! \w{3})", re.I)
 _SUPPOSING = re.compile(r"\b(?:if|would|were|whether|only|unless|to be|for|when|until)\b", re.I)
 
 
@@ -46,7 +47,9 @@ def read_verdict(text: str, of_independence: bool) -> tuple[bool, str]:
                 worded += _of_independence(clause)
     if len(set(alone)) > 1 or (alone and worded and alone[0] not in worded[-1:]):
         raise Hedged(f"{quote(text)} seems to say both yes and no. Start with one, and keep to it")
-    if re.match(r"\W*(?:or not|unless|maybe not|and not?)\b", masked(rest), re.I):
+    if _BOTH.search(masked(text)) or re.match(
+        r"\W*(?:or not|unless|maybe not|and not?)\b", masked(rest), re.I
+    ):
         raise Hedged(f"{quote(text)} seems to say both yes and no. Give only one")
     if not alone and len(set(worded)) != 1:
         raise Unreadable(f"{quote(text)} does not say yes or no. Start it with one of them")
