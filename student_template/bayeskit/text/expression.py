@@ -53,7 +53,8 @@ _TYPESETTING = [
         (r"[^\S\n]+", " "),
     )
 ]
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if not chr(code).isalnum()}
+"""Only punctuation, since a name may be spelled with full-width letters or digits."""
 _KEYWORDS = frozenset(("and", "or", "not", "is", "given"))
 _CALL = re.compile(rf"{OPENING}(.*)[)\]}}]", re.I | re.S)
 _BAR = re.compile(r"\||(?<!\S)given(?!\S)", re.I)

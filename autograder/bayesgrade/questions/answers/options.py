@@ -76,11 +76,11 @@ def read_option(text: str, options: Sequence[str]) -> int:
     places = iter(found)
     marked = _REASON.sub(lambda reason: "\1" * reason[0].count("\0"), marked)
     for clause in _CLAUSES.split(marked):
-        denied = _REJECTS.search(clause)
+        denied, against = _REJECTS.search(clause), _AGAINST.search(clause)
         for mark in re.finditer("[\0\1]", clause):
             at = next(places)
             if mark[0] == "\0":
-                is_rejected = (denied and denied.start() < mark.start()) or _AGAINST.search(clause)
+                is_rejected = (denied and denied.start() < mark.start()) or against
                 (rejected if is_rejected else chosen).add(at)
         leftover.update(words_of(clause[: denied.start()] if denied else clause))
         for part in re.split(r" (?=or )", clause):
