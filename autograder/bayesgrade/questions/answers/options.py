@@ -19,7 +19,8 @@ _REJECTS = re.compile(
 )
 _AGAINST = re.compile(
     r"\b(?:worse|worst|wrong|bad|avoid\w*|reject\w*|unless|anything but|lower|lowest|less|poor\w*"
-    r"|costs? more|more (?:costly|expensive)|(?:is|are|was) not|isn't|rules? out|ruled out)\b|<",
+    r"|costs? more|more (?:costly|expensive)|(?:is|are|was) (?:not|never)"
+    r"|isn't|rules? out|ruled out)\b|<",
     re.I,
 )
 _COMMON = frozenset(("a", "an", "and", "or", "not", "no", "the", "with", "of", "in", "is", "to"))

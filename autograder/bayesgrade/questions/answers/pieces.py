@@ -82,6 +82,14 @@ def _of_line(line: str, labels: Sequence[Label], states: States) -> Iterator[str
     if re.fullmatch(r"[-\d.%]+(?: / [-\d.%]+){2,}", line):
         between += "| / "
     names = "|".join(re.escape(label.text) for label in labels)
+    # Labels that share a value: `A/B 0.2`, and `walk for A or B days`.
+    line = re.sub(
+        rf"(?<![\w/])((?:{names})(?:/(?:{names}))++) (?=[\d.]+%?(?:[,;]|$))", r"\1: ", line
+    )
+    if not re.search(r"\d", line):
+        shared = rf"(?<=\w )((?:for|if|when) (?:{names})) (?:and|or) ({names})"
+        shared += r"(?: \w{3,}s)?(?=[,;.]|$)"
+        line = re.sub(shared, r"\1 and \2", line, flags=re.I)
     if line[:1].isalpha():
         between += rf"|(?<=[\d%]) (?=(?:{names}) \S*\d)"
     elif re.fullmatch(rf"(?:[-\d.%]+ (?:{names}) ?)+", line, re.I):

@@ -40,6 +40,8 @@ _MEASURES = {
     "P": rf"{OPENING}|\b(?:probability|posterior|prior|likelihood)\b",
 }
 _UTILITY_UNIT = r"(?:(?:units|points) of utility|utility (?:points?|units?))\b"
+_TURNED_DOWN = re.compile(r"not \d*\.?\d+%?")
+_SETTING = re.compile(r"(?:after|given|with|using) (?:the |all )?(?:[2-9]|\d\d+) [a-z]+s", re.I)
 _NOT_ASKED = re.compile(
     r"\b(?:student|id|page|date|time spent|took me|hours? spent|marks?|seed|version|room"
     r"|numerator|denominator|normali[sz]\w+ (?:constant|factor)|unnormali[sz]ed|alpha)\b|α",
@@ -80,6 +82,10 @@ def role_of(mention: Mention, target: Target) -> Role:
         label = re.sub(_UTILITY_UNIT, "", label, flags=re.I)
     if mention.aside and not mention.offered and re.match(r"(?:it )?was\b", label, re.I):
         return "aside"
+    if _TURNED_DOWN.fullmatch(mention.text) or (
+        target.probability and _SETTING.fullmatch(mention.text)
+    ):
+        return "other"
     words = set(words_of(label)) - _FILLER - set(words_of(target.unit))
     if target.measure == "parameters":
         words -= _COUNTED

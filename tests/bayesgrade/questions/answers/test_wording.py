@@ -76,6 +76,15 @@ def test_a_doubtful_list_is_not_read(text):
         numbers(text)
 
 
+def test_labels_with_slashes_share_a_value():
+    assert numbers("Clear/Stormy 0.25, Hazy 0.5") == [0.25, 0.5, 0.25]
+
+
+@pytest.mark.parametrize("text", ["After 3 storms, the chance of rain is 0.4", "40% rain, not 50%"])
+def test_a_count_or_a_value_that_is_turned_down_is_not_the_probability(text):
+    assert read_value(text, CHANCE).value == 0.4
+
+
 def test_a_lead_in_that_may_change_the_signs_is_not_dropped():
     with pytest.raises(UNREADABLE):
         numbers("Losses: Clear 2, Hazy 5, Stormy 3", target=Target(measure="EU"))
@@ -154,6 +163,8 @@ def test_neither_may_name_the_other_options():
         ("If clear, walk. If hazy or stormy, drive.", [0, 1, 1]),
         ("clear sky -> walk; hazy sky -> walk; stormy sky -> drive", [0, 0, 1]),
         ("Walk, drive and walk respectively", [0, 1, 0]),
+        ("Walk for clear or hazy days; drive for stormy days", [0, 0, 1]),
+        ("Clear: walk, Hazy: walk, Stormy: drive (walking is never best)", [0, 0, 1]),
         ("Drive in all cases", [1, 1, 1]),
     ],
 )
