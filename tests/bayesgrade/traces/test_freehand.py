@@ -132,6 +132,14 @@ def test_a_damaged_trace_never_crashes_and_never_loses_marks_without_a_note(seed
             "multiply",
             "Product of P(X) and f2 (f1 is used up):\nX | f2 | f3\n1|.46|.092\n0|.22|.176",
         ),
+        *(
+            ("restrict", f"Restrict Z=1: f1(Y) = Y=1: 0.5, Y=0: 0.1{remark}")
+            for remark in (
+                ", and no table becomes a constant",
+                " (there are no scalars)",
+                "\nRestrict P(V) and P(W): the constants 0.25 and 0.75 cancel.",
+            )
+        ),
         ("multiply", "P(X) * f2 = f3(X)\nX=1    X=0\n0.092  0.176"),
         ("multiply", "MULTIPLY\nInputs: F2, P(X)\nOutput: F3(X)\nX,Prob\n1,0.092\n0,0.176"),
         ("multiply", "Times the prior:\nX P\n1 0.2\n0 0.8\nResult:\nX P\n1 0.092\n0 0.176"),
@@ -162,6 +170,7 @@ def test_a_step_may_be_written_in_many_ways(part, written):
         ("sum", "Summing out Y leaves 0.46 when it holds, and else 0.22.", 0),
         ("sum", "f2(X) = sum out Y from P(Y | X) * f1\nhigh is 0.46\nlow is 0.22", 0),
         ("sum", "f2(X) = sum out Y from P(Y | X) * f1\nX Prob\n1 0.46\n0 about .22", 1),
+        ("sum", "Summing out Y leaves the constants 0.46 and 0.22.", 0),
         ("sum", "and so f2(X) is\nX Prob\n1 0.46\n0 0.22", 1),
         ("sum", "f2(X) = sum out Y from P(Y | X) * f1", 0),
         ("multiply", "f3(X) = P(X) Σ_Y P(Y | X) f1\nX Prob\n1 0.092\n0 0.176", 0),

@@ -61,6 +61,7 @@ _ORDER = re.compile(
     r"|\b(?:(true)|false) (?:comes )?first|[<\[] ?\w+ ?= ?(?:(1)|0), ?\w+ ?= ?[01] ?[>\]]",
     re.IGNORECASE,
 )
+CONSTANTS = re.compile(r"(?i)\b(?:constants?|scalars?|cancels?|dropped|just (?:a )?numbers?)\b")
 _ALIAS = ("=", ":", "is", "", "-")
 _NOT_NAMES = re.compile(r"(?i:sum\w*|norm|alpha|array|α)|Σ\w*")
 
@@ -129,6 +130,20 @@ def defined_name(text: str) -> str:
     if not found or named_operations(found[1]) or _NOT_NAMES.fullmatch(found[1]):
         return ""
     return "" if found[1].lower() in ("f", "p", "pr", "z", "total", "order", "e") else found[1]
+
+
+def only_constants(text: str) -> bool:
+    """Whether a line calls its numbers constants, and has at most one for each prior it names.
+
+    >>> only_constants("P(A) and P(B) give the constants 0.2 and 0.3")
+    True
+    """
+    priors = re.findall(rf"\bP\(({WORD})(?: ?= ?\w+)?\)|\bpriors? (?:of|for|on) ({WORD})", text)
+    names = {each for found in priors for each in found if each}
+    if re.search(r"\bpriors\b", text):
+        names |= set(re.findall(r"\b[A-Z]+\b(?!\()", text))
+    numbers = re.findall(r"(?<![\d./])(?:\d*\.\d+|\d+/\d+)(?![\d.]* ?[=≈] ?[\d.])", text)
+    return bool(CONSTANTS.search(text)) and "|" not in text and len(numbers) <= len(names)
 
 
 def stated_orders(texts: list[str]) -> set[bool]:

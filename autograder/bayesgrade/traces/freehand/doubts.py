@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bayesgrade.traces.freehand.blocks import DECIMAL, Block
-from bayesgrade.traces.freehand.captions import Name
+from bayesgrade.traces.freehand.captions import Name, only_constants
 from bayesgrade.traces.freehand.columns import (
     adds_up,
     constant_columns,
@@ -116,6 +116,7 @@ def left_over(
             lines.insert(0, heading.line)
         read = {number for each in block.tables for number in each.table.row_lines}
         lines = list({x.number: x for x in lines if x.number not in read}.values())
+        lines = [line for line in lines if not only_constants(line.text)]
         numbers = [(line, DECIMAL.findall(line.text)) for line in lines]
         new = [line for line, texts in numbers if texts and _rounded(texts[-1]) not in values]
         is_step = bool(heading and heading.operations and not heading.is_title)

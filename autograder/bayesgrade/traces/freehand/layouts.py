@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bayesgrade.traces.freehand.captions import (
+    CONSTANTS,
     Caption,
     Name,
     defined_name,
     make_name,
+    only_constants,
     read_caption,
     tidied,
 )
@@ -52,6 +54,11 @@ _STATES_ACROSS = re.compile(
     r"(?P<states>[\s|]+(?i:t|f|true|false|0|1)[\s|]+(?i:t|f|true|false|0|1))[\s|]*"
 )
 _FORMULA = re.compile(r"=|->|Σ|sum_")
+_AFTER_TABLE = re.compile(
+    r"(\.\d++ ?[\]>)]*+)(?:[,;.] | [-–—]+ | (?=\(|and ))"
+    r"(?=\(?[A-Za-z]++(?: [A-Za-z]|\)|$)|\(?P\(\w+(?:=1)?\) [a-z])"
+)
+_LONGEST_REMARKED = 1000
 _MOST_CUTS = 12
 
 type _Found = tuple[Shown, int] | None
@@ -69,7 +76,7 @@ class Shown(NamedTuple):
 
 def read_items(lines: Sequence[Line]) -> Iterator[Caption | Shown]:
     kept = [line for line in lines if not RULE.fullmatch(line.text) or line.text == "="]
-    tidy = _rejoined([Line(line.number, tidied(line.text)) for line in kept])
+    tidy = _rejoined([Line(line.number, _without_remark(tidied(line.text))) for line in kept])
     at, own_names = 0, set()
     while at < len(tidy):
         found = _two_way(tidy, at) or _keyed(tidy, at) or _in_columns(tidy, at)
@@ -84,6 +91,21 @@ def read_items(lines: Sequence[Line]) -> Iterator[Caption | Shown]:
         if shown:
             yield shown
         at = end
+
+
+def _without_remark(text: str) -> str:
+    """Without words about constants that follow a table on its line.
+
+    >>> _without_remark("f2(A) = [0.8, 0.2], and the prior of B becomes a constant")
+    'f2(A) = [0.8, 0.2]'
+    """
+    found = _AFTER_TABLE.search(text[:_LONGEST_REMARKED]) if CONSTANTS.search(text) else None
+    remark = text[found.end() :] if found else ""
+    is_step = set(named_operations(remark)) - {"restrict", "normalize"}
+    if not found or not CONSTANTS.search(remark) or is_step:
+        return text
+    has_table = re.search(r"\d\.\d|\d/\d", remark) and not only_constants(remark)
+    return text if has_table else text[: found.end(1)]
 
 
 def _rejoined(lines: Sequence[Line]) -> list[Line]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from bayeskit.netfile.blocks import Line, heading_names, split_names
+from bayeskit.netfile.informal.sentences import as_heading
 from bayeskit.netfile.informal.structure import NO_PARENTS, read_arrows
 from bayeskit.netfile.informal.words import Words
 from bayeskit.network import BOOLEAN
@@ -72,7 +73,8 @@ def _aliases(lines: Sequence[Line], known: Words) -> tuple[dict[str, str], set[i
             names = {known.variable(each) for each in (meaning, *meaning.split())} - {None}
             is_negated = re.search(r"(?i)\b(?:no|not|without|never)\b", meaning)
             is_state = known.owners(short) or (truth(short) is not None and not match[1])
-            if len(names) == 1 and not (known.variable(short) or is_negated or is_state):
+            is_taken = known.variable(short) or short.lower() in ("or", "if")
+            if len(names) == 1 and not (is_taken or is_negated or is_state):
                 found += [(short.casefold(), name) for name in names if name]
         for short, name in found:
             meanings.setdefault(short, set()).add(name)
@@ -104,6 +106,8 @@ def is_name_line(lines: Sequence[Line], fields: Sequence[Field], at: int, known:
     """Whether the line above a field can be a new variable's name, and not a sentence."""
     text, below = lines[at].text, fields[at + 1]
     if re.match(PROBABILITY, text, re.IGNORECASE) or read_arrows(text) or not below:
+        return False
+    if as_heading(text, known) != text:
         return False
     if below[0] == "table" and not below[1] and re.match(r"\w+ \w+ \w", text):
         return False

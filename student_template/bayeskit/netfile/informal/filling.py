@@ -9,9 +9,10 @@ from math import nan, prod
 
 from bayeskit.netfile.blocks import Fault, Line
 from bayeskit.netfile.informal.cells import cell_number, trimmed
+from bayeskit.netfile.informal.entries import Entries, Entry
 from bayeskit.netfile.informal.labels import read_labels
 from bayeskit.netfile.informal.phrases import as_rule
-from bayeskit.netfile.informal.rows import Entries, Entry, RowReader
+from bayeskit.netfile.informal.rows import RowReader
 from bayeskit.netfile.informal.words import Words
 from bayeskit.netfile.rows import MOST_FAULTS, Family, is_caption
 from bayeskit.netfile.rules import read_rule, rule_length
@@ -82,6 +83,8 @@ class _Filling:
         self._place_all(entries)
         table = self._assembled()
         rows = {entry.line: entry for entry in entries if entry.number is None}
+        if self.found.placeholders and not self._is_symmetric():
+            self.found.unread += self.found.placeholders
         unread = self.found.unread
         if table.unread:
             # Any line with a digit may be one of the rows that are missing.
@@ -102,6 +105,19 @@ class _Filling:
         remarks += [Fault(number, "this is working.", is_working=True) for number in self.working]
         first = faults[0] if faults else None
         return replace(table, fault=first, further=tuple(faults[1:]), ignored=tuple(remarks))
+
+    def _is_symmetric(self) -> bool:
+        """Whether the order of the parents' columns makes no difference."""
+        if len(set(self.family.parents.values())) > 1:
+            # Then the states say which column is which, unless two parents share one.
+            states = [state for each in self.family.parents.values() for state in each]
+            return len(set(states)) == len(states)
+        rows: dict[Setting, object] = {}
+        for setting, cells in self.cells.items():
+            row = {state: each.number and each.number.exact for state, each in cells.items()}
+            if rows.setdefault(tuple(sorted(setting)), row) != row:
+                return False
+        return True
 
     def _size(self, entry: Entry) -> int:
         return prod(map(len, self._axes(entry)))

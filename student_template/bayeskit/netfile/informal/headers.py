@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bayeskit.netfile.informal.labels import Label
+from bayeskit.netfile.informal.words import Words
 from bayeskit.netfile.rows import Family
+from bayeskit.netfile.writer import quote
+from bayeskit.text.names import true_state
 
 type Column = tuple[Label, ...] | None
 """The labels that hold for each number of a column. A column of totals is None."""
@@ -65,6 +68,25 @@ def is_header(text: str, labels: Sequence[Label], below: str, has_rows: bool) ->
     if has_value or has_name:
         return True
     return not has_rows and bool(re.search(r"\d\W*$", below))
+
+
+def with_parents(text: str, family: Family, words: Words) -> str | None:
+    """A header such as `Mother Father Low High`, with the parents' names for its first cells."""
+    rest = re.sub(r"(?i)\b(parent) (\w)\b", r"\1\2", text)
+    rest = re.sub(r"(?i)\b(first|second|other) (parent)\b", r"\2_\1", rest)
+    for states in family.parents.values():
+        if not (cell := re.match(r"[\s|,]*([^\W\d]\w*+)(?!\()", rest)):
+            return None
+        # Above true and false, an unknown word may be the opposite of the parent.
+        is_unclear = true_state(states) is not None and not re.match(r"(?i)parent", cell[1])
+        is_known = words.variable(cell[1]) or words.named(cell[1]) in family.parents
+        if is_unclear or is_known or words.is_state(cell[1]):
+            return None
+        rest = rest[cell.end() :]
+    rest = re.sub(r"(?i)\b(?:child|offspring)\b", lambda _: quote(family.name), rest)
+    rest = re.sub(r"\((\w+) ?= ?", lambda it: it[0] if words.named(it[1]) else "(", rest)
+    has_columns = family.parents and re.search(r"\w", rest)
+    return "  ".join([*map(quote, family.parents), rest]) if has_columns else None
 
 
 def read_header(labels: Sequence[Label], family: Family) -> Header | None:

@@ -32,6 +32,11 @@ _ROW_END = re.compile(r"\\\\(?:\[\w+\])?")
 _SYMBOLS = str.maketrans("│┃║∣｜′’＝：∼⟶➔➜⇒⟵⟨⟩〈〉✓✔✗✘─►▶◄◀▼", "|||||''=:~→→→→←<><>TTFF->><<v")
 _OVERBAR = re.compile(r"(?<![\w\u0304\u0305])\w++[\u0304\u0305][\w\u0304\u0305]*")
 _EMPHASIS = re.compile(r"(?<![\w)])(\*\*|__)(?=\S)(.{1,200}?)\1|`|</?(?:b|i|u|em|strong|br)>")
+_NUMBERED = re.compile(r"^(?:node|variable) \d+ ?[:.)–—-] +(?=[^\W\d])", re.IGNORECASE)
+_DESCRIBED = re.compile(r"^(\w+)(?: [-–—]|:) ([^\d()]+)$")
+_FIELD_REMARK = re.compile(
+    r"^((?:conditional )?(?:probability )?(?:distribution|table)|cp[td]) (\([^()]*\)):\s*$", re.I
+)
 
 
 def plain_lines(text: str, is_heading: Callable[[str], bool]) -> list[Line]:
@@ -46,11 +51,13 @@ def plain_lines(text: str, is_heading: Callable[[str], bool]) -> list[Line]:
         if len(line) <= LONGEST_LINE:
             heading = re.match(r"\s*(#+)\s*([^#]+)", line)
             stands_out = heading and (len(heading[1]) > 1 or not at or not raw[at - 1].strip())
-            if heading and stands_out and is_heading(_plain(heading[2]).strip()):
-                line = heading[2]
+            if heading and stands_out:
+                title = _NUMBERED.sub("", _plain(heading[2]).strip())
+                described = _DESCRIBED.sub(r"\1 (\2)", title) if len(heading[1]) > 1 else title
+                line = next(filter(is_heading, (title, described)), line)
             parts = re.split(f"({QUOTED})", line)
             parts[::2] = map(_plain, parts[::2])
-            line = "".join(parts)
+            line = _FIELD_REMARK.sub(r"\1: \2", _NUMBERED.sub("", "".join(parts)))
         cleaned.append(line)
     lines: list[Line] = []
     for found in read_lines("\n".join(cleaned)):

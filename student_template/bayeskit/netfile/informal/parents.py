@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from bayeskit.netfile.blocks import Block, Fault, Line, split_names
 from bayeskit.netfile.informal.remarks import numbers_in
+from bayeskit.netfile.informal.sentences import conditions_in
 from bayeskit.netfile.informal.statements import variables_in
 from bayeskit.netfile.informal.words import Words
 
@@ -51,7 +52,7 @@ class Parents:
         elif arrows:
             block.fields["parents"] = Line(min(arrows.values()), written(list(arrows)))
         elif has_rows:
-            named = (name for line in block.body for name in variables_in(line.text, words))
+            named = (name for line in block.body for name in _named(line.text, words))
             # If an arrow makes B a child of A, then `P(A | B)` is a result and not A's table.
             parents = [
                 name
@@ -68,6 +69,11 @@ def written(names: Sequence[str]) -> str:
         # It may be several names that are separated by spaces.
         return names[0]
     return ", ".join(json.dumps(name, ensure_ascii=False) for name in names) or "none"
+
+
+def _named(text: str, words: Words) -> list[str]:
+    labelled = [] if text.lower().startswith("it ") else variables_in(text, words)
+    return labelled + conditions_in(text, words)
 
 
 def _listed(block: Block) -> Line | None:

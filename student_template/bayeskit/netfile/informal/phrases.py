@@ -54,6 +54,7 @@ _SHORT_FORMS = [
     for pattern, plain in (
         (r"\b(?:if|when) (?:(?:there|it) is )?not\.?$", "otherwise"),
         (r"\bprob\. ", "prob "),
+        (r"^((?:all|any|every|the) [a-z ]{5,30}) \(\d+(?: of them| rows| cases)\)", r"\1"),
         (r"(?:~ ?)?\bBern(?:oulli)?\(([^()]*)\)$", r": \1"),
     )
 ]
@@ -67,6 +68,8 @@ _GATE = re.compile(
 def spelled_out(text: str, family: Family) -> str:
     """With phrases such as "at least one parent is true" replaced by the parents' states."""
     if len(family.parents) < 2 or any(true_state(each) is None for each in family.parents.values()):
+        return text
+    if any(name.lower() in ("both", "all", "any", "none") for name in family.parents):
         return text
     joined = rf"^[TF]{{{len(family.parents)}}}\b"
     text = re.sub(joined, lambda letters: " ".join(letters[0]), text)
@@ -85,8 +88,9 @@ def states_first(text: str, family: Family) -> str:
     """
     for pattern, plain in _SHORT_FORMS:
         text = pattern.sub(plain, text)
+    fewest = 1 if not family.parents and re.search(r"\.\d|%", text) else 2
     pair = r"([\d.][\d./]*%?) ([^\W\d]\w*)"
-    found = re.fullmatch(rf"(.*(?::|->|→) )?((?:{pair}(?:[,;] |$)){{2,}})", text)
+    found = re.fullmatch(rf"(.*(?::|->|→) )?((?:{pair}(?:[,;] |$)){{{fewest},}})", text.rstrip("."))
     if not found or any(
         state_index(word, family.states) is None for _, word in re.findall(pair, found[2])
     ):
@@ -133,7 +137,7 @@ def pieces(text: str) -> list[str]:
 def as_rule(body: Sequence[Line], family: Family, words: Words) -> list[Line] | None:
     """The rule that a line such as `P(A) = 0.3*B + 0.5*C` or `A = B or C` states."""
     line, *rest = body
-    text = line.text.rstrip(".")
+    text = re.sub(r"(?i)^(?:weighted sum|formula|deterministic): ", "", line.text.rstrip("."))
     head = re.match(
         rf"({PROBABILITY}|\w+)(?: (?:is true|= ?(?:1|true)))? ?"
         r"(?:iff\b|if and only if|exactly when|:?=|<[-=]>|[⇔↔]|is\b)",

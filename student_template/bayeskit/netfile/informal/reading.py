@@ -14,6 +14,7 @@ from bayeskit.netfile.informal.words import Words
 from bayeskit.netfile.variables import NetworkError, Variable, VariableReader
 from bayeskit.text.names import true_state
 
+_RULE = re.compile(r"\b(?:OR|AND|(?i:iff?|when(?:ever)?|unless|deterministic|logical|same))\b")
 _ADVICE = (
     "this line may change the network, and could not be read as part of it. Put a number in a row "
     "like P(A=1 | B=0) = 0.25, and an arc in a 'parents:' line. Start a remark with #."
@@ -63,7 +64,7 @@ def _checked(
         is_harmless = fault.is_working or not could_matter(
             text, named, parents, partial(numbers, present)
         )
-        if is_harmless and not (is_unfinished and numbers_in(text)):
+        if is_harmless and not (is_unfinished and (numbers_in(text) or _RULE.search(text))):
             remarks.append(fault)
             continue
         is_row = fault.text and not is_prose(text, len(named))

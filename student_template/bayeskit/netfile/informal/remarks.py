@@ -37,6 +37,7 @@ _ABOUT_THE_WORK = re.compile(
     r"|\b\d ?(?:s\.?f\b|d\.?p\b|sig\w*|decimal)|\b(?:sums?|adds?(?: up)?) to (?:1|100%)(?![.]?\d)"
     r"|\b1 ?(?:is|=|means|for) ?(?:true|yes)\b|\b0 ?(?:is|=|means|for) ?(?:false|no)\b"
     r"|\b(?:true|T) ?= ?1\b|\b(?:false|F) ?= ?0\b|\b1 (?:-|−|minus) (?=[a-z])|\b[01]/[01]\b"
+    r"|(?<![\w.,/])(?-i:\d\d?[A-Ja-d])\b(?![-+]\d)"
     r"|\b\d+ (?=(?:independent |free )?parameters)"
     r"|\b\d+ (?:nodes|variables|arcs|edges|rows|parents|marks|tables|causes|states)\b",
     re.IGNORECASE,
@@ -44,7 +45,8 @@ _ABOUT_THE_WORK = re.compile(
 _SIGNED = re.compile(r"(?:name|student|author|by|date|course|submitted|due|id|email)\b", re.I)
 _NUMBER = re.compile(rf"(?<![\w.]){number_pattern('[.,]')}")
 _IN_WORDS = re.compile(
-    r"\b(?:half|thirds?|quarters?|fifths?|tenths?|zero|twice|per ?cent|never|always|certain)\b",
+    r"\b(?:half(?! table)|thirds?|quarters?|fifths?|tenths?|zero|twice|per ?cent|never"
+    r"|always|certain)\b",
     re.I,
 )
 _ARCS = re.compile(
@@ -104,6 +106,11 @@ def _disagrees(text: str, named: Sequence[str], parents: Mapping[str, Sequence[s
     """Whether a sentence about arcs does not fit those between the variables that it names."""
     if not _ARCS.search(text):
         return False
+    if re.search(r"(?i)\bnot independent", text):
+        # Two variables can be dependent with or without an arc between them.
+        return False
+    if "independent" in text and (given := re.search(r"\bgiven\b(.*)", text)):
+        named = [name for name in named if name not in re.findall(r"\w+", given[1])] or named
     arcs = {(each, name) for name in named for each in parents.get(name, ()) if each in named}
     if _NO_ARC.search(text):
         return len(named) == 2 and bool(arcs)

@@ -1,48 +1,37 @@
-"""The lines of one table as entries: each number, with the states that it is for."""
+"""Reading the lines of one table as entries."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
+from math import prod
 
 from bayeskit.netfile.blocks import Line
 from bayeskit.netfile.informal import phrases
 from bayeskit.netfile.informal.binding import Binder, Event, alternatives
+from bayeskit.netfile.informal.cases import MOST_ROWS, Cases
 from bayeskit.netfile.informal.cells import Cell, read_cells, split_remark, trimmed
-from bayeskit.netfile.informal.headers import Header, combined, is_header, is_section, read_header
+from bayeskit.netfile.informal.entries import Entries, Entry
+from bayeskit.netfile.informal.headers import (
+    Header,
+    combined,
+    is_header,
+    is_section,
+    read_header,
+    with_parents,
+)
 from bayeskit.netfile.informal.labels import Label, read_labels
 from bayeskit.netfile.informal.remarks import is_prose
-from bayeskit.netfile.informal.split import Role, Split
+from bayeskit.netfile.informal.split import Split
 from bayeskit.netfile.informal.words import Words
 from bayeskit.netfile.rows import Family
 from bayeskit.network import BOOLEAN
-from bayeskit.text.names import true_state
+from bayeskit.text.names import find_state, true_state
 from bayeskit.text.numbers import Number
 
 _MOST_CUTS = 40
+_SENTENCE = re.compile(r"\b(?:it is|probability|chance|iff|exactly|unless)\b|.\belse\b", re.I)
 _UNKNOWN_LABEL = re.compile(r"\((?!given|from|see|prior|story|stated)[^\W\d]+(?: \w+)?\)$", re.I)
-
-
-@dataclass(frozen=True)
-class Entry:
-    line: int
-    given: Event
-    state: int
-    number: Number | None
-    """None if the row's number could not be read."""
-    role: Role = "row"
-
-
-@dataclass
-class Entries:
-    """What the lines of a table came to. Each line is in one of these, or is a header."""
-
-    entries: list[Entry] = field(default_factory=list)
-    unread: list[Line] = field(default_factory=list)
-    """Rows that could not be read, and lines that may say what the rows below them mean."""
-    remarks: list[Line] = field(default_factory=list)
-    working: list[Line] = field(default_factory=list)
-    """Probabilities that cannot be entries of this table, such as one given a child."""
 
 
 class RowReader:
@@ -55,21 +44,31 @@ class RowReader:
         """The lines of the header, until a row uses it."""
         self.section: Event = {}
         self.above: Event = {}
-        self.has_rows = False
+        self.has_rows = self.is_grouped = False
         self.relies_on_header = False
+        self.cases: Cases | None = None
 
     def read(self, body: Sequence[Line]) -> Entries:
+        family = self.family
+        if not family.utility and prod(map(len, family.parents.values())) <= MOST_ROWS:
+            mentions_both = any("both" in line.text.lower() for line in body)
+            self.cases = Cases(family, self.words, mentions_both)
         all_bulleted = all(line.bulleted for line in body[1:])
         prose: list[Line] = []
         for line, below in zip(body, [*body[1:], Line(0, "")], strict=True):
             if self._heading(line, below.text):
+                continue
+            if (named := with_parents(line.text, family, self.words)) and self._heading(
+                line._replace(text=named), below.text
+            ):
+                self.found.placeholders.append(line)
                 continue
             self.relies_on_header = False
             if self.header and self.header.is_numbered:
                 line = line._replace(text=re.sub(r"^[|\s]*\d+[|\s]+", "", line.text))
             # A star or a dash in the first column was taken for a bullet.
             starred = line.bulleted and not all_bulleted and self._row(f"* {line.text}", line)
-            if entries := starred or self._line(line) or self._bad_row(line):
+            if entries := starred or self._any_line(line):
                 self.found.entries += entries
                 if self.relies_on_header:
                     self.found.unread += filter(self._may_be_header, prose)
@@ -114,6 +113,9 @@ class RowReader:
         if re.search(r"\bp[(\[]|probab|chance|likel|%", line.text, re.IGNORECASE):
             return not self.header or () in self.header.columns
         words = re.findall(r"\w+", line.text)
+        last = {find_state(word, self.family.states) for word in words[-2:]}
+        if len(last - {None}) == 2 and not (self.header and self.header.columns):
+            return True
         is_sentence = len(words) > len(self.family.parents) + 3 and "," not in line.text
         is_named = any(self.words.variable(word) in self.family.parents for word in words)
         is_cells = bool(re.search(r"\w(?:\s\s|\t|\s*\|)\s*\w", line.text))
@@ -129,11 +131,30 @@ class RowReader:
         is_joint = len({each.variable for each in labels[0].asked} - {None}) > 1
         return is_joint or not names <= {None, self.family.name, *self.family.parents}
 
+    def _any_line(self, line: Line) -> list[Entry] | None:
+        # After "false with probability 0.2", a number with no state is not the chance of true.
+        is_turned = self.cases and self.cases.state != true_state(self.family.states)
+        is_turned = is_turned and true_state(self.family.states) is not None
+        if is_turned and not line.text.startswith("P("):
+            return self._cases(line)
+        is_sentence = _SENTENCE.search(line.text)
+        first, second = (self._cases, self._line) if is_sentence else (self._line, self._cases)
+        return first(line) or second(line) or self._bad_row(line)
+
+    def _cases(self, line: Line) -> list[Entry] | None:
+        names_state = self.header and (self.header.own or any(self.header.columns))
+        if not self.cases or self.section or names_state:
+            return None
+        entries = self.cases.entries(line)
+        self.relies_on_header |= bool(entries)
+        return entries
+
     def _line(self, line: Line) -> list[Entry] | None:
         text = phrases.spelled_out(phrases.states_first(line.text, self.family), self.family)
         if entries := self._sentence(text, line, goes_on=False):
             return entries
         parts, entries, above = phrases.pieces(text), [], self.above
+        self.is_grouped = bool(re.match(r"\w+(?: ?= ?\w+)?: [^\W\d]\w* ?(?:->|→|:)", text))
         for at, part in enumerate(parts if len(parts) > 1 else ()):
             if not (more := self._sentence(part, line, goes_on=at > 0)):
                 self.above = above
@@ -276,7 +297,8 @@ class RowReader:
             event = self.binder.bound(group, order, own_last)
             is_short = header and header.labels and len(group) < len(order)
             follows = own in self.above and (goes_on or list(event or ()) == [own])
-            is_nested = goes_on and row.role == "row" and all(each.variable for each in group)
+            is_named = self.is_grouped or all(each.variable for each in group)
+            is_nested = goes_on and row.role == "row" and is_named
             if continued and (is_short or follows or is_nested):
                 event = continued
             elif goes_on and event is not None and own in event and not row.has_bar:

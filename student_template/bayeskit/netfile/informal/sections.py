@@ -4,13 +4,21 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bayeskit.netfile.blocks import Block, Line, add_line, heading_names, split_names, with_fields
-from bayeskit.netfile.informal import structure
+from bayeskit.netfile.blocks import (
+    Block,
+    Fault,
+    Line,
+    add_line,
+    heading_names,
+    split_names,
+    with_fields,
+)
+from bayeskit.netfile.informal import sentences, structure
 from bayeskit.netfile.informal.declared import Field, find_words, is_name_line, listed_states
 from bayeskit.netfile.informal.labels import read_labels
 from bayeskit.netfile.informal.markup import plain_lines
 from bayeskit.netfile.informal.parents import Parents, written
-from bayeskit.netfile.informal.remarks import is_signature
+from bayeskit.netfile.informal.remarks import is_signature, numbers_in
 from bayeskit.netfile.informal.statements import (
     has_value,
     introduced,
@@ -23,8 +31,9 @@ from bayeskit.network import BOOLEAN
 
 _LIST_OF_PARENTS = re.compile(r"\W*(?:(?:nodes?|variables?|child)\W+)?parents?(?:\(s\))?\W*", re.I)
 _SAME_AS = re.compile(
-    r"(?:the )?(?:same|identical)(?: table| cpt| distribution| prior)? (?:as|to)(?: for)? "
-    r"(\w+?)(?:'s)?(?: table| cpt)?(?:,? \(?(?:but )?(?:with|using) ([\w ,]+)\)?)?\.?",
+    r"\(?(?:(?:uses? )?(?:the )?(?:same|identical)(?: table| cpt| distribution| prior)? (?:as|to)"
+    r"(?: for)?|as for) (\w+?)(?:'s)?(?: table| cpt)?(?: above)?"
+    r"(?:,? \(?(?:but )?(?:with|using) ([\w ,]+))?\)?\.?",
     re.IGNORECASE,
 )
 _DIGIT = r"[\d¼-¾]"
@@ -66,10 +75,12 @@ class _Reader:
         self.parents = Parents()
         self.current: dict[str, Block] = {}
         """The variables under whose heading the next line stands."""
+        self.passed: list[str] = []
+        """The variables that earlier sentences of the same line were about."""
         self.has_fields = self.lists_parents = self.has_numbers = False
 
     def read(self, at: int) -> None:
-        line, found = self.lines[at], self.fields[at]
+        line, found, self.passed = self.lines[at], self.fields[at], []
         after_gap = at > 0 and line.number > self.lines[at - 1].number + 1
         in_rule = not after_gap and any("rule" in block.fields for block in self.current.values())
         is_first_number = self.current and not self.has_numbers and line.text[0].isdigit()
@@ -86,9 +97,22 @@ class _Reader:
             self._add(line)
         elif is_signature(line.text) and not is_first_number:
             self.found.remarks.append(line)
-        elif not self._placed(line, after_gap):
-            self._add(line)
-        self.found.homes[line.number] = list(self.current)
+        else:
+            self._sentences(line, after_gap)
+        self.found.homes[line.number] = list(dict.fromkeys([*self.passed, *self.current]))
+
+    def _sentences(self, line: Line, after_gap: bool) -> None:
+        priors = sentences.as_priors(line.text, self.words, bool(self.current))
+        for at, text in enumerate(priors or sentences.split_sentences(line.text, self.words)):
+            self.passed += self.current if at else ()
+            part = line._replace(text=text)
+            if found := sentences.about(text, self.words):
+                if found[0] != list(self.current):
+                    self._open(found[0], line)
+                self._add(part._replace(text=found[1]))
+                self.has_numbers = True
+            elif not self._placed(part, after_gap or at > 0):
+                self._add(part)
 
     def _declared(self, at: int) -> list[str]:
         if not is_name_line(self.lines, self.fields, at, self.words):
@@ -103,9 +127,16 @@ class _Reader:
         self.current = {name: self._block(name, line) for name in names}
         self.has_fields = self.has_numbers = False
 
-    def _add(self, line: Line) -> None:
+    def _add(self, line: Line, is_field: bool = False) -> None:
         if (same := _SAME_AS.fullmatch(line.text)) and self._keeps_order(same[2]):
-            line = line._replace(text=f"same as {self.words.named(same[1]) or same[1]}")
+            source = self.words.named(same[1]) or same[1]
+            is_parent = any(self.parents.known.get(name) == {source} for name in self.current)
+            # "Same as" the only parent may mean its table, or its state.
+            if is_parent and not (is_field or re.search("(?i)table|cpt|distrib", line.text)):
+                cause = f"write 'table: same as {source}' for its table, or 'rule: {source}'."
+                for block in self.current.values():
+                    block.faults.append(Fault(line.number, f"this has two meanings; {cause}"))
+            line = line._replace(text=f"same as {source}")
         self.has_numbers |= bool(re.search(rf"(?<![\w=])\.?{_DIGIT}", line.text))
         for block in self.current.values():
             block.body.append(line)
@@ -127,7 +158,7 @@ class _Reader:
             self._parents_field(line._replace(text=value))
         elif key == "table":
             if value not in ("", "?") and not self._statement(line._replace(text=value)):
-                self._add(line._replace(text=value))
+                self._add(line._replace(text=value), is_field=True)
         elif value and not self.current:
             self.found.remarks.append(line)
         else:
@@ -156,7 +187,7 @@ class _Reader:
 
     def _rest(self, text: str, line: Line) -> None:
         """What follows a heading or a list of parents on its line."""
-        text = re.sub(r"^(?:[\s,;:|]|\.(?!\d))*(?:[–—-] |= ?)?", "", text).rstrip(" \t,;:|.")
+        text = re.sub(r"^(?:[\s,;:|]|\.(?!\d))*(?:[–—-]+ |= ?)?", "", text).rstrip(" \t,;:|.")
         line, states = line._replace(text=text), listed_states(f"X {text}")
         is_short_name = re.fullmatch(r"\(\w\w?\)", text) and self.words.variable(text[1:-1])
         if not text or is_short_name or (states and all(map(self.words.is_state, states[1]))):
@@ -164,8 +195,10 @@ class _Reader:
         if aside := re.match(r"\(([^()]*)\)\s*[:=-]\s*([^(].*)", text):
             self._rest(aside[1], line)
             self._rest(aside[2], line)
-        elif self._statement(line):
+        elif self._statement(line._replace(text=re.sub(r"^(?:and|with) ", "", text))):
             return
+        elif said := sentences.predicate(f" {text.removeprefix('and ')}", self.words):
+            self._add(line._replace(text=said))
         elif self._is_table(text):
             self._add(line)
         else:
@@ -173,6 +206,10 @@ class _Reader:
 
     def _is_table(self, text: str) -> bool:
         """Whether the words after a variable's name give its table, and do not describe it."""
+        if re.match(r"[(\[]?\d\d?[A-Za-z]\b", text) and not numbers_in(text):
+            return False
+        if sentences.is_case(text):
+            return True
         if _SAME_AS.fullmatch(text) or re.match(rf"[.<(\[]*{_DIGIT}|(?i:uniform|equal)", text):
             return not re.match(r"\(\d\S* [^\W\d]{2}", text)
         labels = read_labels(text, self.words).found

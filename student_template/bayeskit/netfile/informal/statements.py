@@ -26,13 +26,15 @@ def introduced(text: str, words: Words) -> tuple[str, str] | None:
     before = text[: found.start()] if found else ""
     if not found or not _ENDS_INTRODUCTION.search(before[-20:]):
         return None
+    is_reason = re.search(r"(?i), (?:so|thus|hence),? $", before) and not _CALL.search(before)
     before = re.sub(r"(?i)[\s:,;.]*(?:\b(?:with|where|so|and|thus|hence))?,? $", "", before)
     labels, whole = read_labels(before, words)
     is_condition = any(each.kind != "value" for each in labels) and not re.search("[>→←]", before)
     if whole and re.search(r"\w ?(?:-+>|→|<-+|←) ?\w", before):
         return before, text[found.start() :]
     is_named = read_heading(before, words) is not None
-    if (is_condition and whole) or is_named or re.search(r"(?i)\b(?:if|when|given)\b|\d", before):
+    has_condition = not is_reason and re.search(r"(?i)\b(?:if|when|given)\b|\d", before)
+    if (is_condition and whole) or is_named or has_condition:
         return None
     return before, text[found.start() :]
 

@@ -8,13 +8,18 @@ from bayeskit.netfile.informal.words import Words
 from bayeskit.text.names import QUOTED, unquote
 
 NO_PARENTS = re.compile(
-    r"[(\[{]? ?(?:(?:it )?(?:has |is )?(?:an? )?(?:no parents?|root(?: nodes?)?|roots|parentless)"
+    r"[(\[{]? ?(?:(?:it )?(?:has |is )?(?:an? |the )?"
+    r"(?:no parents?|root(?: nodes?)?|roots|parentless)"
     r"|none|nothing|nil|null|empty|n/a|-+|[–—∅]|\\(?:emptyset|varnothing)|(?=[)\]}]))"
     r" ?[)\]}]?(?!\w)",
     re.IGNORECASE,
 )
 _ARROW = re.compile(r"\s*(<-+|←|-+>|=+>|→)\s*")
-_INTRODUCTION = re.compile(r"(?:[^:{>→←]{1,50}:|digraph\s*\w*\s*\{|\(?[a-z]\))\s*", re.IGNORECASE)
+_INTRODUCTION = re.compile(
+    r"(?:[^:{>→←]{1,50}:|digraph\s*\w*\s*\{|\(?[a-z]\)"
+    r"|the (?:only )?(?:arcs?|edges?|structure|network) (?:is|are) )\s*",
+    re.IGNORECASE,
+)
 _NAME = re.compile(rf"{QUOTED}|[^\W\d]\w*(?: \w+){{0,2}}")
 _LEAD = re.compile(
     r"(?:\(?[a-z]\) )?(?:(?:the |node |variable |cpt |cpd |tables? |priors? |conditional "
@@ -26,8 +31,9 @@ _PARENTS_OF = re.compile(
     r"(?:the )?(?:parents?|pa) ?(?:of (.+?)|[(\[](.+?)[)\]]) ?(?:[:=]|\b(?:are|is)\b:?) ?(.*)", re.I
 )
 _HAS_PARENTS = re.compile(
-    r"(?:(?:has|have|with|whose|its) )?(?:(?:the|one|two|three|four) )?"
-    r"(?:parents?(?:\(s\))?(?: (?:are|is))? ?[:=]?|depends? (?:only |directly )?on:?|given\b"
+    r"(?:(?:has|have|with|whose|its) )?(?:(?:the|an?|one|two|three|four|[1-4]) )?(?:only |single )?"
+    r"(?:parents?(?:\(s\))?(?: (?:are|is))? ?[:=,]?|depends? (?:only |directly )?on(?: both)?:?"
+    r"|given\b"
     r"|conditioned on|(?:is (?:a |the )?)?child of|(?:is )?caused by)\s*",
     re.IGNORECASE,
 )
@@ -100,7 +106,7 @@ def read_parents(text: str, words: Words) -> tuple[list[str], str] | None:
     rest = re.sub(r"^\s*(?:only\b)?\s*[)\]}]*", "", rest)
     # A list that goes on with a word that is no variable has not been read.
     goes_on = re.match(r"\s*(?:[,;&/+]|and\b)?\s*[^\W\d]\w*\b(?!\s?[(=:])", rest)
-    is_reason = re.match(r",?\s*(?:because|since|as|with|so)\b", rest)
+    is_reason = re.match(r",?\s*(?:because|since|as|with|so|and (?:is|are))\b", rest)
     return (names, rest) if names and (is_reason or not goes_on) else None
 
 
@@ -108,8 +114,15 @@ def read_clause(text: str, words: Words) -> tuple[list[str], str] | None:
     """The parents and the rest of a text such as `depends on A and B` or `no parents`."""
     if NO_PARENTS.match(text) and re.match(r"[^,;:]*(?:parent|root)", text, re.IGNORECASE):
         return read_parents(text, words)
+    if last := re.match(r"(?i)(?:it )?has (.{1,200}?) as (?:its )?(?:only )?parents?\b", text):
+        names, rest = read_names(last[1], words)
+        return (names, text[last.end() :]) if names and not rest else None
+    text = re.sub(r"(?i)^it (?=has|depends)", "", text)
     clause = _HAS_PARENTS.match(text)
-    return read_parents(text[clause.end() :], words) if clause else None
+    found = read_parents(text[clause.end() :], words) if clause else None
+    # "Given A, the chance is 0.8" is a row.
+    is_row = found and text[:5].lower() == "given" and re.match(r",? (?:it|the)\b", found[1])
+    return None if is_row else found
 
 
 def read_heading(text: str, words: Words, lists_parents: bool = False) -> Heading | None:
@@ -117,7 +130,7 @@ def read_heading(text: str, words: Words, lists_parents: bool = False) -> Headin
 
     With `lists_parents`, it is a row of a list that gives each variable's parents.
     """
-    text = text.strip("| \t")
+    is_row, text = text.startswith("|"), text.strip("| \t")
     if found := _PARENTS_OF.fullmatch(text):
         text = f"{found[1] or found[2]} parents: {found[3]}"
     if roots := re.fullmatch(r"(?i)(?:roots?(?: nodes?)?|no parents)\s*:\s*(.+)", text):
@@ -130,9 +143,9 @@ def read_heading(text: str, words: Words, lists_parents: bool = False) -> Headin
     trail = _TRAIL.match(rest)
     rest = rest[trail.end() :] if trail else rest
     after = re.sub(r"^(?:have|are)\b", "has", rest[_GAP.match(rest).end() :])  # type: ignore[union-attr]
-    is_bar = re.fullmatch(r"\s*\|[^|\d]*", rest) and not re.search(r"P\(|(?i:prob)", rest)
+    is_bar = re.fullmatch(r"\s*\|[^|\d]*", rest) and not re.search(r"\bP(?:\(|r?$)|(?i:prob)", rest)
     parents = read_clause(after, words)
-    if not parents and (is_bar or lists_parents):
+    if not parents and ((is_bar and not is_row) or lists_parents):
         parents = read_parents(after or "none", words)
     if parents:
         return Heading(names, parents[0], parents[1].lstrip(" \t,;:.|)]-–—"))
