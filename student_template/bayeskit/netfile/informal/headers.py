@@ -9,7 +9,7 @@ from bayeskit.netfile.informal.labels import Label
 from bayeskit.netfile.informal.words import Words
 from bayeskit.netfile.rows import Family
 from bayeskit.netfile.writer import quote
-from bayeskit.text.names import true_state
+from bayeskit.text.names import find_state, true_state
 
 type Column = tuple[Label, ...] | None
 """The labels that hold for each number of a column. A column of totals is None."""
@@ -68,6 +68,20 @@ def is_header(text: str, labels: Sequence[Label], below: str, has_rows: bool) ->
     if has_value or has_name:
         return True
     return not has_rows and bool(re.search(r"\d\W*$", below))
+
+
+def may_be_header(text: str, header: Header | None, family: Family, words: Words) -> bool:
+    """Whether a line that was not understood may say what the columns below it are."""
+    if re.search(r"\bp[(\[]|probab|chance|(?<!more |less )likel|%", text, re.IGNORECASE):
+        return not header or () in header.columns
+    typed = re.findall(r"\w+", text)
+    last = {find_state(word, family.states) for word in typed[-2:]}
+    if len(last - {None}) == 2 and not (header and header.columns):
+        return True
+    is_sentence = len(typed) > len(family.parents) + 3 and "," not in text
+    is_named = any(words.variable(word) in family.parents for word in typed)
+    is_cells = bool(re.search(r"\w(?:\s\s|\t|\s*\|)\s*\w", text))
+    return not (header and header.labels) and (is_cells or (is_named and not is_sentence))
 
 
 def with_parents(text: str, family: Family, words: Words) -> str | None:

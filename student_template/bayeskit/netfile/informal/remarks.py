@@ -72,7 +72,7 @@ def numbers_in(text: str) -> list[str]:
 def is_signature(text: str) -> bool:
     """Whether a line only says whose work this is, or which page or question."""
     rest = _ABOUT_THE_WORK.sub("", text)
-    if not re.search(r"\w", rest):
+    if set(re.findall(r"\w+", rest)) <= {"and"}:
         return rest != text and not re.fullmatch(r"[\d\W]{1,5}", text)
     return bool(_SIGNED.match(text)) and ":" in text and not numbers_in(text) and not corrects(text)
 

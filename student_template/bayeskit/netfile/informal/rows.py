@@ -17,6 +17,7 @@ from bayeskit.netfile.informal.headers import (
     combined,
     is_header,
     is_section,
+    may_be_header,
     read_header,
     with_parents,
 )
@@ -26,7 +27,7 @@ from bayeskit.netfile.informal.split import Split
 from bayeskit.netfile.informal.words import Words
 from bayeskit.netfile.rows import Family
 from bayeskit.network import BOOLEAN
-from bayeskit.text.names import find_state, true_state
+from bayeskit.text.names import true_state
 from bayeskit.text.numbers import Number
 
 _MOST_CUTS = 40
@@ -71,7 +72,11 @@ class RowReader:
             if entries := starred or self._any_line(line):
                 self.found.entries += entries
                 if self.relies_on_header:
-                    self.found.unread += filter(self._may_be_header, prose)
+                    self.found.unread += [
+                        it
+                        for it in prose
+                        if may_be_header(it.text, self.header, self.family, self.words)
+                    ]
                     prose, self.unused = [], []
                 self.has_rows = True
             elif self._is_working(line):
@@ -107,21 +112,6 @@ class RowReader:
             self.header, self.above = replace(header, is_numbered=is_numbered), {}
             self.unused.append(line)
         return header is not None
-
-    def _may_be_header(self, line: Line) -> bool:
-        """Whether a line that was not understood may say what the columns below it are."""
-        if re.search(r"\bp[(\[]|probab|chance|likel|%", line.text, re.IGNORECASE):
-            return not self.header or () in self.header.columns
-        words = re.findall(r"\w+", line.text)
-        last = {find_state(word, self.family.states) for word in words[-2:]}
-        if len(last - {None}) == 2 and not (self.header and self.header.columns):
-            return True
-        is_sentence = len(words) > len(self.family.parents) + 3 and "," not in line.text
-        is_named = any(self.words.variable(word) in self.family.parents for word in words)
-        is_cells = bool(re.search(r"\w(?:\s\s|\t|\s*\|)\s*\w", line.text))
-        return not (self.header and self.header.labels) and (
-            is_cells or (is_named and not is_sentence)
-        )
 
     def _is_working(self, line: Line) -> bool:
         labels = read_labels(line.text, self.words).found

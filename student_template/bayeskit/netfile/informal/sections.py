@@ -83,7 +83,8 @@ class _Reader:
         line, found, self.passed = self.lines[at], self.fields[at], []
         after_gap = at > 0 and line.number > self.lines[at - 1].number + 1
         in_rule = not after_gap and any("rule" in block.fields for block in self.current.values())
-        is_first_number = self.current and not self.has_numbers and line.text[0].isdigit()
+        starts_table = self.current and not self.has_numbers
+        is_first_number = starts_table and re.match(r"\d(?! ?(?:is|means|=) )", line.text)
         if _LIST_OF_PARENTS.fullmatch(line.text) and not (found and self.current):
             self.current, self.lists_parents = {}, True
         elif found:

@@ -3,6 +3,7 @@
 import re
 
 from bayeskit.netfile.informal.remarks import corrects
+from bayeskit.netfile.informal.statements import has_value
 from bayeskit.netfile.informal.structure import read_clause, read_heading, read_names
 from bayeskit.netfile.informal.words import Words
 from bayeskit.netfile.writer import quote
@@ -57,7 +58,8 @@ def split_sentences(text: str, words: Words) -> list[str]:
     def says_something(part: str) -> bool:
         heading = read_heading(part, words)
         has_parents = (heading and heading.parents is not None) or read_clause(part, words)
-        return bool(has_parents or about(part, words) or re.match(r"(?i)(?:if|when) .*\d", part))
+        is_row = re.match(r"(?i)(?:if|when) .*\d", part) or has_value(part)
+        return bool(has_parents or is_row or about(part, words))
 
     return parts if len(parts) == 1 or any(map(says_something, parts)) else [text]
 
