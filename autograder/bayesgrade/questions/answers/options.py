@@ -12,13 +12,16 @@ from bayeskit.text.names import find_state, true_state, unquote
 
 YES_NO = ("yes", "no")
 
-_CLAUSES = re.compile(r"[,;:!?\n(/)=—]|\.(?= |$)| [-–] | (?=(?:but|so|though|although)\b)")
+_CLAUSES = re.compile(
+    r"[,;:!?\n(/)=—]|\.(?= |$)| [-–] |(?<!thing)(?<!all) (?=(?:but|so|though|although)\b)"
+)
 _REASON = re.compile(r"\b(?:because|since|as (?!an?\b))[^.;\n]*?(?=[.;\n]|, so |$)", re.I)
 _REJECTS = re.compile(
     rf"{NEGATION.pattern}|\b(?:than|instead|over|unlike|beats|vs|versus)\b|>", re.I
 )
 _AGAINST = re.compile(
-    r"\b(?:worse|worst|wrong|bad|avoid\w*|reject\w*|unless|anything but|lower|lowest|less|poor\w*"
+    r"\b(?:worse|worst|wrong|bad|avoid\w*|reject\w*|unless|(?:\w+thing|all) but"
+    r"|lower|lowest|less|poor\w*"
     r"|costs? more|more (?:costly|expensive)|(?:is|are|was) (?:not|never)"
     r"|isn't|rules? out|ruled out)\b|<",
     re.I,

@@ -59,7 +59,7 @@ def read_verdict(text: str, of_independence: bool) -> tuple[bool, str]:
 def _is_supposed(clause: str, sentence: str) -> bool:
     """In "If they are independent, ..., so they are not", only the last clause is a verdict."""
     concludes = re.match(r"\W*(?:so|hence|thus)\b", clause, re.I)
-    supposes = re.match(r"\W*(?:if|suppose)\b", sentence, re.I)
+    supposes = re.match(r"\W*(?:if|suppose)\b", sentence[:40], re.I)
     return bool(_SUPPOSING.search(clause) or (supposes and not concludes))
 
 
