@@ -115,7 +115,7 @@ def find_mentions(text: str, target: Target) -> tuple[list[Mention], list[str]]:
 def normalised(text: str) -> str:
     """The text with `α<a, b>` worked out, unless the student does that after it.
 
-    A remark that points at a value, as in `62.8 <- best`, is put in brackets.
+    A remark that points at a value, as in `41.7 <- best`, is put in brackets.
 
     >>> normalised("P = α<1, 3>"), normalised("α<1, 3> = <0.25, 0.75>")
     ('P = <0.25, 0.75>', '<0.25, 0.75>')
