@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+import time
 from contextlib import nullcontext
 from multiprocessing import active_children
 
@@ -15,6 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these need fork
 def _where(job):
     if job == "die":
         os._exit(1)
+    time.sleep(0.002)  # Or one process could take every job before another has started.
     return frozenset(os.sched_getaffinity(0))
 
 

@@ -17,6 +17,8 @@ from bayesgrade.sandbox.processes.launching import cannot_start, command, enviro
 from bayesgrade.sandbox.processes.process import Job
 from bayesgrade.sandbox.wire import SUITE_PROCESS
 
+_LAST_OUTPUT_SECONDS = 1.0
+
 
 class Spawner:
     def __init__(self) -> None:
@@ -65,10 +67,12 @@ class _Spawned:
             self._watched = monotonic()
         if self._breach:
             return b""
+        # Its last output may still be on its way after it ends, and a child may hold the pipe open.
+        ended = self._child.poll() is not None
         try:
-            return self._incoming.get(timeout=seconds)
+            return self._incoming.get(timeout=_LAST_OUTPUT_SECONDS if ended else seconds)
         except Empty:
-            return None if self._child.poll() is None else b""
+            return b"" if ended else None
 
     def ask_where(self) -> None:
         """A spawned worker sets its own timer for that."""
