@@ -5,7 +5,7 @@ SOURCE := autograder reference student_template
 FUZZ_TARGETS ?= trace network answers replies
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint bench fuzz rebuild
+.PHONY: demo test pytest lint bench fuzz rebuild
 
 # The sample is our own code, so it may run where nothing can be confined, as on macOS.
 demo: $(VENV)/.product
@@ -16,8 +16,12 @@ demo: $(VENV)/.product
 	@echo
 	@echo "The student's view of this feedback is in build/demo/feedback.html."
 
-test: lint
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+test: $(VENV)/.tools
+	$(MAKE) --no-print-directory -j 2 lint pytest
+
+# Many tests wait for a time limit, so there is one more process than CI has cores.
+pytest: $(VENV)/.tools
+	$(BIN)/pytest -q -n 3 --dist loadgroup
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
@@ -38,14 +42,17 @@ fuzz: $(VENV)/pyvenv.cfg .venv-fuzz/.installed
 		.venv-fuzz/bin/python tests/fuzz.py $$target -max_total_time=$(FUZZ_SECONDS) || exit; \
 	done
 
-# The libraries are held to the versions that Gradescope gets.
+# The libraries are held to the versions that Gradescope gets. Pip would compile them on one core,
+# with all their own tests.
+INSTALL := $(BIN)/python -m pip install -q --no-compile -c $(PINS)
+
 $(VENV)/.product: $(VENV)/pyvenv.cfg pyproject.toml $(PINS)
-	$(BIN)/python -m pip install -q -c $(PINS) -e .
-	$(BIN)/python -m compileall -q $(SOURCE)
+	$(INSTALL) -e .
+	$(BIN)/python -m compileall -q -j 0 -x '/tests/' $(SOURCE) $(VENV)/lib
 	@touch $@
 
 $(VENV)/.tools: $(VENV)/.product
-	$(BIN)/python -m pip install -q -c $(PINS) -e '.[test,lint]'
+	$(INSTALL) -e '.[test,lint]'
 	@touch $@
 
 .venv-peers/.installed: .venv-peers/pyvenv.cfg
