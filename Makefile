@@ -19,9 +19,8 @@ demo: $(VENV)/.product
 test: $(VENV)/.tools
 	$(MAKE) --no-print-directory -j 2 lint pytest
 
-# Many tests wait for a time limit, so there is one more process than CI has cores.
 pytest: $(VENV)/.tools
-	$(BIN)/pytest -q -n 3 --dist loadgroup
+	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

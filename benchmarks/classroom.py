@@ -19,7 +19,7 @@ from benchmarks.timing import ENVIRONMENT, NUMPY, medians, report
 FASTER = "times as fast"
 THIRTY, FULL = "bayesgrade, thirty tests", "bayesgrade, all of factors"
 LOOP, THEIRS = "gradescope-utils", "bayesgrade, the loop's own suite"
-STYLES = Path(__file__).parents[1] / "tests/solutions/variable_elimination"
+STYLES = Path(__file__).parents[1] / "tests/support/solutions/variable_elimination"
 # For this process getrusage would give the benchmark's own peak, which a child inherits.
 _GRADE = """import resource, sys
 from bayesgrade.cli import main

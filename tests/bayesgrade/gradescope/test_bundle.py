@@ -24,6 +24,7 @@ PYTHON = Path(sys._base_executable).resolve()
 def script(root, name):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"AUTOGRADER_DIR": str(root), "PATH": path}
+    environment["PIP_COMPILE"] = "0"  # Compiling the libraries takes longer than all these tests.
     if all(folder.stat().st_mode & stat.S_IXOTH for folder in PYTHON.parents):
         # This Python will do. If setup.sh passes over it, it finds nothing to download.
         (root / "downloads.json").write_text("{}")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import replace
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from bayesgrade.intake.submission import Text
@@ -36,9 +37,9 @@ def read_student_file(
     text: Text, asked: Mapping[str, Asked], given: Sequence[Node], free_names: bool
 ) -> Reading:
     """Every variable that is asked for is in the reading, if only with an error."""
-    expected = {name: each.states for name, each in asked.items()}
+    expected = tuple((name, each.states) for name, each in asked.items())
     try:
-        reading = _read(text, expected, free_names)
+        reading = _read(text.text, text.path, expected, free_names)
     except NetworkError as refusal:
         return Reading({}, (refusal,))
     if not reading.variables:
@@ -116,18 +117,23 @@ def _failed(variable: Variable, text: Text, cause: str) -> Variable:
     return replace(variable, error=NetworkError(text.path, variable.line, cause), blank=False)
 
 
-def _read(text: Text, expected: Mapping[str, tuple[str, ...]], free_names: bool) -> Reading:
-    if len(text.text) > LONGEST_FILE:
-        raise NetworkError(text.path, 0, f"it is longer than {LONGEST_FILE:,} characters.")
-    if suffix_of(text.path) not in READERS:
-        return read_leniently(text.text, text.path, expected, MOST_ENTRIES, free_names)
-    nodes = parse_network(text.text, text.path, expected).nodes
+@lru_cache(maxsize=8)
+def _read(
+    text: str, path: str, states: tuple[tuple[str, tuple[str, ...]], ...], free_names: bool
+) -> Reading:
+    """Remembered, since a build marks the model's file again for each known mistake."""
+    expected = dict(states)
+    if len(text) > LONGEST_FILE:
+        raise NetworkError(path, 0, f"it is longer than {LONGEST_FILE:,} characters.")
+    if suffix_of(path) not in READERS:
+        return read_leniently(text, path, expected, MOST_ENTRIES, free_names)
+    nodes = parse_network(text, path, expected).nodes
     if sum(len(node.table) for node in nodes.values()) > MOST_ENTRIES:
-        raise NetworkError(text.path, 0, "its tables are too large to mark.")
+        raise NetworkError(path, 0, "its tables are too large to mark.")
     spellings = Names(expected)
     names = {name: spellings.find(name) or name for name in nodes}
     if len(set(names.values())) < len(names):
-        raise NetworkError(text.path, 0, "two variables have the same name, apart from its case.")
+        raise NetworkError(path, 0, "two variables have the same name, apart from its case.")
     # Another tool's variables have no line of their own.
     variables = [
         Variable(
