@@ -57,8 +57,8 @@ def _factors(folder):
     )
     numpy = times["numpy"]
     print(f"Importing NumPy takes {numpy * 1000:.0f} ms.")
-    report("grade factors, a right submission", times["right"] / numpy, IMPORTS, 2.5)
-    report("grade factors, from autograder.zip", times["zip"] / numpy, IMPORTS, 2.5)
+    report("grade factors, a right submission", times["right"] / numpy, IMPORTS, 1.5)
+    report("grade factors, from autograder.zip", times["zip"] / numpy, IMPORTS, 1.5)
     report("grade factors, a notebook", times["notebook"] / numpy, IMPORTS, 4)
     report("grade factors, a file of 2,000 lines", times["long"] / numpy, IMPORTS)
     for function in ("sumout", "multiply"):

@@ -18,8 +18,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def pytest_collection_finish():
-    """The garbage collector would otherwise keep scanning every library and test."""
-    gc.freeze()
+    """The garbage collector would otherwise often scan every library and test."""
     gc.set_threshold(50_000)
 
 
