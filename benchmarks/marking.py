@@ -51,7 +51,14 @@ def _factors(folder):
             "sumout": [*grade, folder / "wrong.py"],
             "multiply": [*grade, WRONG],
             "confined": [sys.executable, "-c", _GRADE.format(True), *grade[1:], solution],
-            "open": [sys.executable, "-c", _GRADE.format(False), *grade[1:], solution],
+            "open": [
+                sys.executable,
+                "-c",
+                _GRADE.format(False),
+                *grade[1:],
+                solution,
+                "--unconfined",
+            ],
             "check": [sys.executable, kit / "check.py"],
         }
     )

@@ -158,3 +158,10 @@ def test_other_words_may_stand_for_parents_whose_order_does_not_matter():
 )
 def test_a_sentence_with_two_meanings_or_an_unknown_word_is_an_error(text):
     assert [error for error in read(ROOTS + text).errors if "not filled in" not in error.cause]
+
+
+@pytest.mark.parametrize("line", ["deterministic", "Deterministic OR:", "rule,", "if Rain"])
+def test_a_sentence_that_stops_before_any_value_gives_no_table(line):
+    text = f"Rain\nparents: none\nprobability: 0.2\n\nWet\nparents: Rain\ntable:\n{line}\n"
+    reading = read_leniently(text, expected={"Rain": BOOLEAN, "Wet": BOOLEAN})
+    assert reading.network is None and reading.errors

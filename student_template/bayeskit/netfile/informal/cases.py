@@ -123,7 +123,7 @@ class Cases:
             for each in parser.parses(end)
             if word in ("if", "when", "given") and rows is not None
         ]
-        return self._cases(*readings[0]) if len(readings) == 1 else None
+        return self._cases(*readings[0]) if len(readings) == 1 and readings[0][1] else None
 
     def _cases(self, within: Rows, clauses: tuple[_Clause, ...]) -> list[Case] | None:
         count, state, left = len(self.family.states), self.state, within
