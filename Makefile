@@ -19,8 +19,9 @@ demo: $(VENV)/.product
 test: $(VENV)/.tools
 	$(MAKE) --no-print-directory -j 2 lint pytest
 
+# The two processes already fill both cores, so NumPy's own threads would only slow them.
 pytest: $(VENV)/.tools
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

@@ -1,4 +1,3 @@
-import gc
 import os
 from pathlib import Path
 
@@ -15,11 +14,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
-
-
-def pytest_collection_finish():
-    """The garbage collector would otherwise often scan every library and test."""
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
